@@ -1,0 +1,1 @@
+"""The sample data sets, installed as `dtcli.samples`."""

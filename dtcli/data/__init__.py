@@ -1,0 +1,1 @@
+"""Schemas and tables: reading, writing and sampling rows."""

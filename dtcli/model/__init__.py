@@ -1,0 +1,1 @@
+"""Trees and models: routing rows to leaves, losses, and the model file."""

@@ -1,0 +1,62 @@
+"""Passes over a tree's arrays. Parents come before their children, so none of them recurses."""
+
+from __future__ import annotations
+
+import cython
+from cython import Py_ssize_t as Index
+from cython import const, double
+
+from dtcli.model.records import HEADER
+
+
+def add_downwards(parents: const[cython.int][::1], sums: double[::1]) -> None:
+    for node in range(1, parents.shape[0]):
+        sums[node] += sums[parents[node]]
+
+
+def add_upwards(
+    first_child: const[cython.int][::1], branches: const[cython.int][::1], sums: double[::1]
+) -> None:
+    for node in range(branches.shape[0] - 1, -1, -1):
+        for child in range(first_child[node], first_child[node] + branches[node]):
+            sums[node] += sums[child]
+
+
+def renumber(
+    first_child: const[cython.int][::1],
+    branches: const[cython.int][::1],
+    order: cython.int[::1],
+    new_first_child: cython.int[::1],
+    stack: cython.int[::1],
+) -> int:
+    """List in `order` the nodes that the root reaches, each family together, depth first. Returns how many."""
+    order[0] = stack[0] = 0
+    size: Index = 1
+    waiting: Index = 1
+    while waiting:
+        waiting -= 1
+        new = stack[waiting]
+        old = order[new]
+        count = branches[old]
+        if count:
+            new_first_child[new] = size
+        for branch in range(count):
+            order[size + branch] = first_child[old] + branch
+            stack[waiting + count - 1 - branch] = size + branch
+        size += count
+        waiting += count
+    return size
+
+
+def collect_attributes(
+    starts: const[cython.int][::1],
+    stops: const[cython.int][::1],
+    records: const[double][::1],
+    found: set[int],
+) -> None:
+    header: Index = HEADER
+    for node in range(starts.shape[0]):
+        at: Index = starts[node]
+        while at < stops[node]:
+            found.add(cython.cast(Index, records[at + 1]))
+            at += header + cython.cast(Index, records[at + 2])

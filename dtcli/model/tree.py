@@ -1,0 +1,94 @@
+"""One tree in flat arrays, which every learner, pruner, view and export shares."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from dtcli.data.table import Flags, Floats, Ints
+from dtcli.model.kernels import walks
+from dtcli.model.records import Test
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Node 0 is the root. Siblings are neighbours, and come after their parent."""
+
+    counts: Floats  # by node and class: the training weight that reached the node
+    first_child: Ints
+    branches: Ints  # 0 at a leaf
+    test_start: Ints  # a node's tests are records[test_start:test_stop]
+    test_stop: Ints
+    records: Floats
+
+    def __len__(self) -> int:
+        return len(self.branches)
+
+    def children(self, node: int) -> range:
+        first = int(self.first_child[node])
+        return range(first, first + int(self.branches[node]))
+
+    def tests(self, node: int) -> list[Test]:
+        """The node's test, then any that stand in for it when it has no answer. Empty at a leaf."""
+        return Test.parse(self.records[self.test_start[node] : self.test_stop[node]].tolist())
+
+    @property
+    def leaves(self) -> int:
+        return int(np.count_nonzero(self.branches == 0))
+
+    @cached_property
+    def weights(self) -> Floats:
+        return np.asarray(self.counts.sum(axis=1))
+
+    @cached_property
+    def parents(self) -> Ints:
+        """The root is its own parent."""
+        parents = np.zeros(len(self), np.int32)
+        parents[_ranges(self.first_child, self.branches)] = np.repeat(np.arange(len(self)), self.branches)
+        return parents
+
+    @cached_property
+    def depths(self) -> Ints:
+        return self.along_paths(np.sign(np.arange(len(self), dtype=np.float64))).astype(np.int32)
+
+    def along_paths(self, values: Floats) -> Floats:
+        """For each node, the sum of `values` from the root down to it."""
+        sums = values.copy()
+        walks.add_downwards(memoryview(self.parents), memoryview(sums))
+        return sums
+
+    def over_leaves(self, values: Floats) -> Floats:
+        """For each node, the sum of `values` over the leaves below it."""
+        sums = np.where(self.branches == 0, values, 0.0)
+        walks.add_upwards(memoryview(self.first_child), memoryview(self.branches), memoryview(sums))
+        return sums
+
+    def tested_attributes(self) -> list[int]:
+        """Every attribute that some test reads, in file order."""
+        tested: set[int] = set()
+        walks.collect_attributes(
+            memoryview(self.test_start), memoryview(self.test_stop), memoryview(self.records), tested
+        )
+        return sorted(tested)
+
+    def cut(self, nodes: Flags) -> "Tree":
+        """The tree in which `nodes` are leaves."""
+        return replace(self, branches=np.where(nodes, 0, self.branches)).compacted()
+
+    def compacted(self) -> "Tree":
+        """The nodes that the root reaches, numbered by the tree's shape alone."""
+        order, first_child = np.empty(len(self), np.int32), np.zeros(len(self), np.int32)
+        arrays = self.first_child, self.branches, order, first_child, np.empty_like(order)
+        size = walks.renumber(*map(memoryview, arrays))
+        order = order[:size]
+        branches = self.branches[order]
+        lengths = np.where(branches > 0, self.test_stop[order] - self.test_start[order], 0)
+        stops = np.cumsum(lengths, dtype=np.int32)
+        records = self.records[_ranges(self.test_start[order], lengths)]
+        return Tree(self.counts[order], first_child[:size], branches, stops - lengths, stops, records)
+
+
+def _ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Starts 7, 2 and lengths 2, 3 give 7, 8, 2, 3, 4."""
+    offsets = np.cumsum(lengths) - lengths
+    return np.asarray(np.repeat(starts - offsets, lengths) + np.arange(lengths.sum()), np.int32)

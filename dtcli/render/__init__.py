@@ -1,0 +1,1 @@
+"""Views and exports. Nothing is computed here."""
