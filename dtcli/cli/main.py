@@ -1,13 +1,21 @@
 """The `dtree` command: finds the subcommand, and turns errors into messages and exit codes."""
 
 import importlib
+import io
+import os
+import sys
 from typing import Any
 
 import click
 
+from dtcli import __version__
+from dtcli.cli.console import show_notes, tell
+from dtcli.cli.dashes import refuse_misread_words
 from dtcli.errors import DtreeError, SettingsError
+from dtcli.render.text import printable
 
 COMMANDS = ["train", "show", "predict", "prune", "eval", "datasets"]
+INTERRUPTED = 130  # what shells report for Ctrl-C
 
 
 class Commands(click.Group):
@@ -22,15 +30,78 @@ class Commands(click.Group):
         command: click.Command = importlib.import_module(f"dtcli.cli.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            likely = "train" if os.path.isfile(args[0]) else "".join(get_close_matches(args[0], COMMANDS, 1))
+            ctx.fail(f"No such command {args[0]!r}." + (f" Did you mean dtree {likely}?" if likely else ""))
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            refuse_misread_words(click.Context(command, ctx, name), rest)
+        return name, command, rest
+
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
-            return super().invoke(ctx)
+            super().invoke(ctx)
+            sys.stdout.flush()
         except SettingsError as error:
-            raise click.UsageError(str(error)) from error
+            raise click.UsageError(_message(error)) from error
         except DtreeError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(_message(error)) from error
+        except BrokenPipeError:  # the reader has all that it wants
+            _discard_output()
+        except OSError as error:  # such as a full disk behind standard output
+            _discard_output()
+            raise click.ClickException(_message(error)) from error
+        except MemoryError as error:
+            raise click.ClickException("Out of memory. Try fewer rows or columns, or --jobs 1.") from error
+        except KeyboardInterrupt:
+            tell("Interrupted.")
+            ctx.exit(INTERRUPTED)
 
 
-@click.group(cls=Commands)
+def _message(error: Exception) -> str:
+    return "\n".join(map(printable, str(error).split("\n")))
+
+
+def _discard_output() -> None:
+    """Keep Python from trying to write what is left, and complaining, as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _print_version(ctx: click.Context, _option: click.Parameter, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:
+        from importlib.util import find_spec
+
+        kernel = find_spec("dtcli.model.kernels.walks")  # they are built all or none
+        compiled = kernel and not str(kernel.origin).endswith(".py")
+        kernels = (
+            "compiled kernels" if compiled else "interpreted kernels; install with a C compiler for speed"
+        )
+        click.echo(f"dtree {__version__} ({kernels})")
+        ctx.exit()
+
+
+@click.group("dtree", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_print_version,
+    help="Show the version, and whether the kernels are compiled.",
+)
 def main() -> None:
-    """Learn, show, prune and evaluate decision trees."""
+    """Learn, show, prune and evaluate decision trees.
+
+    \b
+    Example:
+      dtree datasets weather > weather.arff
+      dtree train weather.arff
+    """
+    show_notes()

@@ -1,0 +1,58 @@
+"""Where a command's words go: results to standard output, notes to standard error."""
+
+import sys
+from collections.abc import Iterable
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from dtcli.render.text import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+LINES_PER_WRITE = 512
+
+
+def console(stderr: bool = False) -> "Console":
+    """A rich console that reads no markup. Pass text from data through `printable` first."""
+    from rich.console import Console
+
+    class PipeAware(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError
+
+    return PipeAware(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def write(lines: Iterable[str]) -> None:
+    """Print lines that are laid out already."""
+    remaining = iter(lines)
+    while batch := list(islice(remaining, LINES_PER_WRITE)):
+        sys.stdout.write("\n".join(batch) + "\n")
+    sys.stdout.flush()
+
+
+def write_json(report: dict[str, Any]) -> None:
+    """Print a report in UTF-8, with null for NaN."""
+    import orjson
+
+    text = orjson.dumps(report, option=orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY).decode()
+    sys.stdout.buffer.write("".join(printable(line) + "\n" for line in text.split("\n")).encode())
+
+
+def tell(text: str) -> None:
+    """Print one line on standard error."""
+    sys.stderr.write(printable(text) + "\n")
+
+
+def show_notes() -> None:
+    """Send the library's notes to standard error."""
+    import logging
+
+    from dtcli.feedback import log
+
+    class Notes(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            tell(f"Note: {record.getMessage()}")
+
+    log.handlers = [Notes()]

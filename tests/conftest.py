@@ -1,0 +1,50 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from dtcli.cli.main import main
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(autouse=True)
+def plain_environment(monkeypatch):
+    """80 columns, UTF-8, no forced colour, and this environment's dtree first on the path."""
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
+    for name in "FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE":
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(scope="session")
+def datasets():
+    return ROOT / "datasets"
+
+
+@pytest.fixture
+def dtree(tmp_path, monkeypatch):
+    """Runs a command in this process, inside `tmp_path`, and checks its exit code."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*args, input=None, code=0, charset="utf-8"):
+        result = CliRunner(charset).invoke(main, list(map(str, args)), input=input, catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture
+def shell(tmp_path):
+    """Runs a line of bash inside `tmp_path`, with real processes and pipes."""
+
+    def run(line, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "input": "", **options}
+        return subprocess.run(["bash", "-c", line], cwd=tmp_path, encoding="utf-8", timeout=120, **options)
+
+    return run
