@@ -1,0 +1,45 @@
+"""Times dtree beside its peers, and prints Markdown tables. The commands run go to standard error."""
+
+import argparse
+import os
+import platform
+import re
+import shlex
+import sys
+from contextlib import closing
+from pathlib import Path
+
+from suites import SUITES
+from tools import INSTALLERS, Bench
+
+
+def hardware() -> str:
+    cpuinfo = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30
+    return f"{named[1] if named else platform.machine()}, {os.cpu_count()} cores, {memory:.0f} GiB"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, epilog="DTREE_BENCH_WORK moves benchmarks/work.")
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)} (all)")
+    parser.add_argument("--tools", nargs="+", choices=INSTALLERS, default=list(INSTALLERS))
+    parser.add_argument("--only", nargs="+", default=[], metavar="WORD", help="rows with any of these words")
+    parser.add_argument("--scale", type=float, default=1, help="multiply the numbers of rows by this")
+    parser.add_argument("--limit", type=float, default=300, help="seconds before a run is cut off (300)")
+    parser.add_argument("--uci", type=Path, metavar="FOLDER", help="a folder that holds soybean.arff")
+    asked = parser.parse_args()
+    if unknown := set(asked.suites) - set(SUITES):
+        parser.error(f"no suite named {', '.join(unknown)}: choose from {', '.join(SUITES)}")
+
+    soybean = asked.uci and asked.uci / "soybean.arff"
+    with closing(Bench(asked.tools, asked.only, asked.scale, asked.limit, soybean)) as bench:
+        command = f'make bench ARGS="{shlex.join(sys.argv[1:])}"' if sys.argv[1:] else "make bench"
+        print(f"`{command}` on {hardware()}, {platform.system()}, Python {platform.python_version()}.")
+        print("; ".join(f"{tool} {bench.versions.get(tool, 'is missing')}" for tool in bench.tools) + ".")
+        for name in asked.suites or SUITES:
+            SUITES[name](bench)
+
+
+if __name__ == "__main__":
+    main()
