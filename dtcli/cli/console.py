@@ -1,5 +1,6 @@
 """Where a command's words go: results to standard output, notes to standard error."""
 
+import os
 import sys
 from collections.abc import Iterable
 from itertools import islice
@@ -9,6 +10,8 @@ from dtcli.render.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+    from dtcli.render.screen import Screen
 
 LINES_PER_WRITE = 512
 
@@ -22,6 +25,19 @@ def console(stderr: bool = False) -> "Console":
             raise BrokenPipeError
 
     return PipeAware(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def screen() -> "Screen":
+    """What standard output can show."""
+    from dtcli.render.screen import Screen
+
+    encoding = sys.stdout.encoding or "utf-8"
+    if not sys.stdout.isatty() and not os.environ.get("FORCE_COLOR"):  # spares a pipe rich's start-up
+        columns = os.environ.get("COLUMNS", "")
+        return Screen(int(columns) if columns.isdecimal() else 80, encoding)
+    terminal = console()
+    colour = bool(terminal.color_system) and not (terminal.no_color or terminal.legacy_windows)
+    return Screen(terminal.width, encoding, colour, terminal=True)
 
 
 def write(lines: Iterable[str]) -> None:

@@ -1,0 +1,39 @@
+"""The options and output of the commands that print a model."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dtcli.cli.console import screen
+
+if TYPE_CHECKING:
+    from dtcli.model.model import Model
+
+MODEL_FORMATS = ["tree", "weka"]
+
+depth_option = click.option(
+    "--depth", type=click.IntRange(min=0), metavar="N", help="Print N levels of tests, and fold the rest."
+)
+quiet_option = click.option("--quiet", "-q", is_flag=True, help="Print no report.")
+
+
+def format_option(*formats: str) -> Callable[[Any], Any]:
+    """The first format is the default. Passes `form`."""
+    choice = click.Choice(formats)
+    return click.option(
+        "--format", "form", type=choice, default=formats[0], show_default=True, help="What to print."
+    )
+
+
+def model_lines(model: "Model", form: str, depth: int | None, fold: bool = False) -> Iterator[str]:
+    """`model` in one of MODEL_FORMATS. `fold` lets a big tree be cut down for reading."""
+    output = screen()
+    if form == "weka":
+        from dtcli.render.weka import weka_lines
+
+        return weka_lines(model, depth, output.text if output.terminal else str)
+
+    from dtcli.render.tree import tree_lines
+
+    return tree_lines(model, output, depth, fold)

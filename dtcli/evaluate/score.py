@@ -1,0 +1,148 @@
+"""A model's answers on test rows, boiled down to sums that can be pooled over folds."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from dtcli import threads
+from dtcli.data.table import Floats, Ints, Table
+from dtcli.evaluate.confusion import Confusion, ratio
+from dtcli.evaluate.ranking import Ranking
+from dtcli.model.model import Model
+
+BLOCK_CELLS = 1 << 20  # probabilities held at once by a thread
+Z_95 = 1.959963984540054
+
+
+class Sums(NamedTuple):
+    """Over rows, by weight. A gap is a probability less 1 for the true class, or less 0 for any other."""
+
+    rows: float
+    squared_weights: float
+    gaps: float
+    squared_gaps: float
+    prior_gaps: float
+    prior_squared_gaps: float
+    prior_correct: float
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    confusion: Confusion
+    sums: Sums
+    rankings: tuple[Ranking, ...]  # by class
+
+    @staticmethod
+    def of(actual: Ints, predicted: Ints, probabilities: Floats, weights: Floats, prior: Floats) -> "Score":
+        """`prior` is the answer, for every row, of the predictor that relative errors compare with."""
+        confusion = Confusion.of(actual, predicted, weights, len(prior))
+        uneven = None if (weights == 1).all() else weights
+        rankings, gaps, squared_gaps = [], 0.0, 0.0
+        for label, scores in enumerate(np.ascontiguousarray(probabilities.T)):
+            positive = actual == label
+            rankings.append(Ranking.of(scores, positive, uneven))
+            for (values, tallied), truth in zip(rankings[-1], (1, 0), strict=True):
+                gaps += (tallied * abs(values - truth)).sum()
+                squared_gaps += (tallied * (values - truth) ** 2).sum()
+        totals = confusion.actual
+        sums = Sums(
+            rows=len(actual),
+            squared_weights=(weights**2).sum(),
+            gaps=gaps,
+            squared_gaps=squared_gaps,
+            prior_gaps=(totals * 2 * (1 - prior)).sum(),
+            prior_squared_gaps=(totals * ((prior**2).sum() - 2 * prior + 1)).sum(),
+            prior_correct=totals[prior.argmax()],
+        )
+        return Score(confusion, sums, tuple(rankings))
+
+    @staticmethod
+    def pooled(parts: Sequence["Score"]) -> "Score":
+        if len(parts) == 1:
+            return parts[0]
+        return Score(
+            Confusion(np.asarray(sum(part.confusion.matrix for part in parts))),
+            Sums(*map(math.fsum, zip(*(part.sums for part in parts), strict=True))),
+            tuple(map(Ranking.pooled, zip(*(part.rankings for part in parts), strict=True))),
+        )
+
+    @property
+    def baseline(self) -> float:
+        """The accuracy of always answering the training rows' commonest class."""
+        return float(ratio(self.sums.prior_correct, self.confusion.total))
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval for the accuracy. Uneven weights count as Kish's effective number of rows."""
+        share = self.confusion.accuracy
+        pull = Z_95**2 * float(ratio(self.sums.squared_weights, self.confusion.total**2))
+        middle, reach = share + pull / 2, math.sqrt(max(pull * share * (1 - share), 0) + pull**2 / 4)
+        return max((middle - reach) / (1 + pull), 0.0), min((middle + reach) / (1 + pull), 1.0)
+
+    @property
+    def errors(self) -> dict[str, float]:
+        sums, cells = self.sums, self.confusion.total * len(self.rankings)
+        return {
+            "mae": float(ratio(sums.gaps, cells)),
+            "rmse": math.sqrt(ratio(sums.squared_gaps, cells)),
+            "rae": float(ratio(sums.gaps, sums.prior_gaps)),
+            "rrse": math.sqrt(ratio(sums.squared_gaps, sums.prior_squared_gaps)),
+        }
+
+    @cached_property
+    def per_class(self) -> dict[str, Floats]:
+        return self.confusion.per_class() | {
+            "roc_area": np.array([ranking.roc_area for ranking in self.rankings]),
+            "prc_area": np.array([ranking.prc_area for ranking in self.rankings]),
+        }
+
+    @property
+    def weighted_average(self) -> dict[str, float]:
+        """Each per-class rate, averaged by the classes' weights; undefined if it is for a class with rows."""
+        shares = ratio(self.confusion.actual, self.confusion.total)
+        return {
+            name: float((figures * shares)[shares != 0].sum())
+            for name, figures in self.per_class.items()
+            if name not in ("tp", "fn", "fp", "tn")
+        }
+
+
+def score(model: Model, table: Table, rows: Ints | None, training_counts: Floats) -> Score:
+    """Test `model` on `rows`. `training_counts` is the weight of each class in its training rows."""
+    classes = len(table.schema.classes)  # more than the model's, if the test rows bring new ones
+    prior = np.zeros(classes)
+    prior[: len(training_counts)] = (training_counts + 1) / (training_counts + 1).sum()
+
+    def score_block(block: Ints) -> Score:
+        probabilities = model.probabilities(table, block)
+        predicted = model.choose(probabilities)
+        if unseen := classes - probabilities.shape[1]:
+            probabilities = np.pad(probabilities, ((0, 0), (0, unseen)))
+        return Score.of(table.target[block], predicted, probabilities, table.weights[block], prior)
+
+    return Score.pooled(threads.each(score_block, _blocks(table, rows)))
+
+
+def fit(model: Model, table: Table) -> Confusion:
+    """The confusion matrix alone, which is much less work than a score."""
+    classes = len(table.schema.classes)
+
+    def count_block(block: Ints) -> Floats:
+        predicted = model.predict(table, block)
+        return Confusion.of(table.target[block], predicted, table.weights[block], classes).matrix
+
+    return Confusion(np.asarray(sum(threads.each(count_block, _blocks(table, None)))))
+
+
+def _blocks(table: Table, rows: Ints | None) -> list[Ints]:
+    """The rows that count, in file order since memory is read quickest so. Never no blocks."""
+    rows = table.labelled(None if rows is None else np.sort(rows))
+    if not table.weights.all():
+        rows = rows[table.weights[rows] > 0]
+    classes = len(table.schema.classes)
+    size = max(BLOCK_CELLS // classes, 32 * classes)  # a block's matrix stays small beside its rows
+    return [rows[start : start + size] for start in range(0, max(len(rows), 1), size)]

@@ -1,0 +1,43 @@
+"""A tree's branches in reading order, for the views that give each a line."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from dtcli.data.schema import Attribute
+from dtcli.model.model import Model
+from dtcli.render.words import Condition, conditions, exact_threshold
+
+
+class Branch(NamedTuple):
+    node: int
+    level: int  # 0 for the root's branches
+    condition: Condition
+    later: int  # how many siblings follow it
+    opened: bool  # its own branches come next
+
+
+def outline(
+    model: Model,
+    depth: int | None = None,
+    breadth: int | None = None,
+    number: Callable[[Attribute, float], str] = exact_threshold,
+) -> Iterator[Branch]:
+    """Depth first, visiting only `depth` levels of tests and the first `breadth` branches of each."""
+    tree = model.tree
+    first_child, branches = tree.first_child.data, tree.branches.data
+
+    def family(parent: int, level: int) -> list[Branch]:
+        worded = conditions(model.schema, tree.tests(parent)[0], number)
+        first, last = first_child[parent], first_child[parent] + branches[parent] - 1
+        room = depth is None or level + 1 < depth
+        return [
+            Branch(node, level, condition, last - node, room and branches[node] > 0)
+            for node, condition in enumerate(worded[:breadth], first)
+        ][::-1]
+
+    waiting = family(0, 0) if branches[0] and depth != 0 else []
+    while waiting:
+        branch = waiting.pop()
+        yield branch
+        if branch.opened:
+            waiting += family(branch.node, branch.level + 1)

@@ -1,0 +1,110 @@
+"""The tree as an outline for a terminal."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+
+import numpy as np
+
+from dtcli.model.model import Model
+from dtcli.model.tree import Tree
+from dtcli.render.outline import outline
+from dtcli.render.screen import Screen, Span, class_style, width_of
+from dtcli.render.text import amount, counted
+
+READABLE_LINES = 100  # a bigger tree is folded, to about FOLDED_LINES
+FOLDED_LINES = 60
+LEVELS_PER_MARGIN = 16  # then the outline returns to the left margin, so that no depth runs off the screen
+LEAST_ERRORS = 0.005  # fewer round to none
+RELATIONS = {"<=": "≤", "!=": "≠"}
+
+
+def tree_lines(model: Model, screen: Screen, depth: int | None = None, fold: bool = False) -> Iterator[str]:
+    """The tree down to `depth` tests, and its size. With `fold` and no depth, as much as is readable."""
+    tree, breadth = model.tree, None
+    if fold and depth is None and len(tree) > READABLE_LINES:
+        depth, breadth = _readable_depth(tree), FOLDED_LINES
+    ending = _endings(model, screen)
+    root = [Span(screen.text(model.schema.target.name), "bold")]
+    opened = tree.branches[0] and depth != 0
+    yield from screen.wrap(root + (_class_counts(model, screen) if opened else ending(0)), later=Span("  "))
+    yield from _branch_lines(model, screen, depth, breadth, ending)
+    yield ""
+    deepest = int(tree.depths.max())
+    yield f"{counted(tree.leaves, 'leaf', 'leaves')}, {counted(len(tree), 'node')}, depth {deepest:,}"
+    if breadth or (depth is not None and depth < deepest):
+        yield from screen.paragraph(f"The tree is folded. To see all of it, use --depth {deepest}.", "dim")
+
+
+def _readable_depth(tree: Tree) -> int:
+    lines_by_depth = np.cumsum(np.bincount(tree.depths)[1:])
+    return max(int(np.searchsorted(lines_by_depth, FOLDED_LINES, "right")), 1)
+
+
+def _branch_lines(
+    model: Model, screen: Screen, depth: int | None, breadth: int | None, ending: Callable[[int], list[Span]]
+) -> Iterator[str]:
+    fork, corner, trunk, blank, dots = map(screen.signs, ["├─ ", "└─ ", "│  ", "   ", "…"])
+    relations = {ascii: screen.signs(sign) for ascii, sign in RELATIONS.items()}
+    text = cache(screen.text)
+    margins = [""]  # by level: the guides of the branches above
+    shown = [0]  # by level: how many of the current family have been printed
+    for node, level, (subject, relation, value), later, opened in outline(model, depth, breadth):
+        del margins[level + 1 :], shown[level + 1 :]
+        margin = margins[level]
+        lead, below = margin + (fork if later else corner), margin + (trunk if later else blank)
+        spans = [Span(text(subject), "bold"), Span(f" {relations.get(relation, relation)} {text(value)}")]
+        shown[level] += 1
+        if shown[level] == breadth and later:
+            yield screen.paint(
+                f"{margin}{corner}{dots} {counted(later + 1, 'more branch', 'more branches')}", "dim"
+            )
+            continue
+        if not opened:
+            spans += ending(node)
+        if screen.terminal and width_of(lead + "".join([span.text for span in spans])) > screen.width:
+            yield from screen.wrap(
+                spans, Span(lead, "dim"), Span(below + (trunk if opened else blank), "dim")
+            )
+        else:
+            yield screen.paint(lead, "dim") + screen.line(spans)
+        margins.append(below if (level + 1) % LEVELS_PER_MARGIN else f"[{level + 1}] ")
+        shown.append(0)
+
+
+def _endings(model: Model, screen: Screen) -> Callable[[int], list[Span]]:
+    """What follows the condition of a leaf, or of a branch that is folded."""
+    tree = model.tree
+    labels, weights, errors, branches = (
+        model.labels.data,
+        tree.weights.data,
+        model.errors.data,
+        tree.branches.data,
+    )
+    arrow, dots = screen.signs(" → "), screen.signs(" … ")
+    answers = [Span(arrow + screen.text(name), class_style(k)) for k, name in enumerate(model.schema.classes)]
+    leaves_below = cache(lambda: tree.over_leaves(np.ones(len(tree))))
+
+    @cache
+    def tally(weight: float, wrong: float) -> Span:
+        mistakes = f", {amount(wrong)} wrong" if wrong >= LEAST_ERRORS else ""
+        return Span(f" ({counted(weight, 'row')}{mistakes})" if weight else " (no rows)", "dim")
+
+    def ending(node: int) -> list[Span]:
+        if branches[node]:
+            return [
+                Span(dots + counted(leaves_below()[node], "leaf", "leaves"), "italic"),
+                tally(weights[node], 0),
+            ]
+        return [answers[labels[node]], tally(weights[node], errors[node])]
+
+    return ending
+
+
+def _class_counts(model: Model, screen: Screen) -> list[Span]:
+    """(14 rows: 9 yes, 5 no), or just the number of classes if they would fill more than a line."""
+    counts = zip(model.tree.counts[0].tolist(), model.schema.classes, strict=True)
+    rows = counted(model.tree.weights[0], "row")
+    listed = f" ({rows}; {', '.join(f'{screen.text(name)}: {amount(count)}' for count, name in counts)})"
+    if width_of(screen.text(model.schema.target.name) + listed) > screen.width:
+        listed = f" ({rows}, {counted(len(model.schema.classes), 'class', 'classes')})"
+    return [Span(listed, "dim")]

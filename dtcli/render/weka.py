@@ -1,0 +1,61 @@
+"""A tree as Weka's J48 prints it, character for character."""
+
+import math
+from collections.abc import Callable, Iterator
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
+
+from dtcli.data.schema import Attribute
+from dtcli.model.model import Model
+from dtcli.render.outline import outline
+
+LEAST_ERRORS = 1e-6  # J48 shows none below this
+
+
+def weka_lines(model: Model, depth: int | None = None, text: Callable[[str], str] = str) -> Iterator[str]:
+    """`text` is applied to names and values, which J48 prints as they are."""
+    tree, classes = model.tree, [text(name) for name in model.schema.classes]
+    labels, weights, errors, branches = (
+        model.labels.data,
+        tree.weights.data,
+        model.errors.data,
+        tree.branches.data,
+    )
+
+    def label(node: int) -> str:
+        wrong = f"/{_count(errors[node])}" if errors[node] > LEAST_ERRORS else ""
+        folded = " [...]" if branches[node] else ""
+        return f": {classes[labels[node]]} ({_count(weights[node])}{wrong}){folded}"
+
+    binary = model.settings.get("nominal_splits") == "binary"
+
+    def number(_attribute: Attribute, threshold: float) -> str:
+        return long_form(threshold) if binary else six_places(threshold)
+
+    yield f"J48 {'unpruned' if model.settings.get('prune') == 'none' else 'pruned'} tree"
+    yield "-" * 18
+    yield "" if branches[0] and depth != 0 else label(0)
+    for node, level, (subject, relation, value), _, opened in outline(model, depth, number=number):
+        yield f"{'|   ' * level}{text(subject)} {relation} {text(value)}{'' if opened else label(node)}"
+    yield from ["", f"Number of Leaves  : \t{tree.leaves}", "", f"Size of the tree : \t{len(tree)}"]
+
+
+def long_form(number: float) -> str:
+    """As Java prints a double: 133.0, 0.001, 1.0E-4, -1.25E7."""
+    if number == 0 or 1e-3 <= abs(number) < 1e7:
+        return repr(number)
+    digits, exponent = f"{Decimal(repr(number)).normalize():E}".split("E")
+    return f"{digits if '.' in digits else digits + '.0'}E{int(exponent)}"
+
+
+def six_places(number: float) -> str:
+    """The shortest decimal, rounded to six places if it has more: 133, 0.007813, -0."""
+    digits = f"{Decimal(repr(number)):f}"
+    if len(digits.partition(".")[2]) > 6:
+        digits = f"{Decimal(number).quantize(Decimal('1e-6'), context=Context(rounding=ROUND_HALF_UP)):f}"
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits
+
+
+@lru_cache(maxsize=4096)
+def _count(weight: float) -> str:
+    return long_form(math.floor(100 * weight + 0.5) / 100)
