@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 KERNELS := $(wildcard dtcli/*/kernels/*.py dtcli/*/kernels/*.pxd)
 
-.PHONY: build demo test lint clean
+.PHONY: build demo test lint bench check-install clean
 
 # A stale compiled kernel would hide its edited source, so every target builds first.
 build: .venv/built
@@ -19,15 +19,36 @@ lint: build
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# For example: make bench ARGS="train --tools dtree --only led". ARGS=--help lists the choices.
+bench: build
+	@$(BIN)/python benchmarks/run.py $(ARGS)
+
+check-install: build
+	$(BIN)/pytest .ci/test_install.py $(ARGS)
+
 clean:
 	rm -rf build .venv/built
 	find dtcli -name '*.so' -delete
 
-.venv/installed: pyproject.toml
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+		echo "dtree needs Python 3.11 or later, and $(PYTHON) is older or missing." \
+			"Install one and name it, as in: make demo PYTHON=python3.12" >&2; exit 1; }
+	@$(PYTHON) -c 'import ensurepip, venv' 2>/dev/null || { \
+		echo "$(PYTHON) can't make a virtual environment." \
+			"On Debian or Ubuntu, run: sudo apt install python3-venv" >&2; exit 1; }
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
-	touch $@ .venv/built
 
-.venv/built: .venv/installed setup.py $(KERNELS)
+.venv/installed: pyproject.toml | $(BIN)/pip
+	DTREE_NO_COMPILE=1 $(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+# Cython redoes what a changed .py or .pxd touches, but doesn't notice changed options.
+build/options: setup.py
+	rm -rf build && mkdir build && touch $@
+
+# The old kernels go first, so that a failed build leaves none. Unchanged ones are copied back from build/.
+.venv/built: .venv/installed build/options $(KERNELS)
+	find dtcli -name '*.so' -delete
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@

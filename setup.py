@@ -1,4 +1,7 @@
-"""Compiles the kernels. Where that fails the install goes on, and the same files run interpreted."""
+"""Compiles the kernels. Where that fails the install goes on, and the same files run interpreted.
+
+DTREE_MUST_COMPILE=1 makes any such failure an error. DTREE_NO_COMPILE=1 doesn't try.
+"""
 
 import os
 import sys
@@ -27,36 +30,50 @@ class BuildAllOrNone(build_ext):
 
     def run(self) -> None:
         self.parallel = os.cpu_count()
+        developing = self.inplace
         try:
             super().run()
         except (BaseError, CCompilerError, OSError) as error:
-            if os.environ.get("DTREE_MUST_COMPILE"):
-                raise
-            self.warn(f"the kernels will run interpreted: {error}")
+            self.inplace = developing  # setuptools clears it while compiling
             for extension in self.extensions:
                 Path(self.get_ext_fullpath(extension.name)).unlink(missing_ok=True)
+            if os.environ.get("DTREE_MUST_COMPILE") or (developing and self.compiler_works()):
+                raise
+            self.warn(f"no C compiler could build the kernels, so they will run interpreted ({error})")
             self.extensions = []
+
+    def compiler_works(self) -> bool:
+        """Tells a fault in a kernel from a machine without a compiler or Python's headers."""
+        probe = Path(self.build_temp, "probe.c")
+        probe.parent.mkdir(parents=True, exist_ok=True)
+        probe.write_text("#include <Python.h>\n")
+        try:
+            self.compiler.compile([str(probe)], output_dir=self.build_temp)
+        except (BaseError, CCompilerError):
+            return False
+        return True
 
 
 def extension(name: str, source: str) -> Extension:
     return Extension(name, [source], extra_compile_args=FLAGS)
 
 
-kernels = [
-    extension(".".join(path.with_suffix("").parts), path.as_posix())
-    for path in sorted(Path("dtcli").glob("*/kernels/[!_]*.py"))
-]
+def kernels() -> list[Extension]:
+    sources = sorted(Path("dtcli").glob("*/kernels/[!_]*.py"))
+    modules = [extension(".".join(path.with_suffix("").parts), path.as_posix()) for path in sources]
+    return cythonize(
+        [*modules, extension(SHARED, "dtcli/_cython.c")],
+        shared_utility_qualified_name=SHARED,
+        compiler_directives=DIRECTIVES,
+        build_dir="build",
+        quiet=True,
+    )
+
 
 setup(
     packages=[*find_packages(include=["dtcli*"]), "dtcli.samples"],
     package_dir={"dtcli.samples": "datasets"},
     package_data={"": ["*.pxd", "py.typed"], "dtcli.samples": ["*.arff", "*.csv", "*.md"]},
     cmdclass={"build_ext": BuildAllOrNone},
-    ext_modules=cythonize(
-        [*kernels, extension(SHARED, "dtcli/_cython.c")],
-        shared_utility_qualified_name=SHARED,
-        compiler_directives=DIRECTIVES,
-        build_dir="build",
-        quiet=True,
-    ),
+    ext_modules=[] if os.environ.get("DTREE_NO_COMPILE") else kernels(),
 )
