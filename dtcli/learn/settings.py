@@ -1,26 +1,25 @@
 """Everything that decides which tree is learnt. Imports nothing heavy, so that --help stays quick."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
 
-from dtcli.errors import SettingsError
+from dtcli.grow.settings import GrowSettings
+from dtcli.prune.settings import PruneSettings
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(PruneSettings, GrowSettings):
     """The defaults are J48's."""
 
-    nominal_splits: str = "multiway"  # or "binary": one value against the rest
-    min_leaf: float = 2
-    mdl_correction: bool = True
-    midpoints: bool = False
-    collapse: bool = True
-    prune: str = "ebp"  # or "rep", "none"
-    confidence: float = 0.25
-    raising: bool = True
-    prune_folds: int = 3
     laplace: bool = False
     seed: int = 1
 
     def __post_init__(self) -> None:
-        if not 0 < self.confidence <= 0.5:
-            raise SettingsError(f"--confidence must be above 0 and at most 0.5, not {self.confidence:g}.")
+        GrowSettings.__post_init__(self)
+        PruneSettings.__post_init__(self)
+
+    @classmethod
+    def of(cls, saved: Mapping[str, Any]) -> "Settings":
+        """The settings that a model was learnt with."""
+        return cls(**{field.name: saved[field.name] for field in fields(cls) if field.name in saved})

@@ -8,6 +8,7 @@ import numpy as np
 from dtcli.data.table import Flags, Floats, Ints
 from dtcli.model.kernels import walks
 from dtcli.model.records import Test
+from dtcli.model.tolerance import EPSILON
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,10 @@ class Tree:
     test_start: Ints  # a node's tests are records[test_start:test_stop]
     test_stop: Ints
     records: Floats
+
+    @classmethod
+    def leaf(cls, counts: Floats) -> "Tree":
+        return cls(counts[np.newaxis], *np.zeros((4, 1), np.int32), np.zeros(0))
 
     def __len__(self) -> int:
         return len(self.branches)
@@ -39,6 +44,18 @@ class Tree:
     @cached_property
     def weights(self) -> Floats:
         return np.asarray(self.counts.sum(axis=1))
+
+    @cached_property
+    def most_branches(self) -> int:
+        return int(self.branches.max())
+
+    @cached_property
+    def deciders(self) -> Ints:
+        """The node whose counts answer for each: itself or, if it is empty, the nearest one above that isn't."""
+        deciders = np.where(self.weights < EPSILON, self.parents, np.arange(len(self), dtype=np.int32))
+        while not np.array_equal(higher := deciders[deciders], deciders):
+            deciders = higher
+        return deciders
 
     @cached_property
     def parents(self) -> Ints:

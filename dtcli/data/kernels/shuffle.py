@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import cython
 from cython import Py_ssize_t as Index
-from cython import const, longlong, ulonglong
+from cython import longlong, ulonglong
 
 
 @cython.final
@@ -42,7 +42,7 @@ class JavaRandom:
             rows[j], rows[other] = rows[other], rows[j]
 
 
-def group_by_class(rows: cython.int[::1], classes: const[cython.int][::1]) -> None:
+def group_by_class(rows: cython.int[::1], classes: cython.const[cython.int][::1]) -> None:
     """Swap rows until each class is one run. The swaps decide the order inside a run, so no sort will do."""
     placed: Index = 1
     while placed < rows.shape[0]:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import cython
 from cython import Py_ssize_t as Index
-from cython import const, double
+from cython import double
 
 from dtcli.model.records import HEADER
 
 
-def add_downwards(parents: const[cython.int][::1], sums: double[::1]) -> None:
+def add_downwards(parents: cython.const[cython.int][::1], sums: double[::1]) -> None:
     for node in range(1, parents.shape[0]):
         sums[node] += sums[parents[node]]
 
 
 def add_upwards(
-    first_child: const[cython.int][::1], branches: const[cython.int][::1], sums: double[::1]
+    first_child: cython.const[cython.int][::1], branches: cython.const[cython.int][::1], sums: double[::1]
 ) -> None:
     for node in range(branches.shape[0] - 1, -1, -1):
         for child in range(first_child[node], first_child[node] + branches[node]):
@@ -23,8 +23,8 @@ def add_upwards(
 
 
 def renumber(
-    first_child: const[cython.int][::1],
-    branches: const[cython.int][::1],
+    first_child: cython.const[cython.int][::1],
+    branches: cython.const[cython.int][::1],
     order: cython.int[::1],
     new_first_child: cython.int[::1],
     stack: cython.int[::1],
@@ -49,9 +49,9 @@ def renumber(
 
 
 def collect_attributes(
-    starts: const[cython.int][::1],
-    stops: const[cython.int][::1],
-    records: const[double][::1],
+    starts: cython.const[cython.int][::1],
+    stops: cython.const[cython.int][::1],
+    records: cython.const[double][::1],
     found: set[int],
 ) -> None:
     header: Index = HEADER

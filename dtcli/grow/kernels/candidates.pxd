@@ -1,0 +1,12 @@
+cimport cython
+
+@cython.final
+cdef class Candidates:
+    cdef int[::1] branches
+    cdef double[::1] gains, split_infos, records
+    cdef long long[::1] starts, stops
+    cdef Py_ssize_t attribute, end
+
+    cdef void begin(self, Py_ssize_t kind, Py_ssize_t attribute) noexcept nogil
+    cdef void add(self, double parameter) noexcept nogil
+    cdef void offer(self, Py_ssize_t branches, double gain, double split_info) noexcept nogil

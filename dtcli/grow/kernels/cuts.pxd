@@ -1,0 +1,22 @@
+cimport cython
+
+from dtcli.grow.kernels.candidates cimport Candidates
+from dtcli.grow.kernels.criteria cimport Scorer
+from dtcli.grow.kernels.tally cimport Tally
+
+@cython.final
+cdef class CutFinder:
+    cdef Tally tally
+    cdef Scorer scorer
+    cdef Candidates candidates
+    cdef const double[::1] values
+    cdef const long long[::1] starts
+    cdef const int[::1] reaches
+    cdef double[::1] terms
+    cdef double min_leaf, least, gain, left_size
+    cdef Py_ssize_t classes, first_value, reach, cut, cuts
+    cdef bint mdl_correction
+
+    cdef void propose(self, Py_ssize_t attribute) noexcept nogil
+    cdef void search(self, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t whole) noexcept nogil
+    cdef double threshold(self, Py_ssize_t cut) noexcept nogil

@@ -1,0 +1,18 @@
+cimport cython
+
+@cython.final
+cdef class Stack:
+    cdef long long[:, ::1] lists, frames
+    cdef int[::1] rows, row, branch, place
+    cdef double[::1] weights, weight, shares
+    cdef long long[::1] sizes, offsets, cursors, sharers
+    cdef readonly Py_ssize_t strips, waiting, node, depth, offset, size, first_strip, next_branch
+    cdef Py_ssize_t unknown, sharer_count
+
+    cdef int push(
+        self, Py_ssize_t node, Py_ssize_t depth, Py_ssize_t offset, Py_ssize_t size, Py_ssize_t first_strip,
+        Py_ssize_t next_branch,
+    ) except -1 nogil
+    cdef void pop(self) noexcept nogil
+    cdef Py_ssize_t strip(self, Py_ssize_t number) noexcept nogil
+    cdef int split(self, Py_ssize_t first_child, Py_ssize_t branches, double least) except -1 nogil

@@ -1,0 +1,15 @@
+cimport cython
+
+from dtcli.grow.kernels.candidates cimport Candidates
+from dtcli.grow.kernels.criteria cimport Scorer
+from dtcli.grow.kernels.tally cimport Tally
+
+@cython.final
+cdef class SubsetFinder:
+    cdef Tally tally
+    cdef Scorer scorer
+    cdef Candidates candidates
+    cdef double least
+    cdef bint binary
+
+    cdef void propose(self, Py_ssize_t attribute) noexcept nogil

@@ -1,0 +1,21 @@
+cimport cython
+
+from dtcli.grow.kernels.criteria cimport Scorer
+from dtcli.grow.kernels.stack cimport Stack
+
+@cython.final
+cdef class Tally:
+    cdef Stack stack
+    cdef Scorer scorer
+    cdef const unsigned char[:, ::1] narrow
+    cdef const int[::1] classes, levels, slots, list_numbers, narrow_attributes
+    cdef unsigned short[::1] label, renumbered
+    cdef long long[::1] tables, vectors, codes
+    cdef Py_ssize_t tables_end, strip, known_rows, items
+    cdef bint unit_weights, in_runs
+
+    cdef void count_classes(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
+    cdef void count_narrow(self) noexcept nogil
+    cdef void load(self, Py_ssize_t attribute, bint need_runs) noexcept nogil
+    cdef Py_ssize_t code(self, Py_ssize_t item) noexcept nogil
+    cdef void total(self, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t at) noexcept nogil

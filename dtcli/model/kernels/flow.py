@@ -1,0 +1,202 @@
+"""Sending many weighted rows down a tree together, with a stack in place of recursion.
+
+An entry is a row and its weight. A visit is a node and a range of entries. At a test, the range is grouped in
+place by branch, with the unknown rows last:
+
+    rows 0 1 2 3 4, branches 1 ? 0 1 0   become   2 4 | 0 3 | 1
+
+A child that shares row 1 gets a copy of its own entries and that one, on top of the entries in use.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import cython
+import numpy as np
+from cython import Py_ssize_t as Index
+from cython import double
+
+from dtcli.model import tolerance
+from dtcli.model.buffers import enlarged
+from dtcli.model.cells import Cells
+
+if cython.compiled:
+    from cython.cimports.dtcli.model.kernels.router import Router
+else:
+    from dtcli.model.kernels.router import Router
+
+EPSILON = cython.declare(double, tolerance.EPSILON)
+
+
+class Flow(Router):
+    def __init__(self, tree: Any, cells: Cells, node: int, rows: Any, weights: Any) -> None:
+        """Ready to visit `node` with these rows. Unknown values are shared as in training."""
+        Router.__init__(self, tree, cells)
+        self.node_weights = memoryview(tree.weights)
+        self.fresh_shares = self.met_unknown = False
+        self.rows, self.weights = memoryview(np.array(rows, np.int32)), memoryview(np.array(weights, float))
+        self.branch, self.spare_rows = map(memoryview, np.empty((2, len(rows)), np.int32))
+        self.spare_weights = memoryview(np.empty(len(rows)))
+        self.edges = memoryview(np.empty(tree.most_branches + 2, np.int64))
+        self.known = memoryview(np.empty(tree.most_branches + 1))
+        visits = map(memoryview, np.empty((6, 64), np.int64))
+        self.nodes, self.firsts, self.lasts, self.shared_firsts, self.shared_lasts, self.tops = visits
+        self.shares = memoryview(np.empty(64))
+        self.waiting = self.work = 0
+        self.top = len(rows)
+        self.schedule(node, 0, len(rows))
+
+    def reserve(self, entries: Index, visits: Index) -> cython.int:
+        if self.top + entries > self.rows.shape[0] or self.waiting + visits > self.nodes.shape[0]:
+            with cython.gil:
+                self.enlarge(self.top + entries, self.waiting + visits)
+        return 0
+
+    def enlarge(self, entries: int, visits: int) -> None:
+        if entries > len(self.rows):
+            self.rows = enlarged(self.rows, entries, self.top)
+            self.weights = enlarged(self.weights, entries, self.top)
+        if visits > len(self.nodes):
+            old = [self.nodes, self.firsts, self.lasts, self.shared_firsts, self.shared_lasts, self.tops]
+            new = [enlarged(field, visits) for field in old]
+            self.nodes, self.firsts, self.lasts, self.shared_firsts, self.shared_lasts, self.tops = new
+            self.shares = enlarged(self.shares, visits)
+
+    def schedule(self, node: Index, start: Index, stop: Index) -> cython.int:
+        self.reserve(0, 1)
+        visit = self.waiting
+        self.nodes[visit], self.firsts[visit], self.lasts[visit] = node, start, stop
+        self.tops[visit] = self.top
+        self.shares[visit] = 0.0
+        self.waiting += 1
+        return 0
+
+    def append(self, start: Index, stop: Index, share: double) -> cython.int:
+        """Copy entries to the top, with their weights multiplied by `share`."""
+        self.reserve(stop - start, 0)
+        shift = self.top - start
+        for i in range(start, stop):
+            self.rows[i + shift] = self.rows[i]
+            self.weights[i + shift] = self.weights[i] * share
+        self.top += stop - start
+        return 0
+
+    def enter(self) -> cython.int:
+        """Take the latest visit off the stack, as `node` with the entries from `start` to `stop`."""
+        self.waiting -= 1
+        visit = self.waiting
+        self.node, self.start, self.stop = self.nodes[visit], self.firsts[visit], self.lasts[visit]
+        self.top = self.tops[visit]
+        if self.shares[visit] > 0.0:
+            self.append(self.start, self.stop, 1.0)
+            self.append(self.shared_firsts[visit], self.shared_lasts[visit], self.shares[visit])
+            self.start, self.stop = self.tops[visit], self.top
+        self.work += 1 + self.stop - self.start
+        return 0
+
+    def group(self) -> None:
+        """Order the entries by branch; `edges[b]` is then where branch b ends."""
+        start = self.start
+        size = self.stop - start
+        groups: Index = self.branches[self.node] + 1
+        self.assign(self.node, self.rows, start, size, self.branch)
+        for b in range(groups + 1):
+            self.edges[b] = 0
+        for i in range(size):
+            self.edges[self.branch[i] + 1] += 1
+            self.spare_rows[i] = self.rows[start + i]
+            self.spare_weights[i] = self.weights[start + i]
+        self.edges[0] = start
+        for b in range(groups):
+            self.edges[b + 1] += self.edges[b]
+        for i in range(size):
+            place = self.edges[self.branch[i]]
+            self.edges[self.branch[i]] = place + 1
+            self.rows[place] = self.spare_rows[i]
+            self.weights[place] = self.spare_weights[i]
+
+    def fan_out(self) -> cython.int:
+        """Schedule a visit to each child that gets some of the entries."""
+        self.group()
+        count: Index = self.branches[self.node]
+        first: Index = self.first_child[self.node]
+        unknown: Index = self.edges[count - 1]
+        total = _weigh_branches(self, count) if unknown < self.stop else 0.0
+        self.met_unknown |= unknown < self.stop
+        start = self.start
+        for b in range(count):
+            share: double = 0.0
+            if unknown < self.stop:
+                share = self.known[b] / total if total >= EPSILON else 1.0 / count
+            shared: cython.bint = share > (EPSILON if self.fresh_shares else 0.0)
+            if shared or self.edges[b] > start:
+                self.schedule(first + b, start, self.edges[b])
+            if shared:
+                self.shared_firsts[self.waiting - 1], self.shared_lasts[self.waiting - 1] = unknown, self.stop
+                self.shares[self.waiting - 1] = share
+            start = self.edges[b]
+        return 0
+
+    def add_classes(self, classes: cython.const[cython.int][::1], counts: double[:, ::1], at: Index) -> None:
+        for i in range(self.start, self.stop):
+            counts[at, classes[self.rows[i]]] += self.weights[i]
+
+    def blend(self, answers: cython.const[double][:, ::1], blended: double[:, ::1], work: Index) -> bool:
+        """Add to each row its share of the answer of every leaf that it reaches. False once that is done."""
+        with cython.nogil:
+            work += self.work
+            while self.waiting and self.work < work:
+                self.enter()
+                if self.branches[self.node]:
+                    self.fan_out()
+                    continue
+                for i in range(self.start, self.stop):
+                    for k in range(answers.shape[1]):
+                        blended[self.rows[i], k] += self.weights[i] * answers[self.node, k]
+        return self.waiting > 0
+
+    def count(self, classes: cython.const[cython.int][::1], counts: double[:, ::1], work: Index) -> bool:
+        """Add each row to the class counts of every node that it reaches. False once that is done."""
+        with cython.nogil:
+            work += self.work
+            while self.waiting and self.work < work:
+                self.enter()
+                self.add_classes(classes, counts, self.node)
+                if self.branches[self.node]:
+                    self.fan_out()
+        return self.waiting > 0
+
+    def descend(self) -> list[tuple[int, Any, Any]]:
+        """Make the one waiting visit. Returns the children that rows reach, each with its rows and weights."""
+        with cython.nogil:
+            self.enter()
+            self.fan_out()
+        children = []
+        while self.waiting:
+            self.enter()
+            entries = slice(self.start, self.stop)
+            children.append(
+                (self.node, np.asarray(self.rows)[entries].copy(), np.asarray(self.weights)[entries].copy())
+            )
+        return children[::-1]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _weigh_branches(flow: Flow, count: Index) -> double:
+    """Put in `known` the weights by which unknown rows are shared, and return their sum."""
+    total: double = 0.0
+    start = flow.start
+    for b in range(count):
+        weight: double = 0.0
+        if flow.fresh_shares:
+            for i in range(start, flow.edges[b]):
+                weight += flow.weights[i]
+            start = flow.edges[b]
+        elif flow.node_weights[flow.first_child[flow.node] + b] >= EPSILON:
+            weight = flow.node_weights[flow.first_child[flow.node] + b]
+        flow.known[b] = weight
+        total += weight
+    return total

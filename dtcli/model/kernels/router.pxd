@@ -1,0 +1,19 @@
+cimport cython
+
+cdef class Router:
+    cdef const unsigned char[:, ::1] narrow
+    cdef const int[:, ::1] wide
+    cdef const int[::1] slots
+    cdef const long long[::1] starts
+    cdef const double[::1] values
+    cdef double[:, ::1] counts
+    cdef int[::1] first_child, branches, test_start, test_stop
+    cdef double[::1] records
+
+    @cython.final
+    cdef inline double cell(self, Py_ssize_t attribute, Py_ssize_t row) noexcept nogil
+    @cython.final
+    cdef Py_ssize_t answer(self, Py_ssize_t at, Py_ssize_t row) noexcept nogil
+    cdef void assign(
+        self, Py_ssize_t node, const int[::1] rows, Py_ssize_t start, Py_ssize_t size, int[::1] branch
+    ) noexcept nogil

@@ -1,0 +1,91 @@
+"""Which branch a row takes. Growing, pruning and predicting all ask here."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import cython
+from cython import Py_ssize_t as Index
+from cython import double
+
+from dtcli.model import records
+from dtcli.model.cells import Cells
+
+HEADER = cython.declare(Index, records.HEADER)
+VALUES = cython.declare(Index, records.TestKind.VALUES)
+EQUALS = cython.declare(Index, records.TestKind.EQUALS)
+CUTS = cython.declare(Index, records.TestKind.CUTS)
+
+
+class Router:
+    def __init__(self, tree: Any, cells: Cells) -> None:
+        self.narrow, self.wide, self.slots, self.starts, self.values = map(memoryview, cells)
+        self.follow(tree)
+
+    def follow(self, tree: Any) -> None:
+        self.counts = memoryview(tree.counts)
+        self.first_child = memoryview(tree.first_child)
+        self.branches = memoryview(tree.branches)
+        self.test_start = memoryview(tree.test_start)
+        self.test_stop = memoryview(tree.test_stop)
+        self.records = memoryview(tree.records)
+
+    def cell(self, attribute: Index, row: Index) -> double:
+        slot = self.slots[attribute]
+        code: Index = self.narrow[row, slot] if slot >= 0 else self.wide[~slot, row]
+        return self.values[self.starts[attribute] + code]
+
+    def answer(self, at: Index, row: Index) -> Index:
+        """The branch that the record at `at` gives the row, or -1."""
+        kind = cython.cast(Index, self.records[at])
+        value = self.cell(cython.cast(Index, self.records[at + 1]), row)
+        count = cython.cast(Index, self.records[at + 2])
+        first = at + HEADER
+        if value != value:
+            return -1
+        if kind == VALUES:
+            return cython.cast(Index, value)
+        if kind == EQUALS:
+            return value != self.records[first]
+        return _count_below(self, first, count, value)
+
+    def assign(
+        self,
+        node: Index,
+        rows: cython.const[cython.int][::1],
+        start: Index,
+        size: Index,
+        branch: cython.int[::1],
+    ) -> None:
+        """Give each of `size` rows its branch at the node; one past the last stands for unknown."""
+        unknown: Index = self.branches[node]
+        at: Index = self.test_start[node]
+        if self.records[at] == CUTS and self.records[at + 2] == 1:  # by far the commonest test
+            attribute = cython.cast(Index, self.records[at + 1])
+            threshold = self.records[at + HEADER]
+            for i in range(size):
+                value = self.cell(attribute, rows[start + i])
+                branch[i] = (value > threshold) + unknown * (value != value)
+            at += HEADER + 1
+        else:
+            for i in range(size):
+                branch[i] = unknown
+        while at < self.test_stop[node]:
+            for i in range(size):
+                if branch[i] == unknown:
+                    found = self.answer(at, rows[start + i])
+                    branch[i] = unknown if found < 0 else found
+            at += HEADER + cython.cast(Index, self.records[at + 2])
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _count_below(router: Router, first: Index, count: Index, value: double) -> Index:
+    """How many of `count` rising parameters are less than the value."""
+    low: Index = 0
+    while count > 1:
+        half: Index = count >> 1
+        low += half * (router.records[first + low + half - 1] < value)
+        count -= half
+    return low + (router.records[first + low] < value)

@@ -1,0 +1,70 @@
+"""C4.5's error-based pruning."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dtcli import feedback, threads
+from dtcli.data.table import Floats, Ints
+from dtcli.model import buffers
+from dtcli.model.tolerance import ALLOWANCE, EPSILON
+from dtcli.model.tree import Tree
+from dtcli.prune.kernels.estimates import Estimator
+from dtcli.prune.kernels.raising import Raiser
+from dtcli.prune.sample import Sample
+from dtcli.prune.verdicts import children_first
+
+# The top of a large tree is opened up so that the subtrees below can be pruned side by side. How far depends
+# on the data alone, since the order of a node's rows decides how their fractional weights round.
+LEAST_SHARED_ROWS = 10_000
+SHARED_LEVELS = 6
+
+
+def prune(tree: Tree, confidence: float, training: Sample | None) -> Tree:
+    """Raises subtrees too, if it has the training rows."""
+    if training is None:
+        estimates = Estimator(confidence).leaves(memoryview(tree.counts))
+        return tree.cut(children_first(tree, estimates, ALLOWANCE + EPSILON).cut)
+
+    arrays = tree.counts, tree.first_child, tree.branches, tree.test_start, tree.test_stop
+    copy = Tree(*(array.copy() for array in arrays), tree.records)
+    work = _Work(copy, training, confidence, np.full(len(tree), -1.0), np.ones(len(tree), np.uint8))
+    levels = [[_Subtree(0, training.rows, training.weights)]]
+    with feedback.stage("Pruning"):
+        while levels[-1] and len(levels) < SHARED_LEVELS:
+            levels.append([child for family in threads.each(work.children, levels[-1]) for child in family])
+        while levels:
+            threads.each(work.prune, sorted(levels.pop(), key=lambda subtree: -len(subtree.rows)))
+    return copy.compacted()
+
+
+class _Subtree(NamedTuple):
+    node: int
+    rows: Ints
+    weights: Floats
+
+
+@dataclass
+class _Work:
+    tree: Tree
+    sample: Sample
+    confidence: float
+    estimates: Floats
+    whole: NDArray[np.uint8]
+
+    def children(self, subtree: _Subtree) -> list[_Subtree]:
+        """Those of a large subtree that are themselves worth a thread."""
+        below = self.tree.branches[self.tree.children(subtree.node)]
+        if len(subtree.rows) < LEAST_SHARED_ROWS or not below.any():
+            return []
+        children = map(_Subtree._make, Raiser(self, *subtree).descend())
+        return [
+            child
+            for child in children
+            if len(child.rows) > LEAST_SHARED_ROWS // 10 and self.tree.branches[child.node]
+        ]
+
+    def prune(self, subtree: _Subtree) -> None:
+        buffers.run(Raiser(self, *subtree).prune)

@@ -1,0 +1,10 @@
+cimport cython
+
+from dtcli.model.kernels.loss cimport Loss
+
+@cython.final
+cdef class Estimator:
+    cdef Loss loss
+    cdef double confidence, z
+
+    cdef double leaf(self, const double[:, ::1] counts, Py_ssize_t node) noexcept nogil

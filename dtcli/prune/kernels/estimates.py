@@ -1,0 +1,59 @@
+"""C4.5's estimate of the errors that a leaf will make: the top of a confidence interval."""
+
+from __future__ import annotations
+
+from statistics import NormalDist
+from typing import Any
+
+import cython
+import numpy as np
+from cython import Py_ssize_t as Index
+from cython import double
+
+from dtcli.model import tolerance
+
+if cython.compiled:
+    from cython.cimports.dtcli.model.kernels.loss import Loss
+    from cython.cimports.libc.math import pow, sqrt
+else:
+    from math import pow, sqrt
+
+    from dtcli.model.kernels.loss import Loss
+
+EPSILON = cython.declare(double, tolerance.EPSILON)
+
+
+class Estimator:
+    def __init__(self, confidence: float) -> None:
+        self.loss = Loss()
+        self.confidence = max(float(np.float32(confidence)), 1e-45)  # J48 holds it in a float
+        self.z = -NormalDist().inv_cdf(self.confidence)
+
+    def leaf(self, counts: cython.const[double][:, ::1], node: Index) -> double:
+        self.loss.judge(counts, node)
+        size, errors = self.loss.size, self.loss.errors
+        if size < EPSILON:
+            return 0.0
+        if errors >= 1:
+            return errors + _extra_errors(self.z, size, errors)
+        with_none = size * (1 - pow(self.confidence, 1 / size))
+        return errors + with_none + errors * (_extra_errors(self.z, size, 1.0) - with_none)
+
+    def leaves(self, counts: cython.const[double][:, ::1]) -> Any:
+        estimates: double[::1] = memoryview(np.empty(counts.shape[0]))
+        with cython.nogil:
+            for node in range(counts.shape[0]):
+                estimates[node] = self.leaf(counts, node)
+        return np.asarray(estimates)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _extra_errors(z: double, size: double, errors: double) -> double:
+    """By Wilson's upper bound, with half an error added for continuity."""
+    if errors + 0.5 >= size:
+        return max(size - errors, 0.0)
+    rate = (errors + 0.5) / size
+    spread = z * sqrt(rate * (1 - rate) / size + z * z / (4 * size * size))
+    return size * (rate + z * z / (2 * size) + spread) / (1 + z * z / size) - errors
