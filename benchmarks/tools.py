@@ -18,7 +18,8 @@ WORK = Path(os.environ.get("DTREE_BENCH_WORK", HERE / "work")).resolve()
 DTREE = Path(sys.executable).with_name("dtree")
 PYTHON = WORK / "python/bin/python"
 RSCRIPT = WORK / "r/bin/Rscript"
-JAVA = ["java", "-XX:MaxRAMPercentage=75", "-XX:+UseParallelGC", "-Xss512m", "-cp", WORK / "weka.jar"]
+JVM = "-XX:MaxRAMPercentage=75 -XX:+UseParallelGC -Xss512m --add-opens=java.base/java.lang=ALL-UNNAMED"
+JAVA = ["java", *JVM.split(), "-cp", WORK / "weka.jar"]
 J48 = [*JAVA, "weka.classifiers.trees.J48"]
 SCIKIT = [PYTHON, HERE / "learners/scikit.py"]
 R_OVERHEAD = 5  # R takes several times as long as the C5.0 inside it
@@ -125,19 +126,27 @@ class Bench:
 
     def train_peer(self, tool: str, data: Path, settings: dict[str, object]) -> Timing:
         """From file to saved model, by the format and the reader that suit the peer best."""
-        saved, options = self.scratch / tool, json.dumps(settings)
-        match tool:
-            case "J48":
-                return self.time(
-                    tool, *J48, "-t", data.with_suffix(".arff"), "-d", saved, "-no-cv", "-v", "-o"
-                )
-            case "C5.0":
-                return self.absence(tool) or self.c50(data, **settings)
-            case "scikit-learn":
-                return self.time(tool, *SCIKIT, "train", data, saved, options)
-        script = [PYTHON, HERE / "learners/yggdrasil.py"]
-        timings = [self.time(tool, *script, reader, data, saved, options) for reader in ("own", "pandas")]
-        return min(timings, key=lambda timing: (bool(timing.problem), timing.seconds))
+        learners = {"J48": self.j48, "C5.0": self.c50, "scikit-learn": self.scikit, "YDF": self.ydf}
+        return self.absence(tool) or learners[tool](data, **settings)
+
+    def j48(self, data: Path) -> Timing:
+        saved = self.scratch / "J48"
+        saved.unlink(missing_ok=True)
+        timing = self.time("J48", *J48, "-t", data.with_suffix(".arff"), "-d", saved, "-no-cv", "-v", "-o")
+        return timing if timing.cut_off or saved.exists() else Timing(problem="failed")  # Weka exits with 0
+
+    def scikit(self, data: Path, **settings: object) -> Timing:
+        saved = self.scratch / "scikit-learn"
+        return self.time("scikit-learn", *SCIKIT, "train", data, saved, json.dumps(settings))
+
+    def ydf(self, data: Path, **settings: object) -> Timing:
+        """The least time and the least memory, whether its own reader or pandas gives them."""
+        script, rest = HERE / "learners/yggdrasil.py", [data, self.scratch / "YDF", json.dumps(settings)]
+        timings = [self.time("YDF", PYTHON, script, reader, *rest) for reader in ("own", "pandas")]
+        finished = [timing for timing in timings if not (timing.problem or timing.cut_off)]
+        if not finished:
+            return timings[0]
+        return Timing(min(each.seconds for each in finished), min(each.megabytes for each in finished))
 
     def c50(self, data: Path, trials: int = 1, rules: bool = False) -> Timing:
         """The time that C5.0 reports, without R's. So a cut-off bounds nothing, and memory is unknown."""
