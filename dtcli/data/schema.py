@@ -1,9 +1,14 @@
 """What the columns of a table are, and which of them is the class."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
+
+from dtcli.errors import DtreeError
+from dtcli.limits import MAX_CLASSES, MAX_COLUMNS
 
 Kind = Literal["numeric", "nominal", "date", "string"]
+DateOrder = Literal["dmy", "mdy"]
 
 
 @dataclass(frozen=True)
@@ -13,12 +18,39 @@ class Attribute:
     values: tuple[str, ...] = ()  # of a nominal attribute: as declared, or as first seen
     ordered: bool = False  # the values run from least to greatest
     ignored: bool = False  # in the file, but never tested
+    # How training read the column, so that other files are read alike:
+    gaps: tuple[str, ...] = ()  # the words that marked a gap, besides an empty cell and ?
+    ignore_case: bool = False
+    date_order: DateOrder | None = None
+    date_pattern: str | None = None  # Java's, as ARFF declares it
+
+    def to_json(self) -> dict[str, Any]:
+        extras = {key: value for key in _OPTIONAL_KEYS if (value := getattr(self, key))}
+        plain = {key: list(value) if isinstance(value, tuple) else value for key, value in extras.items()}
+        return {"name": self.name, "type": self.kind} | plain
+
+    @classmethod
+    def from_json(cls, entry: Any) -> "Attribute":
+        if not isinstance(entry, dict) or not _is_text(entry.get("name")):
+            raise DtreeError('each attribute must be an object with a "name"')
+        name, kind = entry["name"], entry.get("type")
+        if kind not in get_args(Kind):
+            raise DtreeError(f'the "type" of {name!r} must be one of {", ".join(get_args(Kind))}')
+        extras = {key: value for key, value in entry.items() if key not in ("name", "type")}
+        for key, value in extras.items():
+            if key not in _OPTIONAL_KEYS or not _OPTIONAL_KEYS[key](value):
+                raise DtreeError(f"the attribute {name!r} has an unknown or invalid {key!r}")
+        if extras.get("values") and kind != "nominal":
+            raise DtreeError(f"the attribute {name!r} has values, but is not nominal")
+        lists: dict[str, Any] = {key: tuple(value) for key, value in extras.items() if isinstance(value, list)}
+        return cls(name, kind, **extras | lists)
 
 
 @dataclass(frozen=True)
 class Schema:
     attributes: tuple[Attribute, ...]  # in file order, the class among them
     class_index: int
+    weight: str | None = None  # the column that gave the rows their weights
 
     @property
     def target(self) -> Attribute:
@@ -39,12 +71,41 @@ class Schema:
 
     def to_json(self) -> dict[str, Any]:
         """The keys of the model file that describe the columns."""
-        attributes = [{"name": a.name, "type": a.kind, "values": a.values} for a in self.attributes]
-        return {"class": self.target.name, "attributes": attributes}
+        weight = {} if self.weight is None else {"weight": self.weight}
+        return {"class": self.target.name, **weight, "attributes": [a.to_json() for a in self.attributes]}
 
     @classmethod
-    def from_json(cls, document: dict[str, Any]) -> "Schema":
-        attributes = tuple(
-            Attribute(a["name"], a["type"], tuple(a["values"])) for a in document["attributes"]
-        )
-        return cls(attributes, [a.name for a in attributes].index(document["class"]))
+    def from_json(cls, document: Any) -> "Schema":
+        """Raises DtreeError, with a phrase that says what is wrong, unless the keys are all in order."""
+        entries = document.get("attributes") if isinstance(document, dict) else None
+        if not isinstance(entries, list) or not 0 < len(entries) <= MAX_COLUMNS:
+            raise DtreeError(f'"attributes" must be a list of 1 to {MAX_COLUMNS:,} columns')
+        attributes = tuple(map(Attribute.from_json, entries))
+        names = [attribute.name for attribute in attributes]
+        if len(set(names)) < len(names):
+            raise DtreeError("two attributes have the same name")
+        if document.get("class") not in names or document.get("weight") not in [*names, None]:
+            raise DtreeError('"class" and "weight" must name attributes')
+        schema = cls(attributes, names.index(document["class"]), document.get("weight"))
+        if schema.target.kind != "numeric" and not 0 < len(schema.classes) <= MAX_CLASSES:
+            raise DtreeError(f"the class must be numeric, or have 1 to {MAX_CLASSES:,} values")
+        return schema
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str) and value.encode(errors="replace").decode() == value
+
+
+def _are_distinct_texts(value: Any) -> bool:
+    return isinstance(value, list) and all(map(_is_text, value)) and len(set(value)) == len(value)
+
+
+_OPTIONAL_KEYS: dict[str, Callable[[Any], bool]] = {
+    "values": _are_distinct_texts,
+    "ordered": lambda value: isinstance(value, bool),
+    "ignored": lambda value: isinstance(value, bool),
+    "gaps": _are_distinct_texts,
+    "ignore_case": lambda value: isinstance(value, bool),
+    "date_order": lambda value: value in get_args(DateOrder),
+    "date_pattern": _is_text,
+}

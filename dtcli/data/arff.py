@@ -1,0 +1,123 @@
+"""Weka's ARFF: the header is read here, and the rows by kernels/split.py."""
+
+import re
+from collections import Counter
+
+from dtcli.data.dates import ARFF_DEFAULT, EPOCH_TEXT, pattern_fault
+from dtcli.data.kernels.split import split_arff
+from dtcli.data.messages import quoted
+from dtcli.data.options import ReadOptions
+from dtcli.data.schema import Attribute
+from dtcli.data.sheet import FAULTS, Sheet
+from dtcli.data.stream import ENCODING_ADVICE, Stream
+from dtcli.data.table import Ints
+from dtcli.errors import DtreeError
+from dtcli.limits import MAX_HEADER_BYTES, MAX_LINE_BYTES
+
+TOKEN = re.compile(rb"""%.*|[{}]|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|['"]|[^\x00- ,%'"{}]+""")
+ESCAPES = {b"n": b"\n", b"r": b"\r", b"t": b"\t"}
+PREAMBLE = re.compile(rb"(?:\s++|%.*+)*+")
+KEYWORD = re.compile(rb"@(?:relation|attribute)[\s'\"]", re.IGNORECASE)
+
+
+def is_arff(stream: Stream) -> bool:
+    """Whether the first line that isn't blank or a comment is an ARFF declaration."""
+    while True:
+        preamble = PREAMBLE.match(stream.buffer)
+        start = preamble.end() if preamble else 0
+        if stream.buffer.find(b"\n", start) >= 0 or stream.ended or len(stream.buffer) > MAX_LINE_BYTES:
+            return bool(KEYWORD.match(stream.buffer, start))
+        stream.read_more()
+
+
+class ArffSheet(Sheet):
+    has_weights = True
+
+    def __init__(self, stream: Stream, options: ReadOptions) -> None:
+        super().__init__(stream, options)
+        self._header_bytes = 0
+        attributes: dict[str, Attribute] = {}
+        while True:
+            line, tokens = stream.line, self._next_tokens()
+            keyword = tokens[0].lower() if tokens else None
+            if keyword == b"@data":
+                break
+            if keyword == b"@relation":
+                self.title = b" ".join(map(_unquoted, tokens[1:])).decode(errors="replace")
+            elif keyword == b"@attribute":
+                attribute = self._attribute(line, tokens[1:])
+                if attributes.setdefault(attribute.name, attribute) is not attribute:
+                    raise self.error(line, f"{quoted(attribute.name)} is declared twice. Rename one of them.")
+                self.check_width(len(attributes))
+            elif keyword:
+                found = quoted(tokens[0].decode(errors="replace"))
+                raise self.error(line, f"expected @attribute or @data, but found {found}.")
+        if not attributes:
+            raise self.error(line, "no @attribute comes before @data.")
+        if tokens[1:]:
+            raise self.error(line, "the rows must start on the line after @data.")
+        self.names, self.declared = list(attributes), list(attributes.values())
+
+    def split(self, text: bytearray, spans: Ints, lines: Ints) -> tuple[int, int, int]:
+        return split_arff(text, memoryview(spans), memoryview(lines))
+
+    def clean(self, texts: list[str | None]) -> list[str | None]:
+        return [None if text in self.options.na else text for text in texts] if self.options.na else texts
+
+    def omitted(self, column: int) -> str | None:
+        if column == len(self.names):
+            return "1"
+        attribute = self.declared[column]
+        first = attribute.values[0] if attribute.values else None
+        return {"numeric": "0", "nominal": first, "date": EPOCH_TEXT, "string": ""}[attribute.kind]
+
+    def _next_tokens(self) -> list[bytes]:
+        stream = self.stream
+        while not (end := stream.buffer.find(b"\n", 0, MAX_LINE_BYTES) + 1):
+            if len(stream.buffer) > MAX_LINE_BYTES:
+                raise self.long_line()
+            if stream.ended:
+                raise DtreeError(f"{self.name}: the file ends before its @data line.")
+            stream.read_more()
+        self._header_bytes += end
+        if self._header_bytes > MAX_HEADER_BYTES:
+            raise self.error(stream.line, f"the header is larger than the limit of {MAX_HEADER_BYTES >> 20} MB.")
+        return [token for token in TOKEN.findall(bytes(stream.take(end, 1))) if not token.startswith(b"%")]
+
+    def _attribute(self, line: int, tokens: list[bytes]) -> Attribute:
+        if len(tokens) < 2 or tokens[0] in (b"{", b"}"):
+            raise self.error(line, "@attribute needs a name and a type, like: @attribute age numeric")
+        if b"'" in tokens or b'"' in tokens:
+            raise self.error(line, FAULTS[2])
+        try:
+            name, kind, *rest = (_unquoted(token).decode() for token in tokens)
+        except UnicodeDecodeError:
+            raise self.error(line, f"this is not UTF-8. {ENCODING_ADVICE}") from None
+        match kind.lower():
+            case "{":
+                if tokens[-1] != b"}" or b"}" in tokens[2:-1] or b"{" in tokens[2:]:
+                    raise self.error(line, f"the values of {quoted(name)} must end the line with one }}.")
+                if twice := [value for value, count in Counter(rest[:-1]).items() if count > 1]:
+                    advice = "Remove one, or quote values that hold spaces."
+                    raise self.error(line, f"{quoted(name)} declares {quoted(twice[0])} twice. {advice}")
+                return Attribute(name, "nominal", tuple(rest[:-1]))
+            case "string":
+                return Attribute(name, "string")
+            case "date":
+                pattern = " ".join(rest) or ARFF_DEFAULT
+                if fault := pattern_fault(pattern):
+                    raise self.error(line, f"the date pattern {quoted(pattern)} {fault}.")
+                return Attribute(name, "date", date_pattern=pattern)
+            case "relational":
+                advice = "Flatten it into ordinary attributes first."
+                raise self.error(line, f"{quoted(name)} is relational, which a tree can't test. {advice}")
+            case other if re.match(r"(numeric|real|integer)($|[\[(])", other):
+                return Attribute(name, "numeric")
+        advice = "Use numeric, string, date or {values}, and quote a name that holds spaces."
+        raise self.error(line, f"{quoted(name)} has the unknown type {quoted(kind)}. {advice}")
+
+
+def _unquoted(token: bytes) -> bytes:
+    if token[:1] not in b"'\"":
+        return token
+    return re.sub(rb"\\(.)", lambda escape: ESCAPES.get(escape[1], escape[1]), token[1:-1])

@@ -1,0 +1,146 @@
+"""Text with commas, semicolons, tabs or bars between its cells."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+
+from dtcli.data import layout
+from dtcli.data.kernels.split import records_end, split_delimited
+from dtcli.data.layout import Row
+from dtcli.data.messages import counted, quoted
+from dtcli.data.options import ReadOptions
+from dtcli.data.sheet import FAULTS, Sheet
+from dtcli.data.spelling import PLAIN_GAPS, name_key, tidy
+from dtcli.data.stream import ENCODING_ADVICE, Stream
+from dtcli.data.table import Ints
+from dtcli.errors import DtreeError
+from dtcli.limits import MAX_LINE_BYTES
+
+SAMPLE_BYTES = 2**16
+SAMPLE_LINES = 10  # at least, however long they are
+ROW_LABELS = re.compile(r"(Unnamed: 0(\.\d+)?)?")
+WRITTEN_BY_R = re.compile(r'(?:"[^"]*+"|NA|NaN|TRUE|FALSE|Inf|e[-+]|[-\d\s.,;:|]++)*+')
+
+
+class DelimitedSheet(Sheet):
+    """`known` holds the column names of a model. With them, the header is found as soon as it has come."""
+
+    gap_text = "NA"
+
+    def __init__(
+        self, stream: Stream, options: ReadOptions, known: Collection[str] = (), keep_blank: bool = False
+    ) -> None:
+        super().__init__(stream, options)
+        self._keep_blank, self._gaps = keep_blank, PLAIN_GAPS | set(options.na)
+        self._skip(options.skip or 0)
+        text, rows, titles = self._find_table({name_key(name) for name in known})
+        header, *body = rows[titles:]
+        if titles:
+            above = counted(header.line, "line")
+            self.notes.append(f"Skipped {above} above the table (--skip N sets how many).")
+        if options.header is False:
+            width = max(row.width for row in rows[titles:]) if header.width < len(header.cells) else header.width
+            self.check_width(width)
+            self.names = [f"att{number}" for number in range(1, max(width, len(header.cells) * bool(known)) + 1)]
+        else:
+            self._name_columns(header, body, is_sure=bool(options.header or known))
+        # R quotes all text, which tells its bare NA from a label "NA".
+        self.bare_na = text.startswith('"') and not options.na and bool(WRITTEN_BY_R.fullmatch(text))
+        self._skip(header.line if options.header is False else header.end)
+
+    def split(self, text: bytearray, spans: Ints, lines: Ints) -> tuple[int, int, int]:
+        style = ord(self.delimiter), self.bare_na, self._keep_blank
+        return split_delimited(text, memoryview(spans), memoryview(lines), *style)
+
+    def clean(self, texts: list[str | None]) -> list[str | None]:
+        tidied = (text and tidy(text) for text in texts)
+        return [None if text in self._gaps else text for text in tidied]
+
+    def rows_end(self, limit: int) -> int:
+        if self.stream.buffer.find(b'"', 0, limit) < 0:
+            return super().rows_end(limit)
+        return records_end(self.stream.buffer[:limit], ord(self.delimiter))
+
+    def _skip(self, lines: int) -> None:
+        stream = self.stream
+        while lines and (stream.buffer or not stream.ended):
+            if end := stream.buffer.find(b"\n") + 1:
+                stream.take(end, 1)
+                lines -= 1
+            else:
+                stream.buffer.clear()
+                stream.read_more()
+
+    def _find_table(self, known: set[str]) -> tuple[str, list[Row], int]:
+        """The first lines, their rows, and how many of those stand above the table."""
+        stream, options = self.stream, self.options
+        if hint := re.match(rb'"?sep=([ -~\t])"?[,;\t]*\n', bytes(stream.buffer[:1000])):  # Excel's convention
+            self._skip(1)
+        while True:
+            text, is_full = self._sample()
+            self.delimiter = options.delimiter or (hint[1].decode() if hint else layout.guess_delimiter(text))
+            rows = layout.first_rows(text, self.delimiter)
+            matches = [len(known.intersection(map(name_key, row.cells))) for row in rows] if known else []
+            if known and rows and options.header is False:
+                return text, rows, 0
+            if any(matches):
+                titles = matches.index(max(matches))
+                if is_full or (titles + 1 < len(rows) and text.count('"') % 2 == 0):
+                    return text, rows, titles
+            if is_full and not rows:
+                raise DtreeError(f"{self.name}: the file is empty.")
+            if is_full:
+                return text, rows, layout.count_titles(rows) if options.skip is None else 0
+            stream.read_more()
+
+    def _sample(self) -> tuple[str, bool]:
+        """The first whole lines that have come, and whether no more are wanted or to be had."""
+        stream = self.stream
+        if b"\0" in stream.buffer[:100]:
+            raise DtreeError(f"{self.name}: this is not UTF-8 text, ARFF or .xlsx. {ENCODING_ADVICE}")
+        size = SAMPLE_BYTES
+        while True:
+            sample = stream.buffer[: stream.buffer.rfind(b"\n", 0, size) + 1]
+            is_full = len(stream.buffer) > size and len(sample.strip().splitlines()) >= SAMPLE_LINES
+            if is_full or size >= min(len(stream.buffer), MAX_LINE_BYTES):
+                break
+            size *= 2
+        if len(stream.buffer) > MAX_LINE_BYTES and not sample:
+            raise self.long_line()
+        try:
+            return sample.decode(), is_full or stream.ended or len(stream.buffer) > MAX_LINE_BYTES
+        except UnicodeDecodeError as error:
+            line = stream.line + sample.count(b"\n", 0, error.start)
+            raise self.error(line, f"this is not UTF-8. {ENCODING_ADVICE}") from None
+
+    def _name_columns(self, header: Row, body: list[Row], is_sure: bool) -> None:
+        line = self.stream.line + header.line
+        self.check_width(header.width)
+        names = [tidy(name) for name in header.cells[: header.width]]
+        if header.end - header.line > 1 and not body and names[-1].count("\n"):
+            raise self.error(line, FAULTS[2])
+        if _has_unnamed_labels(len(header.cells), body):
+            names.insert(0, "")
+        if not is_sure and layout.looks_like_data(names, body):
+            advice = "Add --no-header if it is data, or --header if it does name the columns."
+            raise self.error(line, f"the first line looks like data, not like column names. {advice}")
+        while self.first_column < len(names) - 1 and ROW_LABELS.fullmatch(names[self.first_column]):
+            self.first_column += 1
+        labels, named = names[: self.first_column], names[self.first_column :]
+        if any(any(row.cells[: len(labels)]) for row in body):
+            self.notes.append("Left out the unnamed first column as row labels (give it a name to use it).")
+        self.names = labels + [name or f"att{number}" for number, name in enumerate(named, 1)]
+        if twice := [name for name, count in Counter(self.names[len(labels) :]).items() if count > 1]:
+            advice = "Rename one, or add --no-header if this line is data."
+            raise self.error(line, f"two columns are named {quoted(twice[0])}. {advice}")
+
+
+def _has_unnamed_labels(names: int, body: list[Row]) -> bool:
+    """R's write.table starts each row with a label of its own, and leaves that column out of the header."""
+    whole = body[:-1] or body  # the sample may end inside the last
+    return (
+        all(len(row.cells) == names + 1 for row in whole)
+        and any(row.cells[-1] for row in whole)
+        and len({row.cells[0] for row in whole}) == len(whole)
+        and (len(whole) > 3 or whole[0].cells[0] == "1")
+    )

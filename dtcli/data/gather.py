@@ -1,0 +1,97 @@
+"""Collecting whole columns from a sheet's blocks."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+import numpy as np
+
+from dtcli.data.readers import Reader
+from dtcli.data.sheet import Cells, Sheet, across
+from dtcli.data.table import MISSING_CODE, Column, Ints
+from dtcli.errors import DtreeError
+from dtcli.feedback import stage
+from dtcli.limits import MAX_ROWS
+
+
+class Collector:
+    """A column that grows as `read` fills it from block after block."""
+
+    def __init__(self, read: Callable[[Cells, Column], None], dtype: type) -> None:
+        self._read, self._rows = read, 0
+        self._room: Column = np.empty(0, dtype)
+
+    @property
+    def values(self) -> Column:
+        return self._room[: self._rows]
+
+    def extend(self, batch: list[Cells], expected_rows: int = 0) -> None:
+        needed = self._rows + sum(map(len, batch))
+        if needed > len(self._room):  # room that is never written takes no memory
+            held, self._room = self.values, np.empty(max(needed, expected_rows, 2 * self._rows), self._room.dtype)
+            self._room[: self._rows] = held
+        for cells in batch:
+            self._read(cells, self._room[self._rows : self._rows + len(cells)])
+            self._rows += len(cells)
+
+
+class Converted(Collector):
+    """Numbers or dates. If their type is only a guess, a cell that doesn't fit just marks it as `refuted`."""
+
+    def __init__(self, reader: Reader, is_guess: bool = False) -> None:
+        super().__init__(reader.read, np.float64)
+        self.reader, self.is_guess, self.refuted = reader, is_guess, False
+
+    def extend(self, batch: list[Cells], expected_rows: int = 0) -> None:
+        try:
+            if not self.refuted:
+                super().extend(batch, expected_rows)
+        except DtreeError:
+            if not self.is_guess:
+                raise
+            self.refuted = True
+
+
+class Labels(Collector):
+    """Any column, as codes for its distinct texts: those given, then the others in order of appearance."""
+
+    def __init__(self, column: int, given: Sequence[str] = ()) -> None:
+        super().__init__(self._encode, np.int32)
+        self.column = column
+        self.lines = [0] * len(given)  # where each text first stands
+        self._codes: dict[str | None, int] = {None: MISSING_CODE} | {text: at for at, text in enumerate(given)}
+
+    @property
+    def texts(self) -> list[str]:
+        return [text for text in self._codes if text is not None]
+
+    def counts(self) -> list[int]:
+        counts: list[int] = np.bincount(self.values + 1, minlength=len(self.lines) + 1)[1:].tolist()
+        return counts
+
+    def _encode(self, cells: Cells, out: Ints) -> None:
+        texts, codes, lines = cells.words(self.column)
+        for text, line in zip(texts, lines, strict=True):
+            if text not in self._codes:
+                self._codes[text] = len(self.lines)
+                self.lines.append(line)
+        np.array([self._codes[text] for text in texts], np.int32).take(codes, out=out, mode="clip")
+
+
+def gather(sheet: Sheet, batches: Iterable[list[Cells]], collectors: Sequence[Collector]) -> tuple[int, Cells | None]:
+    """Feed every block to every collector. Returns the number of rows, and the last block."""
+    rows, last, stream = 0, None, sheet.stream
+    with stage(f"Reading {sheet.name}", stream.size) as progress:
+        for batch in batches:
+            rows += sum(map(len, batch))
+            if rows > MAX_ROWS:
+                raise DtreeError(f"{sheet.name}: there are more rows than the limit of {MAX_ROWS:,}.")
+            progress.done = min(stream.taken, stream.size or stream.taken)
+            is_last = stream.ended and not stream.buffer
+            expected = rows if is_last else int(1.1 * rows * min((stream.size or 0) / stream.taken, 100))
+            across(batch, partial(_extend, batch, expected), collectors)
+            last = batch[-1]
+    return rows, last
+
+
+def _extend(batch: list[Cells], expected_rows: int, collector: Collector) -> None:
+    collector.extend(batch, expected_rows)

@@ -1,0 +1,122 @@
+"""Deciding what a column is, from all of its distinct texts and how often each occurs."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from typing import Literal
+
+import numpy as np
+
+from dtcli.data.dates import is_date
+from dtcli.data.numbers import PLAIN, is_number
+from dtcli.data.spelling import GAP_WORDS, LIKELY_GAPS, SHEET_ERRORS, case_groups, is_slip, label_key
+from dtcli.data.table import Floats
+
+MOST_WHOLE_CLASSES = 100
+ID_NAME = re.compile(
+    r"(?i:(?:^|[\W_])(?:id|uid|uuid|key|pk|no|nr|idx)\.?$|^id[\W_]|^(?:#|index|number|rowid|serial|case|obs)$"
+    r"|^(?:row|record|serial|case|sample|line|id)[\W_]*(?:num|number|names?)?$"
+    r"|^(?:user|customer|client|patient|student|employee|passenger|person|item|order|product)(?:id|.?number)$)"
+    r"|[a-z](?:Id|ID)$|编号|序号|学号|工号|編號|序號"
+)
+
+
+def guess_kind(counts: dict[str, int]) -> Literal["numeric", "date", "nominal", "mixed"]:
+    """Numbers and dates may include a few slips, which reading then reports. Mixed is labels, mostly numbers."""
+    known = {text: count for text, count in counts.items() if text.lower() not in GAP_WORDS}
+    if not known:
+        return "numeric" if all(text.lower() in SHEET_ERRORS | LIKELY_GAPS for text in counts) else "nominal"
+    if are_codes(known):
+        return "nominal"
+    total = sum(known.values())
+    numbers = _cells_that_fit(known, total, is_number)
+    if _explains(numbers, total):
+        return "numeric"
+    if _explains(_cells_that_fit(known, total, is_date), total):
+        return "date"
+    return "mixed" if 2 * sum(numbers) > total else "nominal"
+
+
+def _cells_that_fit(counts: dict[str, int], total: int, fits: Callable[[str], bool]) -> list[int]:
+    """The count of each text that fits; or nothing, as soon as most of the cells are known not to."""
+    fitting, misfits = [], 0
+    for text, count in counts.items():
+        if fits(text):
+            fitting.append(count)
+            continue
+        misfits += count
+        if 2 * misfits > total or (not fitting and count == 1 and misfits > 1000):
+            return []
+    return fitting
+
+
+def _explains(fitting: list[int], total: int) -> bool:
+    """Whether the cells that don't fit are few enough to be slips. In 2, 4, more, 4, more they aren't."""
+    strays = total - sum(fitting)
+    return strays == 0 or (strays == 1 and total > 2) or strays <= total * (0.2 if len(fitting) > 8 else 0.01)
+
+
+def are_codes(texts: Collection[str]) -> bool:
+    """Digits whose leading zeros matter: all of one width, like 01270 and 12700, or all with such a zero."""
+    if not all(text.isdecimal() for text in texts):
+        return False
+    padded = [len(text) > 1 and text[0] == "0" for text in texts]
+    return any(padded) and (all(padded) or len(set(map(len, texts))) == 1)
+
+
+def are_whole_labels(counts: dict[str, int]) -> bool:
+    """Whether a class of numbers is a set of labels."""
+    known = {text: count for text, count in counts.items() if text.lower() not in GAP_WORDS}
+    if len(known) > 2 * MOST_WHOLE_CLASSES or not all(PLAIN.fullmatch(text) for text in known):
+        return False
+    values = set(map(float, known))
+    few = min(max(5, sum(known.values()) // 2), MOST_WHOLE_CLASSES)
+    return len(values) <= few and all(value.is_integer() for value in values)
+
+
+def gaps_among_labels(columns: Sequence[Collection[str]], among_numbers: set[str], has_empty: bool) -> set[str]:
+    """The words that mark gaps in a file's columns of labels.
+
+    NA may be North America. It is a gap if the file's numbers use it so, or if it stands in several columns
+    of a file that has no other way to mark a gap.
+    """
+    found = Counter(text for texts in columns for text in texts if len(text) < 8 and text.lower() in GAP_WORDS)
+    return {
+        word
+        for word, count in found.items()
+        if word in among_numbers
+        or word.lower() in SHEET_ERRORS
+        or (word.lower() in LIKELY_GAPS and count > 1 and not has_empty and not among_numbers)
+        or word == "NaN"
+    }
+
+
+def merge_spellings(counts: dict[str, int], keep_case: bool) -> tuple[dict[str, str], bool]:
+    """The label that each stray spelling stands for, and whether letter case means nothing in the column."""
+    groups = [] if keep_case else case_groups(counts)
+    ignore_case = not keep_case and all(is_slip(group, counts) for group in groups)
+    usual: dict[str, str] = {}
+    merged = {}
+    for label in sorted(counts, key=lambda label: -counts[label]):
+        key = label if keep_case and not label.endswith("0") else label_key(label, ignore_case)
+        if usual.setdefault(key, label) != label:
+            merged[label] = usual[key]
+    return merged, ignore_case
+
+
+def are_identifiers(distinct: int, known: int, rows: int) -> bool:
+    """Text that differs in every row; or in nearly every one, as names do."""
+    return known >= 3 and 2 * known >= rows and distinct >= (known if known < 20 else 0.9 * known)
+
+
+def is_row_counter(name: str, values: Floats, is_first: bool) -> bool:
+    if len(values) < 3:
+        return False
+    if is_first and values[0] % 1 == 0 and values[-1] - values[0] == len(values) - 1:
+        return bool((np.diff(values) == 1).all()) or is_row_counter(name, values, False)
+    if not ID_NAME.search(name):
+        return False
+    known = np.sort(values[~np.isnan(values)])
+    whole = bool((known == np.floor(known)).all())
+    distinct = (np.diff(known) > 0) | (known[1:] > 2**53)  # longer numbers can't be told apart as floats
+    return whole and 2 * len(known) > len(values) and bool(distinct.all())

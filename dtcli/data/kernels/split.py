@@ -1,0 +1,216 @@
+"""Finding the cells in a block of lines.
+
+The text is UTF-8 and ends with a line feed, which stops every scan. Cell c of row r is described by
+spans[c, r] = (start, length); a negative length says why it has no text. Quotes and escapes are undone in
+place, which can only shorten a cell. lines[r] is the row's line, counted from 0.
+
+Both splitters return (rows, fault, values found). After a fault, lines[rows] is the line at fault.
+"""
+
+from __future__ import annotations
+
+import cython
+from cython import Py_ssize_t as Index
+from cython import bint, const, uchar
+
+GAP = cython.declare(cython.int, -1)  # ARFF's bare ?, or R's bare NA
+OMITTED = cython.declare(cython.int, -2)  # left out of a sparse row
+
+WRONG_COUNT = cython.declare(cython.int, 1)
+OPEN_QUOTE = cython.declare(cython.int, 2)
+TEXT_AFTER_QUOTE = cython.declare(cython.int, 3)
+BAD_BRACES = cython.declare(cython.int, 4)
+BAD_INDEX = cython.declare(cython.int, 5)
+
+
+def records_end(text: const[uchar][::1], delimiter: uchar) -> int:
+    """The position after the last line feed outside quotes, or 0. This text may end anywhere."""
+    end: Index = 0
+    quoted: bint = False
+    may_open: bint = True  # at the start of a cell, or halfway through a doubled quote
+    for at in range(text.shape[0]):
+        byte = text[at]
+        if quoted:
+            quoted = byte != ord('"')
+        elif byte == ord('"'):
+            quoted = may_open
+        elif byte == ord("\n"):
+            end, may_open = at + 1, True
+        else:
+            may_open = byte == delimiter or (may_open and is_padding(byte, delimiter))
+    return end
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_padding(byte: uchar, delimiter: uchar) -> bint:
+    return byte <= ord(" ") and byte != ord("\n") and (byte != delimiter or byte == ord(" "))
+
+
+def split_delimited(
+    text: uchar[::1],
+    spans: cython.int[:, :, ::1],
+    lines: cython.int[::1],
+    delimiter: uchar,
+    bare_na: bint,
+    keep_blank: bint,
+) -> tuple[int, int, int]:
+    """Empty cells past the last column don't count. A row of bare separators counts only if `keep_blank`."""
+    size, width = text.shape[0], spans.shape[0]
+    at: Index = 0
+    row: Index = 0
+    line: cython.int = 0
+    fault: cython.int = 0
+    found: Index = 0
+    with cython.nogil:
+        while at < size:
+            lines[row] = line
+            found = 0
+            filled: Index = 0  # the cells up to the last that has text
+            byte: uchar = delimiter
+            while byte == delimiter:
+                while is_padding(text[at], delimiter):
+                    at += 1
+                start: Index = at
+                end: Index = at
+                if text[at] == ord('"'):
+                    at += 1
+                    while at < size and (text[at] != ord('"') or text[at + 1] == ord('"')):
+                        text[end] = byte = text[at]
+                        line += byte == ord("\n")
+                        end += 1
+                        at += 2 if byte == ord('"') else 1
+                    if at == size:
+                        fault = OPEN_QUOTE
+                        break
+                    at += 1
+                    while text[at] != delimiter and is_padding(text[at], delimiter):
+                        at += 1
+                    if text[at] != delimiter and text[at] != ord("\n"):
+                        fault = TEXT_AFTER_QUOTE if line == lines[row] else OPEN_QUOTE
+                        break
+                else:
+                    while text[at] != delimiter and text[at] != ord("\n"):
+                        at += 1
+                    end = at
+                    while end > start and text[end - 1] <= ord(" "):
+                        end -= 1
+                    if bare_na and end - start == 2 and text[start] == ord("N") and text[end - 1] == ord("A"):
+                        end = start + GAP
+                if found < width:
+                    spans[found, row, 0], spans[found, row, 1] = start, end - start
+                found += 1
+                if end != start:
+                    filled = found
+                byte = text[at]
+                at += 1
+            if not fault and filled and (found < width or filled > width):
+                fault, found = WRONG_COUNT, found if found < width else filled
+            if fault:
+                break
+            line += 1
+            if filled or (keep_blank and (found > 1 or width == 1)):
+                for column in range(found, width):
+                    spans[column, row, 0] = spans[column, row, 1] = 0
+                row += 1
+    return row, fault, found
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def in_word(byte: uchar) -> bint:
+    """Whether the byte can be part of an unquoted ARFF value."""
+    if byte > ord(","):
+        return byte != ord("{") and byte != ord("}")
+    return byte > ord(" ") and byte not in b",%'\""
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def unescaped(byte: uchar) -> uchar:
+    return 10 if byte == ord("n") else 13 if byte == ord("r") else 9 if byte == ord("t") else byte
+
+
+def split_arff(text: uchar[::1], spans: cython.int[:, :, ::1], lines: cython.int[::1]) -> tuple[int, int, int]:
+    """The last column of `spans` takes the rows' weights."""
+    size, width = text.shape[0], spans.shape[0] - 1
+    at: Index = 0
+    row: Index = 0
+    line: cython.int = 0
+    fault: cython.int = 0
+    found: Index = 0  # columns so far
+    braces: cython.int = 0  # 1 inside a sparse row, 2 inside a weight
+    indexed: bint = False  # a sparse index is waiting for its value
+    closed: bint = False  # a sparse row or a weight has ended
+    with cython.nogil:
+        while at < size and not fault:
+            lines[row] = line
+            byte = text[at]
+            start: Index = at
+            end: Index = at
+            at += 1
+            if in_word(byte):
+                while in_word(text[at]):
+                    at += 1
+                end = start + GAP if byte == ord("?") and at - start == 1 else at
+                at += text[at] == ord(",")
+            elif byte == ord("'") or byte == ord('"'):
+                while text[at] != byte and text[at] != ord("\n"):
+                    escape: bint = text[at] == ord("\\") and text[at + 1] != ord("\n")
+                    text[end] = unescaped(text[at + 1]) if escape else text[at]
+                    end += 1
+                    at += 1 + escape
+                if text[at] != byte:
+                    fault = OPEN_QUOTE
+                    break
+                at += 1
+            else:
+                if byte == ord("%"):
+                    while text[at] != ord("\n"):
+                        at += 1
+                elif byte == ord("{"):
+                    fault = BAD_BRACES if braces else WRONG_COUNT if found and found != width else 0
+                    braces, closed = 2 if found else 1, False
+                elif byte == ord("}"):
+                    if not braces or indexed or (braces == 2 and found != width + 1):
+                        fault = BAD_BRACES
+                    while found < width:
+                        spans[found, row, 0], spans[found, row, 1] = 0, OMITTED
+                        found += 1
+                    braces, closed = 0, True
+                elif byte == ord("\n"):
+                    fault = BAD_BRACES if braces else WRONG_COUNT if found and found != width and not closed else 0
+                    if found and not fault:
+                        if found == width:
+                            spans[width, row, 0], spans[width, row, 1] = 0, OMITTED
+                        row += 1
+                        found, closed = 0, False
+                    line += 1
+                continue
+
+            if closed:
+                fault = BAD_BRACES
+            elif braces == 1 and not indexed:
+                index: Index = 0 if 0 < end - start < 10 else width
+                for digit in range(start, end):
+                    index = 10 * index + text[digit] - ord("0")
+                    if not ord("0") <= text[digit] <= ord("9") or index >= width:
+                        index = width
+                        break
+                fault = 0 if found <= index < width else BAD_INDEX
+                while found < index:
+                    spans[found, row, 0], spans[found, row, 1] = 0, OMITTED
+                    found += 1
+                indexed = True
+            else:
+                if found <= width:
+                    spans[found, row, 0], spans[found, row, 1] = start, end - start
+                found += 1
+                indexed = False
+    return row, fault, found

@@ -1,0 +1,120 @@
+"""Turning the cells of one column, given as (start, length) in a text, into numbers or codes."""
+
+from __future__ import annotations
+
+import cython
+from cython import Py_ssize_t as Index
+from cython import bint, const, double, longlong, uchar, uint, ulonglong
+
+if cython.compiled:
+    from cython.cimports.libc.math import fma
+else:
+    from fractions import Fraction
+
+    globals()["fma"] = lambda a, b, c: float(Fraction(a) * Fraction(b) + Fraction(c))
+
+OMITTED = cython.declare(cython.int, -2)  # as in split.py
+UNREAD = cython.declare(double, float("inf"))
+NAN = cython.declare(double, float("nan"))
+POWERS = cython.declare(double[23], [float(10**power) for power in range(23)])  # all exact
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def scaled(digits: longlong, power: Index) -> double:
+    """The float nearest to digits × 10^power, or UNREAD if that isn't certain."""
+    if not -22 <= power <= 22:
+        return UNREAD
+    high: double = cython.cast(double, digits)
+    if digits >> 53 == 0:  # both operands are exact, so the result is rounded only once
+        return high / POWERS[-power] if power < 0 else high * POWERS[power]
+    if power > 0:
+        return UNREAD
+    quotient: double = high / POWERS[-power]
+    low: double = digits - cython.cast(longlong, high)
+    correction: double = (fma(-quotient, POWERS[-power], high) + low) / POWERS[-power]
+    # The correction is good to about 50 bits: trust it unless a far larger error would change the result.
+    nearest: double = quotient + correction * (1 + 1e-9)
+    return nearest if nearest == quotient + correction * (1 - 1e-9) else UNREAD
+
+
+def read_numbers(text: const[uchar][::1], spans: const[cython.int][:, ::1], mark: uchar, out: double[::1]) -> int:
+    """Read the plain numbers, such as -1.5e3, and the gaps. Returns how many cells it left as infinity."""
+    unread: Index = 0
+    most_digits: longlong = 10**17
+    with cython.nogil:
+        for row in range(spans.shape[0]):
+            at: Index = spans[row, 0]
+            end: Index = at + spans[row, 1]
+            if end < at:
+                out[row] = 0.0 if end - at == OMITTED else NAN
+                continue
+            negative: bint = text[at] == ord("-")
+            at += negative
+            first: Index = at
+            point: Index = -1
+            digits: longlong = 0
+            while at < end:
+                if ord("0") <= text[at] <= ord("9") and digits < most_digits:
+                    digits = 10 * digits + (text[at] - ord("0"))
+                elif text[at] == mark and point < 0:
+                    point = at
+                else:
+                    break
+                at += 1
+            has_digits: bint = at - first > (point >= 0)
+            power: Index = point + 1 - at if point >= 0 else 0
+            if 3 <= end - at <= 4 and text[at] in b"eE" and text[at + 1] in b"+-":
+                sign: Index = -1 if text[at + 1] == ord("-") else 1
+                exponent: Index = 0
+                at += 2
+                while at < end and ord("0") <= text[at] <= ord("9"):
+                    exponent = 10 * exponent + (text[at] - ord("0"))
+                    at += 1
+                power += sign * exponent
+            value: double = scaled(digits, power) if has_digits and at == end else UNREAD
+            unread += value == UNREAD
+            out[row] = value * (1 - 2 * negative)
+    return unread
+
+
+def number_words(
+    text: const[uchar][::1],
+    spans: const[cython.int][:, ::1],
+    slots: cython.int[::1],
+    codes: cython.int[::1],
+    first_rows: cython.int[::1],
+) -> int:
+    """Give equal cells equal codes, in order of appearance. Returns how many differ.
+
+    `slots` is a hash table of code + 1: zeroed, longer than the column, and a power of two in size.
+    """
+    count: cython.int = 0
+    mask: ulonglong = slots.shape[0] - 1
+    low_32: ulonglong = 0xFFFFFFFF
+    prime: uint = 16777619
+    with cython.nogil:
+        for row in range(spans.shape[0]):
+            start: Index = spans[row, 0]
+            length: Index = spans[row, 1]
+            slot: ulonglong = length & 0xFF
+            for at in range(start, start + length):
+                slot = ((slot ^ text[at]) * prime) & low_32
+            slot = (slot ^ (slot >> 15)) & mask
+            while slots[slot]:
+                other = first_rows[slots[slot] - 1]
+                if spans[other, 1] == length:
+                    same: Index = 0
+                    while same < length and text[start + same] == text[spans[other, 0] + same]:
+                        same += 1
+                    if same >= length:
+                        break
+                slot = (slot + 1) & mask
+            if not slots[slot]:
+                first_rows[count] = row
+                count += 1
+                slots[slot] = count
+            codes[row] = slots[slot] - 1
+    return count

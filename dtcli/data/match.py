@@ -1,0 +1,162 @@
+"""Reading a sheet as a model's schema says: columns by name, and types and labels as in training."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from functools import cached_property
+
+import numpy as np
+
+from dtcli.data.gather import Collector, Converted
+from dtcli.data.messages import counted, listed, quoted, suggestion
+from dtcli.data.readers import DateReader, NumberReader, Reader, WeightReader, sampled_mark
+from dtcli.data.roles import find_column, ignored_columns
+from dtcli.data.schema import Attribute, Schema
+from dtcli.data.sheet import Cells, Sheet, across
+from dtcli.data.spelling import SHEET_ERRORS, label_key, name_key, tidy
+from dtcli.data.table import MISSING_CODE, Column, Floats, Ints, Table
+from dtcli.errors import DtreeError
+from dtcli.feedback import note
+
+UNSEEN = -2
+
+
+class LabelReader:
+    """Finds a column's texts among the values of an attribute, and counts those that aren't there."""
+
+    def __init__(self, sheet: Sheet, column: int, attribute: Attribute, is_class: bool) -> None:
+        self.sheet, self.column, self.attribute, self.is_class = sheet, column, attribute, is_class
+        self.ignore_case = attribute.ignore_case and not sheet.options.keep_case
+        self.codes: dict[str | None, int] = {None: MISSING_CODE, **dict.fromkeys(attribute.gaps, MISSING_CODE)}
+        self.codes |= {value: code for code, value in enumerate(attribute.values)}
+        self.unseen = 0
+        self.example = ""
+
+    @cached_property
+    def codes_by_key(self) -> dict[str, int]:
+        keys = (label_key(tidy(value), self.ignore_case) for value in self.attribute.values)
+        codes: dict[str, int] = {}
+        for code, key in enumerate(keys):
+            codes[key] = UNSEEN if key in codes else code
+        return codes
+
+    def read(self, cells: Cells, out: Ints) -> None:
+        texts, codes, lines = cells.words(self.column)
+        found = [self.codes[text] if text in self.codes else self._respelled(text or "") for text in texts]
+        np.array(found, np.int32).take(codes, out=out, mode="clip")
+        if UNSEEN not in found:
+            return
+        text, line = quoted(texts[found.index(UNSEEN)] or ""), lines[found.index(UNSEEN)]
+        if self.is_class:  # leaving such rows out would flatter the model
+            known = f"The model's classes are {listed(self.attribute.values)}."
+            advice = "Correct it, train on rows of that class too, or leave its rows out with --na."
+            raise self.sheet.error(line, f"the class {text} was not seen in training. {known} {advice}")
+        self.example = self.example or f"{text} in {quoted(self.attribute.name)}, line {line}"
+        self.unseen += int(np.count_nonzero(out == UNSEEN))
+        np.maximum(out, MISSING_CODE, out=out)
+
+    def _respelled(self, text: str) -> int:
+        otherwise = MISSING_CODE if text.lower() in SHEET_ERRORS else UNSEEN
+        return self.codes_by_key.get(label_key(text, self.ignore_case), otherwise)
+
+
+class Match:
+    """Of the schema's attributes, the `wanted` ones are read if the sheet has them. The `needed` must be there."""
+
+    def __init__(self, schema: Schema, sheet: Sheet, needed: Collection[int], wanted: Collection[int]) -> None:
+        self.schema, self.sheet, self.needed = schema, sheet, set(needed)
+        self.places = _find_places(schema, sheet)
+        ignored = ignored_columns(sheet)
+        if absent := [schema.attributes[at].name for at in sorted(needed) if at not in self.places]:
+            raise self._absent(absent)
+        self.wanted = [at for at in sorted({*needed, *wanted}) if at in self.places]
+        self.wanted = [at for at in self.wanted if self.places[at] not in ignored]
+        self._readers: dict[int, Reader | LabelReader] = {}
+        self._file_mark: Callable[[], str | None] = lambda: None
+
+    def collectors(self, first: Cells) -> list[Collector]:
+        """Fresh collectors for the wanted attributes. Their readers remember the earlier blocks."""
+        if not self._readers:
+            self._file_mark = sampled_mark(first)
+            self._readers = {at: self._reader(at) for at in self.wanted}
+        return [
+            Converted(reader) if isinstance(reader, Reader) else Collector(reader.read, np.int32)
+            for reader in self._readers.values()
+        ]
+
+    def weight_collectors(self) -> list[Collector]:
+        """For ARFF's own weights, and for the column that an option names or that training used."""
+        sheet, names = self.sheet, [attribute.name for attribute in self.schema.attributes]
+        column = None if self.schema.weight is None else self.places.get(names.index(self.schema.weight))
+        if sheet.options.weight is not None:
+            column = find_column(sheet, sheet.options.weight, "--weight")
+        columns = [len(sheet.names)] * sheet.has_weights + ([] if column is None else [column])
+        return [Converted(WeightReader(sheet, at, self._file_mark)) for at in columns]
+
+    def table(self, collectors: list[Collector], weights: Floats) -> Table:
+        read = {at: collector.values for at, collector in zip(self.wanted, collectors, strict=True)}
+        no_codes, no_numbers = np.full(len(weights), MISSING_CODE, np.int32), np.full(len(weights), np.nan)
+        columns: list[Column] = [
+            read.get(at, no_codes if attribute.kind in ("nominal", "string") else no_numbers)
+            for at, attribute in enumerate(self.schema.attributes)
+        ]
+        return Table(self.schema, tuple(columns), weights)
+
+    def batch_table(self, batch: list[Cells]) -> Table:
+        """The rows of one batch, without their weights."""
+        collectors = self.collectors(batch[0])
+        across(batch, lambda collector: collector.extend(batch), collectors)
+        return self.table(collectors, np.ones(sum(map(len, batch))))
+
+    def report(self) -> None:
+        """Note what reading had to assume."""
+        readers = self._readers.items()
+        for text in self.sheet.notes + [t for _, r in readers if isinstance(r, NumberReader) for t in r.notes]:
+            note(text)
+        strange = [r for at, r in readers if isinstance(r, LabelReader) and r.unseen and at in self.needed]
+        if strange:
+            cells = counted(sum(reader.unseen for reader in strange), "cell")
+            note(f"Read {cells} as unknown, since training never saw the value: first {strange[0].example}.")
+
+    def _reader(self, at: int) -> Reader | LabelReader:
+        attribute, column = self.schema.attributes[at], self.places[at]
+        if attribute.kind == "nominal":
+            return LabelReader(self.sheet, column, attribute, is_class=at == self.schema.class_index)
+        if attribute.kind == "date":
+            return DateReader(self.sheet, column, attribute.date_order, attribute.date_pattern, attribute.gaps)
+        return NumberReader(self.sheet, column, self._file_mark, attribute.gaps)
+
+    def _absent(self, names: list[str]) -> DtreeError:
+        sheet = self.sheet
+        spare = [name for at, name in enumerate(sheet.names) if at not in self.places.values()]
+        hint = suggestion(names[0], spare) if spare and self.places else f"The file has {listed(sheet.names)}."
+        if not self.places and not sheet.declared:
+            hint += " If its first line is data, add --no-header."
+        return DtreeError(f"{sheet.name}: no column is named {listed(names)}, which the model needs. {hint}")
+
+
+def _find_places(schema: Schema, sheet: Sheet) -> dict[int, int]:
+    """The sheet's column for each attribute that it has."""
+    names = [attribute.name for attribute in schema.attributes]
+    if sheet.options.header is False and not sheet.declared:
+        return _places_by_order(schema, sheet)
+    columns = {name: at for at, name in enumerate(sheet.names) if at >= sheet.first_column}
+    places = {at: columns.pop(name) for at, name in enumerate(names) if name in columns}
+    alike = defaultdict(list)
+    for name, column in columns.items():
+        alike[name_key(name)].append(column)
+    for at, name in enumerate(names):
+        if at not in places and len(alike[name_key(name)]) == 1:
+            places[at] = alike[name_key(name)].pop()
+    if schema.class_index not in places and sheet.options.class_column is not None:
+        places[schema.class_index] = find_column(sheet, sheet.options.class_column, "--class")
+    return places
+
+
+def _places_by_order(schema: Schema, sheet: Sheet) -> dict[int, int]:
+    order = list(range(len(schema.attributes)))
+    if len(sheet.names) == len(order) - 1:
+        order.remove(schema.class_index)
+    if len(sheet.names) != len(order):
+        expected = f"the model's {len(order)} columns in their order, with or without the class"
+        raise DtreeError(f"{sheet.name}: with --no-header the rows must hold {expected}, not {len(sheet.names)}.")
+    return {at: column for column, at in enumerate(order)}

@@ -1,0 +1,38 @@
+"""Pieces of the reader's messages."""
+
+from collections.abc import Sequence
+
+LONGEST_QUOTE = 60
+LONGEST_LIST = 8
+
+
+def quoted(text: str) -> str:
+    """Text from a file, short and with its control characters spelled out."""
+    return repr(text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "...")
+
+
+def listed(texts: Sequence[str]) -> str:
+    rest = len(texts) - LONGEST_LIST
+    return ", ".join(map(quoted, texts[:LONGEST_LIST])) + (f" and {rest} more" if rest > 0 else "")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def suggestion(name: str, names: Sequence[str]) -> str:
+    """What to say after `name` wasn't found among `names`."""
+    from difflib import get_close_matches
+
+    folded = {other.casefold(): other for other in names}
+    close = get_close_matches(name.casefold(), folded, n=1)
+    return f"Did you mean {quoted(folded[close[0]])}?" if close else f"There are: {listed(names)}."
+
+
+def type_option(name: str, kind: str) -> str:
+    """The option that sets a column's type, ready to paste."""
+    return "--type " + argument(f"{name}={kind}")
+
+
+def argument(text: str) -> str:
+    return text if all(letter.isalnum() or letter in "=_-." for letter in text) else quoted(text)

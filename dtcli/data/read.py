@@ -1,0 +1,122 @@
+"""Reading ARFF, delimited text and Excel. The content tells the format, and "-" is standard input."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain
+from math import prod
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dtcli.data.arff import ArffSheet, is_arff
+from dtcli.data.delimited import DelimitedSheet
+from dtcli.data.gather import gather
+from dtcli.data.match import Match
+from dtcli.data.messages import listed, quoted, type_option
+from dtcli.data.options import ReadOptions
+from dtcli.data.scan import Scan
+from dtcli.data.schema import Schema
+from dtcli.data.sheet import Sheet
+from dtcli.data.stream import Stream, name_of, open_binary
+from dtcli.data.survey import Survey, Surveyor
+from dtcli.data.table import Table
+from dtcli.errors import DtreeError
+from dtcli.feedback import note
+from dtcli.limits import MAX_CLASSES, MAX_WORKBOOK_BYTES
+
+DEFAULTS = ReadOptions()
+
+
+def read_table(source: Path, options: ReadOptions = DEFAULTS) -> Table:
+    """A table to learn from."""
+    survey = read_survey(source, options)
+    if fault := learning_fault(survey, options):
+        raise DtreeError(f"{name_of(source)}: {fault}")
+    attributes = survey.table.schema.attributes
+    if strings := [a.name for a in attributes if a.kind == "string" and not a.ignored]:
+        note(f"Left out {listed(strings)} as free text ({type_option(strings[0], 'nominal')} keeps it).")
+    return survey.table
+
+
+def read_survey(source: Path, options: ReadOptions = DEFAULTS) -> Survey:
+    """All that the file holds, whether or not a tree could be learned from it."""
+    with open_binary(source, rewindable=True) as file:
+        start = file.tell()
+
+        def from_the_start() -> Sheet:
+            file.seek(start)
+            return _open_sheet(file, name_of(source), options)
+
+        survey = Surveyor(Scan(from_the_start)).survey()
+    for text in survey.notes:
+        note(text)
+    return survey
+
+
+def read_like(schema: Schema, source: Path, options: ReadOptions, needed: Collection[int]) -> Table:
+    """A table with exactly this schema. A `needed` attribute must be in the file; others may be absent."""
+    with open_match(schema, source, options, needed, [*schema.inputs, schema.class_index]) as match:
+        batches = match.sheet.batches()
+        batch = next(batches, None)
+        if batch is None:
+            raise DtreeError(f"{name_of(source)}: there is a header, but no rows below it.")
+        columns, weights = match.collectors(batch[0]), match.weight_collectors()
+        rows, _ = gather(match.sheet, chain([batch], batches), columns + weights)
+        return match.table(columns, prod((column.values for column in weights), start=np.ones(rows)))
+
+
+@contextmanager
+def open_match(
+    schema: Schema,
+    source: Path,
+    options: ReadOptions,
+    needed: Collection[int],
+    wanted: Collection[int] = (),
+    keep_blank: bool = False,
+) -> Iterator[Match]:
+    """The file, ready to be read block by block as `schema` says. Notes come when the block ends."""
+    with open_binary(source) as file:
+        names = [attribute.name for attribute in schema.attributes]
+        match = Match(schema, _open_sheet(file, name_of(source), options, names, keep_blank), needed, wanted)
+        yield match
+        match.report()
+
+
+def learning_fault(survey: Survey, options: ReadOptions) -> str | None:
+    """Why no tree can be learned from the table, if none can."""
+    table, target = survey.table, survey.table.schema.target
+    subject, known = f"the class {quoted(target.name)}", ~table.missing(table.schema.class_index)
+    other = "Pick another column with --class"
+    if not known.any():
+        return f"{subject} is missing in every row. {other}."
+    if target.kind != ("numeric" if options.numeric_class else "nominal"):
+        if options.numeric_class:
+            return f"{subject} is {target.kind}, but regression needs numbers. {other}."
+        labels = type_option(target.name, "nominal")
+        return f"{subject} is {target.kind}, not a set of labels. {other}, or add {labels} if its values are labels."
+    if len(target.values) > MAX_CLASSES:
+        return f"{subject} has {len(target.values):,} values, over the limit of {MAX_CLASSES:,}. {other}."
+    if not table.weights.any(where=known):
+        return "every row that has a class has weight 0."
+    return None
+
+
+def _open_sheet(
+    file: Any, name: str, options: ReadOptions, known: Collection[str] = (), keep_blank: bool = False
+) -> Sheet:
+    stream, notes = Stream(file, name, options.encoding), list[str]()
+    if stream.is_workbook:
+        from dtcli.data.excel import sheet_text
+
+        stream.fill(MAX_WORKBOOK_BYTES + 1)
+        text, notes = sheet_text(bytes(stream.buffer), name, options.sheet)
+        stream, options = Stream.of(text, name), replace(options, delimiter=",")
+    elif options.sheet is not None:
+        raise DtreeError(f"{name}: --sheet picks from an .xlsx workbook, and this is not one.")
+    if is_arff(stream):
+        return ArffSheet(stream, options)
+    sheet = DelimitedSheet(stream, options, known, keep_blank)
+    sheet.notes[:0] = notes
+    return sheet

@@ -1,0 +1,166 @@
+"""Reading words as the numbers or dates that their column should hold, with a message for one that isn't."""
+
+import math
+from collections.abc import Callable, Collection, Sequence
+
+from functools import cache
+
+import numpy as np
+
+from dtcli.data.dates import evident_order, is_date, parse_date, parse_patterned, pattern_fault
+from dtcli.data.messages import argument, quoted, type_option
+from dtcli.data.numbers import PLAIN, evident_mark, is_ambiguous, is_number, parse_number
+from dtcli.data.schema import DateOrder
+from dtcli.data.sheet import OMITTED, Cells, Sheet
+from dtcli.data.spelling import GAP_WORDS
+from dtcli.data.table import Floats
+from dtcli.limits import MAX_WEIGHT
+
+Texts = Sequence[str | None]
+UNDECIDED = "\n"  # as the decimal mark, this leaves all but whole numbers unread
+
+
+class Reader:
+    """Converts one column of a sheet, block after block, holding to what the first blocks showed."""
+
+    def __init__(self, sheet: Sheet, column: int, known_gaps: Collection[str] = ()) -> None:
+        self.sheet, self.column, self.known_gaps = sheet, column, known_gaps
+        self.can_retype = False  # the column's type is a guess
+        self.name = sheet.names[column] if column < len(sheet.names) else "the row's weight"
+        self.gaps: set[str] = set()  # the gap words met
+
+    def read(self, cells: Cells, out: Floats) -> None:
+        texts, codes, lines = cells.words(self.column)
+        self.convert(texts, lines).take(codes, out=out, mode="clip")
+
+    def convert(self, texts: Texts, lines: Sequence[int]) -> Floats:
+        raise NotImplementedError
+
+    def _each(self, texts: Texts, lines: Sequence[int], parse: Callable[[str, int], float]) -> Floats:
+        values = np.full(len(texts), np.nan)
+        gap_words = {"nan"} if self.sheet.declared else GAP_WORDS
+        for at, text in enumerate(texts):
+            if text is not None and text.lower() in gap_words:
+                self.gaps.add(text)
+            elif text is not None and text not in self.known_gaps:
+                values[at] = parse(text, lines[at])
+        return values
+
+    def _remedy(self, text: str) -> str:
+        retype = f", or add {type_option(self.name, 'nominal')} if these are labels" * self.can_retype
+        return f"Correct it, add --na {argument(text)} if it marks a gap{retype}."
+
+
+class NumberReader(Reader):
+    """`file_mark` tells the decimal mark of the other columns, for when this one can't."""
+
+    def __init__(
+        self, sheet: Sheet, column: int, file_mark: Callable[[], str | None], known_gaps: Collection[str] = ()
+    ) -> None:
+        super().__init__(sheet, column, known_gaps)
+        self.mark: str | None = "." if sheet.declared else sheet.options.decimal
+        self.guessed = False  # nothing but custom speaks for the mark
+        self.notes: list[str] = []
+        self._file_mark = file_mark
+        self._gap_values = [float(word) for word in (*sheet.options.na, *known_gaps) if PLAIN.fullmatch(word)]
+
+    def read(self, cells: Cells, out: Floats) -> None:
+        if self.mark is None:
+            self.mark = evident_mark(cells.words(self.column, slice(20)).texts)
+        if others := cells.numbers(self.column, self.mark or UNDECIDED, out):
+            rows, (texts, codes, lines) = others
+            out[rows] = self.convert(texts, lines)[codes]
+        self._blank_gap_values(out)
+
+    def convert(self, texts: Texts, lines: Sequence[int]) -> Floats:
+        self.mark = self.mark or evident_mark(texts) or self._guess_mark(texts, lines)
+        return self._blank_gap_values(self._each(texts, lines, self._parse))
+
+    def _blank_gap_values(self, values: Floats) -> Floats:
+        for gap in self._gap_values:
+            values[values == gap] = np.nan
+        return values
+
+    def _guess_mark(self, texts: Texts, lines: Sequence[int]) -> str | None:
+        """None while no text depends on the mark."""
+        for text, line in zip(texts, lines, strict=True):
+            if not text or not is_ambiguous(text):
+                continue
+            if mark := self._file_mark():
+                return mark
+            doubt = f"{quoted(text)} in {quoted(self.name)}"
+            if "," in text and self.sheet.delimiter != ",":
+                advice = "Add --decimal , if its comma marks decimals, or --decimal . if it marks thousands."
+                raise self.sheet.error(line, f"{doubt} is ambiguous. {advice}")
+            if "," in text or self.sheet.delimiter == ";":
+                self.notes.append(f"Read {doubt} as {parse_number(text, '.'):g} (--decimal , changes that).")
+            self.guessed = True
+            return "."
+        return None
+
+    def _parse(self, text: str, line: int) -> float:
+        value = parse_number(text.strip(), self.mark or ".")
+        if value is not None and math.isfinite(value):
+            return value
+        cell = f"{quoted(text)} in {quoted(self.name)}"
+        if value is not None:
+            raise self.sheet.error(line, f"{cell} is infinite, which a tree can't use. {self._remedy(text)}")
+        if is_number(text):
+            advice = "Correct it, or set the mark with --decimal."
+            raise self.sheet.error(line, f"{cell} doesn't fit the decimal mark {self.mark!r}. {advice}")
+        raise self.sheet.error(line, f"{cell} is not a number, but the column is numeric. {self._remedy(text)}")
+
+
+class DateReader(Reader):
+    """`order` and `pattern` are those of a model. The file's own declaration, or an option, overrides them."""
+
+    def __init__(
+        self, sheet: Sheet, column: int, order: DateOrder | None = None, pattern: str | None = None, known_gaps: Collection[str] = ()
+    ) -> None:
+        super().__init__(sheet, column, known_gaps)
+        self.declared = sheet.declared[column].date_pattern if sheet.declared else None
+        self.order = sheet.options.dates or order
+        self.pattern = pattern if pattern and not pattern_fault(pattern) else None
+
+    def convert(self, texts: Texts, lines: Sequence[int]) -> Floats:
+        if not self.declared:
+            self.order = self.order or evident_order(filter(None, texts))
+        return self._each(texts, lines, self._parse)
+
+    def _parse(self, text: str, line: int) -> float:
+        value = parse_patterned(text, self.declared) if self.declared else parse_date(text, self.order)
+        if value is None and self.pattern and not self.declared:
+            value = parse_patterned(text, self.pattern)
+        if value is not None:
+            return value
+        cell = f"{quoted(text)} in {quoted(self.name)}"
+        if self.declared:
+            raise self.sheet.error(line, f"{cell} is not a date like {quoted(self.declared)}. Correct it.")
+        if not is_date(text):
+            raise self.sheet.error(line, f"{cell} is not a date. {self._remedy(text)}")
+        doubt = f"doesn't fit the order {self.order}" if self.order else "is ambiguous"
+        advice = "Add --dates dmy if the day comes first in this file, or --dates mdy if the month does."
+        raise self.sheet.error(line, f"{cell} {doubt}. {advice}")
+
+
+class WeightReader(NumberReader):
+    """Reads the named column, or the weights in braces that follow ARFF's last column."""
+
+    def read(self, cells: Cells, out: Floats) -> None:
+        omitted = cells.spans[self.column, :, 1] == OMITTED
+        if self.column == len(self.sheet.names) and omitted.all():
+            out[:] = 1
+            return
+        super().read(cells, out)
+        if self.column == len(self.sheet.names):
+            out[omitted] = 1
+        if not (valid := (out >= 0) & (out <= MAX_WEIGHT)).all():
+            row = int(valid.argmin())
+            fault = "missing" if np.isnan(out[row]) else f"{out[row]:g}, which is " + ("negative" if out[row] < 0 else "too large")
+            raise self.sheet.error(cells.lines[row], f"the weight is {fault}. Give one from 0 to {MAX_WEIGHT:g}.")
+
+
+def sampled_mark(cells: Cells) -> Callable[[], str | None]:
+    """Tells, if it is ever asked, the decimal mark that the first rows of all columns show."""
+    columns = range(len(cells.sheet.names))
+    return cache(lambda: evident_mark(text for at in columns for text in cells.words(at, slice(1000)).texts))

@@ -1,0 +1,63 @@
+"""Which column of a sheet is the class, which the weight, and which are left out or given a type."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dtcli.data.messages import quoted, suggestion
+from dtcli.data.schema import Kind
+from dtcli.data.sheet import Sheet
+from dtcli.data.spelling import name_key
+from dtcli.errors import DtreeError, SettingsError
+
+
+@dataclass(frozen=True)
+class Roles:
+    """By position in the sheet."""
+
+    target: int
+    weight: int | None
+    ignored: frozenset[int]
+    kinds: dict[int, Kind]
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> "Roles":
+        options = sheet.options
+        ignored = ignored_columns(sheet)
+        weight = None if options.weight is None else find_column(sheet, options.weight, "--weight")
+        kinds = {find_column(sheet, name, "--type"): kind for name, kind in options.types}
+        free = [at for at in range(sheet.first_column, len(sheet.names)) if at not in ignored and at != weight]
+        if not free:
+            raise SettingsError("--ignore and --weight leave no column for the class.")
+        wanted = options.class_column
+        if wanted is None or (wanted in ("first", "last") and wanted not in sheet.names):
+            return cls(free[0 if wanted == "first" else -1], weight, ignored, kinds)
+        target = find_column(sheet, wanted, "--class")
+        if target not in free:
+            raise SettingsError(f"The class {quoted(sheet.names[target])} can't be ignored or be the weight.")
+        return cls(target, weight, ignored, kinds)
+
+
+def ignored_columns(sheet: Sheet) -> frozenset[int]:
+    names = (name for text in sheet.options.ignore for name in _split(text, sheet.names))
+    return frozenset(find_column(sheet, name, "--ignore") for name in names)
+
+
+def find_column(sheet: Sheet, wanted: str, option: str) -> int:
+    """The column with that name, or with that number counted from 1."""
+    names = sheet.names[sheet.first_column :]
+    if wanted in names:
+        return sheet.first_column + names.index(wanted)
+    if wanted.isdecimal() and len(wanted) < 10 and 1 <= int(wanted) <= len(names):
+        return sheet.first_column + int(wanted) - 1
+    if wanted in ("first", "last"):
+        return sheet.first_column if wanted == "first" else len(sheet.names) - 1
+    alike = [at for at, name in enumerate(names) if name_key(name) == name_key(wanted)]
+    if len(alike) == 1:
+        return sheet.first_column + alike[0]
+    hint = f"They count from 1 to {len(names)}." if wanted.isdecimal() else suggestion(wanted, names)
+    raise DtreeError(f"{sheet.name}: {option} names {quoted(wanted)}, but there is no such column. {hint}")
+
+
+def _split(text: str, names: Sequence[str]) -> list[str]:
+    """A list of names with commas between, unless it is one name."""
+    return [text] if text in names else [name.strip() for name in text.split(",") if name.strip()]

@@ -1,0 +1,64 @@
+"""How people spell gaps, labels and names, and which cells a spreadsheet would run."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping
+
+PLAIN_GAPS = frozenset(["", "?"])
+SHEET_ERRORS = frozenset(["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "<na>", "\\n"])
+LIKELY_GAPS = frozenset(["na", "n/a", "nan", "null"])
+# In lower case. Among numbers and dates these are always gaps; among labels, only on evidence.
+GAP_WORDS = SHEET_ERRORS | LIKELY_GAPS | {"none", "nil", "nat", "n.a.", "missing", "-", "--", ".", "？", "—", "–"}
+
+FORMULA = re.compile(r"'*\s*(?:[=@].|[-+](?![\d.,]*(?:[eE][-+]?\d+)?%?\Z|[-+/]*\Z))", re.DOTALL)
+WHOLE_WITH_POINT = re.compile(r"(-?\d+)\.0+")
+GENOTYPE = re.compile(r"(?:([a-z])\1[ /]?)+")
+SHORT_WORDS = frozenset(["y", "n", "m", "f", "t", "no", "ok", "ja", "si", "on", "up"])
+RARE = 0.1  # the share of a label's cells up to which another spelling is a slip
+
+
+def guard_formula(text: str) -> str:
+    """The text, with an apostrophe before it if a spreadsheet would run it. `tidy` takes that off."""
+    return "'" + text if FORMULA.match(text) else text
+
+
+def tidy(text: str) -> str:
+    """A cell of delimited text without what can't be seen or wasn't meant."""
+    text = text.strip()
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.replace("\xa0", " ").strip("\u200b\ufeff "))
+    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+
+
+def name_key(name: str) -> str:
+    """Equal for column names that differ only in case, width or the gaps between words."""
+    return re.sub(r"[\s_.-]+", "", unicodedata.normalize("NFKC", tidy(name)).casefold())
+
+
+def label_key(label: str, ignore_case: bool) -> str:
+    """Equal for spellings of one label, such as 1 and 1.0."""
+    if whole := WHOLE_WITH_POINT.fullmatch(label):
+        return whole[1]
+    folded = label.casefold()
+    return folded if ignore_case or folded in ("true", "false") else label
+
+
+def case_groups(counts: Mapping[str, int]) -> list[list[str]]:
+    """The sets of labels that differ only in letter case, each with its commonest spelling first."""
+    groups = defaultdict(list)
+    for label in counts:
+        groups[label.casefold()].append(label)
+    return [sorted(group, key=lambda label: -counts[label]) for group in groups.values() if len(group) > 1]
+
+
+def is_slip(group: list[str], counts: Mapping[str, int]) -> bool:
+    """Whether the spellings are plainly one label, like Yes and yes; not AA and Aa, or mW and MW."""
+    word = group[0].casefold()
+    if GENOTYPE.fullmatch(word):
+        return False
+    if sum(counts[label] for label in group[1:]) <= RARE * sum(counts[label] for label in group):
+        return len(word) > 1 or word in SHORT_WORDS or counts[group[1]] == 1
+    ordinary = word, word.upper(), word.title(), word.capitalize()
+    is_word = sum(map(str.isalpha, word)) > 2 or word in SHORT_WORDS
+    return is_word and all(label in ordinary or counts[label] == 1 for label in group[1:])

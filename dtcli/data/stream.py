@@ -1,0 +1,140 @@
+"""The bytes of a file or a pipe, as they arrive: unpacked, in UTF-8, with line feeds for line ends."""
+
+import codecs
+import io
+import select
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from dtcli.errors import DtreeError, SettingsError
+
+CHUNK_BYTES = 2**20
+PATIENCE = 0.005  # seconds to wait for more of a pipe before working on what has come
+ENCODING_ADVICE = "Name its encoding, such as --encoding gbk, --encoding cp1252 or --encoding utf-16."
+
+
+def name_of(source: Path) -> str:
+    return "stdin" if str(source) == "-" else str(source)
+
+
+@contextmanager
+def open_binary(source: Path, rewindable: bool = False) -> Iterator[Any]:
+    """The file, or standard input for "-". To be rewindable, a pipe is copied aside."""
+    with ExitStack() as stack:
+        try:
+            file: Any = sys.stdin.buffer if str(source) == "-" else stack.enter_context(source.open("rb"))
+            if rewindable and not file.seekable():
+                import shutil
+                import tempfile
+
+                pipe, file = file, stack.enter_context(tempfile.SpooledTemporaryFile(16 * CHUNK_BYTES))
+                shutil.copyfileobj(pipe, file, CHUNK_BYTES)
+                file.seek(0)
+        except OSError as error:
+            raise DtreeError(f"{name_of(source)}: can't read the file: {error.strerror or error}.") from error
+        yield file
+
+
+class Stream:
+    """Chunks of a file. `buffer` holds what has been read and not yet taken, and starts at line `line`."""
+
+    def __init__(self, file: Any, name: str, encoding: str | None) -> None:
+        self.name, self.buffer, self.line, self.ended = name, bytearray(), 1, False
+        self._file, self.is_pipe = file, not file.seekable()
+        self.size, self.taken = None if self.is_pipe else _bytes_left(file), 0
+        magic, chunks = _peek(iter(lambda: file.read1(CHUNK_BYTES), b""))
+        if magic.startswith(b"\x1f\x8b"):
+            magic, chunks = _peek(self._gunzip(chunks))
+        if magic.startswith(b"\xd0\xcf\x11\xe0"):
+            raise DtreeError(f"{name}: this is an .xls or locked workbook. Save it as plain .xlsx or CSV.")
+        self.is_workbook = magic.startswith(b"PK\x03\x04")
+        if not self.is_workbook:
+            chunks = _plain_lines(self._transcode(chunks, encoding) if encoding else chunks)
+        self._chunks = chunks
+
+    @classmethod
+    def of(cls, text: bytes, name: str) -> "Stream":
+        return cls(io.BytesIO(text), name, None)
+
+    def fill(self, size: int, wait: bool = True) -> None:
+        """Read until the buffer holds `size` bytes or, unless `wait`, until a pipe has no more for now."""
+        deadline = time.monotonic() + 20 * PATIENCE
+        while len(self.buffer) < size and not self.ended:
+            chunk = next(self._chunks, None)
+            self.ended = chunk is None
+            self.buffer += chunk or b""
+            if not wait and self.is_pipe and (time.monotonic() > deadline or not self._is_ready()):
+                return
+
+    def read_more(self) -> None:
+        self.fill(len(self.buffer) + CHUNK_BYTES, wait=False)
+
+    def take(self, size: int, lines: int) -> bytearray:
+        taken = self.buffer[:size]
+        del self.buffer[:size]
+        self.line += lines
+        self.taken += size
+        return taken
+
+    def _is_ready(self) -> bool:
+        return sys.platform != "win32" and bool(select.select([self._file], [], [], PATIENCE)[0])
+
+    def _gunzip(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        """Unlike the gzip module, this gives out what it has without waiting for more."""
+        import zlib
+
+        member = zlib.decompressobj(wbits=31)
+        try:
+            for chunk in chunks:
+                while chunk:
+                    member = zlib.decompressobj(wbits=31) if member.eof else member
+                    yield member.decompress(chunk, CHUNK_BYTES)
+                    chunk = member.unused_data if member.eof else member.unconsumed_tail
+        except zlib.error as error:
+            raise DtreeError(f"{self.name}: the gzip file is damaged ({error}).") from error
+        if not member.eof:
+            raise DtreeError(f"{self.name}: the gzip file is cut short.")
+
+    def _transcode(self, chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
+        try:
+            "".encode(encoding)
+        except (LookupError, ValueError) as error:
+            raise SettingsError(f"--encoding {encoding} is unknown. Try gbk, cp1252 or utf-16.") from error
+        try:
+            yield from (text.encode() for text in codecs.iterdecode(chunks, encoding))
+        except UnicodeError as error:
+            raise DtreeError(f"{self.name}: the text is not {encoding}. {ENCODING_ADVICE}") from error
+
+
+def _bytes_left(file: Any) -> int:
+    start, end = file.tell(), file.seek(0, io.SEEK_END)
+    file.seek(start)
+    return int(end - start)
+
+
+def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+    """A first chunk that is long enough to tell formats apart, and all the chunks."""
+    first = b""
+    for chunk in chunks:
+        first += chunk
+        if len(first) >= 4:
+            break
+    return first[:4], chain([first], chunks)
+
+
+def _plain_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Drop the byte order mark, and end every line with a line feed, the last too."""
+    skipped, last = codecs.BOM_UTF8, b"\n"
+    for chunk in chunks:
+        chunk, skipped = chunk.removeprefix(skipped), b"\n" if chunk.endswith(b"\r") else b""
+        if b"\r" in chunk:
+            chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        last = chunk[-1:] or last
+        yield chunk
+    if last != b"\n":
+        yield b"\n"

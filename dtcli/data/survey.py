@@ -1,0 +1,186 @@
+"""From a scanned sheet to a Table: each column gets its type, and each guess a note."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dtcli.data import infer
+from dtcli.data.dates import pattern_order
+from dtcli.data.gather import Converted, Labels
+from dtcli.data.messages import argument, listed, quoted, suggestion, type_option
+from dtcli.data.readers import DateReader, NumberReader, Reader
+from dtcli.data.scan import Scan
+from dtcli.data.schema import Attribute, Kind, Schema
+from dtcli.data.spelling import GAP_WORDS, LIKELY_GAPS, SHEET_ERRORS
+from dtcli.data.table import MISSING_CODE, Column, Table
+
+
+@dataclass(frozen=True)
+class Survey:
+    """All that a file holds. A string column of the table has codes for `texts`, which no model ever sees."""
+
+    table: Table
+    texts: dict[int, list[str]]
+    left_out: frozenset[int]  # by --ignore
+    notes: list[str]
+    title: str | None  # ARFF's relation
+    is_declared: bool
+
+
+class Surveyor:
+    def __init__(self, scan: Scan) -> None:
+        self.scan, self.sheet, self.roles, self.options = scan, scan.sheet, scan.roles, scan.sheet.options
+        self.notes = list(scan.sheet.notes)
+        self.attributes: dict[int, Attribute] = {}
+        self.values: dict[int, Column] = {}
+        self.texts: dict[int, list[str]] = {}
+        self.number_gaps: set[str] = set()
+
+    def survey(self) -> Survey:
+        labels = {}
+        for at, column in self.scan.columns.items():
+            if isinstance(column, Converted):
+                self._keep_converted(column.reader, column.values)
+            elif at in self.roles.ignored or self.scan.stated_kind(at) == "string":
+                self._keep_string(column)
+            elif self.sheet.declared:
+                self._keep_declared(column)
+            else:
+                labels[at] = column, dict(zip(column.texts, column.counts(), strict=True))
+        self._refuse_repeated_header([column for column, _ in labels.values()])
+        self._keep_labels([entry for entry in labels.values() if not self._convert(*entry)])
+        if not self.sheet.declared:
+            self._leave_out_identifiers()
+        return self._result()
+
+    def _keep_converted(self, reader: Reader, values: Column) -> None:
+        attribute = Attribute(reader.name, "numeric", gaps=tuple(dict.fromkeys(self.options.na)))
+        if isinstance(reader, DateReader):
+            order = pattern_order(reader.declared) if reader.declared else reader.order
+            attribute = replace(attribute, kind="date", date_order=order, date_pattern=reader.declared)
+        if isinstance(reader, NumberReader):
+            self.notes += reader.notes
+        self.number_gaps |= reader.gaps
+        self.attributes[reader.column], self.values[reader.column] = attribute, values
+
+    def _keep_string(self, column: Labels) -> None:
+        at = column.column
+        self.attributes[at] = Attribute(self.sheet.names[at], "string")
+        self.values[at], self.texts[at] = column.values, column.texts
+
+    def _keep_declared(self, column: Labels) -> None:
+        at, texts = column.column, column.texts
+        attribute = self.sheet.declared[at]
+        if attribute.kind == "nominal" and len(texts) > (first := len(attribute.values)):
+            fault = f"{quoted(texts[first])} is not a declared value of {quoted(attribute.name)}."
+            raise self.sheet.error(column.lines[first], f"{fault} {suggestion(texts[first], attribute.values)}")
+        self.attributes[at], self.values[at] = Attribute(attribute.name, "nominal", tuple(texts)), column.values
+
+    def _convert(self, column: Labels, counts: dict[str, int]) -> bool:
+        """Keep the column as numbers or dates, if that is what it holds."""
+        at, name = column.column, self.sheet.names[column.column]
+        stated = self.scan.stated_kind(at)
+        kind = stated or infer.guess_kind(counts)
+        if kind == "mixed" and at != self.roles.target:
+            self.notes.append(
+                f"Read {quoted(name)} as labels, since it mixes numbers with text "
+                f"({type_option(name, 'numeric')} finds the text)."
+            )
+        if kind == "numeric" and at == self.roles.target and infer.are_whole_labels(counts):
+            self.number_gaps |= {text for text in counts if text.lower() in GAP_WORDS}
+            return False
+        if kind not in ("numeric", "date") or (kind == "date" and not stated and at == self.roles.target):
+            return False
+        reader = DateReader(self.sheet, at) if kind == "date" else NumberReader(self.sheet, at, self.scan.file_mark)
+        reader.can_retype = not stated
+        self._keep_converted(reader, np.append(reader.convert(column.texts, column.lines), np.nan)[column.values])
+        return True
+
+    def _keep_labels(self, columns: list[tuple[Labels, dict[str, int]]]) -> None:
+        words: set[str] = set()
+        if not self.options.na and not self.sheet.bare_na:
+            has_empty = any(sum(counts.values()) < len(column.values) for column, counts in columns) or any(
+                np.isnan(values).any() for values in self.values.values() if values.dtype.kind == "f"
+            )
+            words = infer.gaps_among_labels([counts for _, counts in columns], self.number_gaps, has_empty)
+            self._note_gap_words(words, [counts for _, counts in columns], has_empty)
+        for column, counts in columns:
+            gaps = words
+            if column.column == self.roles.target and infer.guess_kind(counts) != "numeric":
+                gaps = {word for word in words if word.lower() in LIKELY_GAPS | SHEET_ERRORS}  # not - or none
+            elif column.column == self.roles.target and not self.scan.stated_kind(column.column):
+                gaps = {text for text in counts if text.lower() in GAP_WORDS}
+            self._keep_nominal(column, {text: n for text, n in counts.items() if text not in gaps}, gaps)
+
+    def _note_gap_words(self, gaps: set[str], columns: list[dict[str, int]], has_empty: bool) -> None:
+        if guessed := sorted(word for word in gaps if word.lower() not in SHEET_ERRORS):
+            self.notes.append(f"Read {listed(guessed)} as missing, also among labels (--na '' keeps them).")
+        kept = {text for texts in columns for text in texts if len(text) < 5 and text.lower() in LIKELY_GAPS}
+        if (doubtful := sorted(kept - gaps)) and not has_empty:
+            self.notes.append(f"Read {listed(doubtful)} as a label (--na {argument(doubtful[0])} makes it a gap).")
+
+    def _keep_nominal(self, column: Labels, counts: dict[str, int], gaps: set[str]) -> None:
+        at, name = column.column, self.sheet.names[column.column]
+        merged, ignore_case = infer.merge_spellings(counts, self.options.keep_case)
+        if slips := [label for label in merged if label.casefold() == merged[label].casefold()]:
+            more = f", and {len(slips) - 1} more alike" if len(slips) > 1 else ""
+            change = f"{quoted(slips[0])} as {quoted(merged[slips[0]])}"
+            self.notes.append(f"Read {change} in {quoted(name)}{more} (--keep-case keeps them apart).")
+        labels = tuple(dict.fromkeys(merged.get(text, text) for text in counts))
+        remembered = sorted({*gaps, *self.options.na, *["NA"] * self.sheet.bare_na} - {"", *labels})
+        self.attributes[at] = Attribute(name, "nominal", labels, gaps=tuple(remembered), ignore_case=ignore_case)
+        self.values[at] = column.values
+        if len(labels) < len(column.lines):
+            codes = {label: code for code, label in enumerate(labels)}
+            recoded = [codes.get(merged.get(text, text), MISSING_CODE) for text in column.texts]
+            self.values[at] = np.array([*recoded, MISSING_CODE], np.int32)[column.values]
+
+    def _refuse_repeated_header(self, columns: list[Labels]) -> None:
+        """Joined files, if all their columns are labels, would otherwise gain a row of names."""
+        lines = set()
+        for column in columns:
+            name, texts = self.sheet.names[column.column], column.texts
+            lines.add(column.lines[texts.index(name)] if name in texts else None)
+        if len(columns) > 1 and len(lines) == 1 and (line := lines.pop()) and self.options.header is None:
+            raise self.sheet.error(line, "this repeats the header. Delete it, or add --no-header if both are data.")
+
+    def _leave_out_identifiers(self) -> None:
+        roles = self.roles
+        inputs = [at for at in self.scan.columns if at not in (roles.target, roles.weight) and at not in self.texts]
+        found = [at for at in inputs if at not in roles.kinds and self._is_identifier(at)]
+        if len(found) == len(inputs):  # with nothing else to learn from, a counter goes before text does
+            found = [at for at in found if self.attributes[at].kind == "numeric"][: len(inputs) - 1]
+        for at in found:
+            attribute = self.attributes[at]
+            undo = type_option(attribute.name, attribute.kind)
+            self.notes.append(f"Left out {quoted(attribute.name)} as an identifier ({undo} keeps it).")
+            kind: Kind = "numeric" if attribute.kind == "numeric" else "string"
+            self.attributes[at] = Attribute(attribute.name, kind, ignored=True)
+            if kind == "string":
+                self.texts[at] = list(attribute.values)
+
+    def _is_identifier(self, at: int) -> bool:
+        attribute, values = self.attributes[at], self.values[at]
+        if attribute.kind == "numeric":
+            return infer.is_row_counter(attribute.name, values, at == self.sheet.first_column)
+        known = int(np.count_nonzero(values != MISSING_CODE))
+        return attribute.kind == "nominal" and infer.are_identifiers(len(attribute.values), known, len(values))
+
+    def _result(self) -> Survey:
+        roles, first, weights = self.roles, self.sheet.first_column, self.scan.weights
+        for at in roles.ignored | {roles.weight} - {None}:
+            assert at is not None
+            self.attributes[at] = replace(self.attributes[at], ignored=True)
+        weight = None
+        if roles.weight is not None:
+            weight, weights = self.sheet.names[roles.weight], weights * self.values[roles.weight]
+        order = list(self.scan.columns)
+        schema = Schema(tuple(self.attributes[at] for at in order), roles.target - first, weight)
+        return Survey(
+            Table(schema, tuple(self.values[at] for at in order), weights),
+            {at - first: texts for at, texts in self.texts.items()},
+            frozenset(at - first for at in roles.ignored),
+            self.notes,
+            self.sheet.title,
+            bool(self.sheet.declared),
+        )

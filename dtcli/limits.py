@@ -1,0 +1,10 @@
+"""The largest inputs that dtree takes. docs/input.md states them."""
+
+MAX_COLUMNS = 100_000
+MAX_CLASSES = 10_000
+MAX_ROWS = 2**31 - 1  # row numbers are 32-bit
+MAX_LINE_BYTES = 16 * 2**20
+MAX_HEADER_BYTES = 256 * 2**20
+MAX_WORKBOOK_BYTES = 2**30  # unpacked
+MAX_MODEL_BYTES = 2**30
+MAX_WEIGHT = 1e15  # of one row: sums of weights, and their squares, stay finite
