@@ -26,7 +26,9 @@ def _files() -> dict[str, Path]:
 
 
 @click.command("datasets")
-@click.argument("name", required=False, shell_complete=lambda _, __, typed: [n for n in _files() if n.startswith(typed)])
+@click.argument(
+    "name", required=False, shell_complete=lambda _, __, typed: [n for n in _files() if n.startswith(typed)]
+)
 def command(name: str | None) -> None:
     """List the sample data sets, or print the one called NAME.
 

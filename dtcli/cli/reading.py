@@ -36,7 +36,11 @@ def _parse_delimiter(ctx: click.Context, param: click.Parameter, text: str | Non
 
 OPTIONS = [
     click.option(
-        "--class", "-c", "class_column", metavar="COLUMN", help="The class: a name, a number, first or last (default)."
+        "--class",
+        "-c",
+        "class_column",
+        metavar="COLUMN",
+        help="The class: a name, a number, first or last (default).",
     ),
     click.option("--ignore", multiple=True, metavar="NAMES", help="Leave these columns out."),
     click.option(

@@ -59,7 +59,7 @@ class ArffSheet(Sheet):
         self.names, self.declared = list(attributes), list(attributes.values())
 
     def split(self, text: bytearray, spans: Ints, lines: Ints) -> tuple[int, int, int]:
-        return split_arff(text, memoryview(spans), memoryview(lines))
+        return split_arff(memoryview(text), memoryview(spans), memoryview(lines))
 
     def clean(self, texts: list[str | None]) -> list[str | None]:
         return [None if text in self.options.na else text for text in texts] if self.options.na else texts
@@ -81,7 +81,9 @@ class ArffSheet(Sheet):
             stream.read_more()
         self._header_bytes += end
         if self._header_bytes > MAX_HEADER_BYTES:
-            raise self.error(stream.line, f"the header is larger than the limit of {MAX_HEADER_BYTES >> 20} MB.")
+            raise self.error(
+                stream.line, f"the header is larger than the limit of {MAX_HEADER_BYTES >> 20} MB."
+            )
         return [token for token in TOKEN.findall(bytes(stream.take(end, 1))) if not token.startswith(b"%")]
 
     def _attribute(self, line: int, tokens: list[bytes]) -> Attribute:

@@ -36,7 +36,9 @@ USUAL = [
 ]
 PATTERN_PART = re.compile(r"'(?:[^']|'')*'|([A-Za-z])\1*|.", re.DOTALL)
 NUMBER_LETTERS = "yYMLdDHkKhmsSuFwW"
-TEXT_LETTERS = {"M": "[a-z]+", "L": "[a-z]+", "E": "[a-z]+", "G": "AD", "a": "[AP]M"} | dict.fromkeys("zZX", ZONE)
+TEXT_LETTERS = {"M": "[a-z]+", "L": "[a-z]+", "E": "[a-z]+", "G": "AD", "a": "[AP]M"} | dict.fromkeys(
+    "zZX", ZONE
+)
 
 
 def parse_date(text: str, order: DateOrder | None = None) -> float | None:

@@ -39,9 +39,13 @@ class DelimitedSheet(Sheet):
             above = counted(header.line, "line")
             self.notes.append(f"Skipped {above} above the table (--skip N sets how many).")
         if options.header is False:
-            width = max(row.width for row in rows[titles:]) if header.width < len(header.cells) else header.width
+            width = (
+                max(row.width for row in rows[titles:]) if header.width < len(header.cells) else header.width
+            )
             self.check_width(width)
-            self.names = [f"att{number}" for number in range(1, max(width, len(header.cells) * bool(known)) + 1)]
+            self.names = [
+                f"att{number}" for number in range(1, max(width, len(header.cells) * bool(known)) + 1)
+            ]
         else:
             self._name_columns(header, body, is_sure=bool(options.header or known))
         # R quotes all text, which tells its bare NA from a label "NA".
@@ -50,7 +54,7 @@ class DelimitedSheet(Sheet):
 
     def split(self, text: bytearray, spans: Ints, lines: Ints) -> tuple[int, int, int]:
         style = ord(self.delimiter), self.bare_na, self._keep_blank
-        return split_delimited(text, memoryview(spans), memoryview(lines), *style)
+        return split_delimited(memoryview(text), memoryview(spans), memoryview(lines), *style)
 
     def clean(self, texts: list[str | None]) -> list[str | None]:
         tidied = (text and tidy(text) for text in texts)
@@ -59,7 +63,7 @@ class DelimitedSheet(Sheet):
     def rows_end(self, limit: int) -> int:
         if self.stream.buffer.find(b'"', 0, limit) < 0:
             return super().rows_end(limit)
-        return records_end(self.stream.buffer[:limit], ord(self.delimiter))
+        return records_end(memoryview(self.stream.buffer)[:limit], ord(self.delimiter))
 
     def _skip(self, lines: int) -> None:
         stream = self.stream
@@ -74,7 +78,9 @@ class DelimitedSheet(Sheet):
     def _find_table(self, known: set[str]) -> tuple[str, list[Row], int]:
         """The first lines, their rows, and how many of those stand above the table."""
         stream, options = self.stream, self.options
-        if hint := re.match(rb'"?sep=([ -~\t])"?[,;\t]*\n', bytes(stream.buffer[:1000])):  # Excel's convention
+        if hint := re.match(
+            rb'"?sep=([ -~\t])"?[,;\t]*\n', bytes(stream.buffer[:1000])
+        ):  # Excel's convention
             self._skip(1)
         while True:
             text, is_full = self._sample()

@@ -17,11 +17,16 @@ from dtcli.limits import MAX_WORKBOOK_BYTES
 
 def sheet_text(workbook: bytes, name: str, wanted: str | None) -> tuple[bytes, list[str]]:
     """The wanted sheet, or else the first that holds a table, with commas; and notes on that choice."""
-    too_large = DtreeError(f"{name}: the workbook is over the limit of {MAX_WORKBOOK_BYTES >> 30} GB. Use CSV.")
+    too_large = DtreeError(
+        f"{name}: the workbook is over the limit of {MAX_WORKBOOK_BYTES >> 30} GB. Use CSV."
+    )
     if len(workbook) > MAX_WORKBOOK_BYTES:
         raise too_large
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(workbook)).infolist()) > MAX_WORKBOOK_BYTES:
+        if (
+            sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(workbook)).infolist())
+            > MAX_WORKBOOK_BYTES
+        ):
             raise too_large
         with warnings.catch_warnings(action="ignore"), pd.ExcelFile(io.BytesIO(workbook), "openpyxl") as book:
             titles = list(book.sheet_names)
@@ -30,7 +35,9 @@ def sheet_text(workbook: bytes, name: str, wanted: str | None) -> tuple[bytes, l
     except DtreeError:
         raise
     except Exception as error:  # a damaged workbook can fail in any of several libraries
-        raise DtreeError(f"{name}: this is not a readable .xlsx workbook. Save it again, or as CSV.") from error
+        raise DtreeError(
+            f"{name}: this is not a readable .xlsx workbook. Save it again, or as CSV."
+        ) from error
     text = io.StringIO()
     csv.writer(text).writerows(map(_spelled, row) for row in frame.itertuples(index=False, name=None))
     guessed = len(titles) > 1 and not wanted
@@ -38,7 +45,9 @@ def sheet_text(workbook: bytes, name: str, wanted: str | None) -> tuple[bytes, l
 
 
 def _named(titles: list[str], wanted: str, name: str) -> str:
-    by_key = {str(number): title for number, title in enumerate(titles, 1)} | {title: title for title in titles}
+    by_key = {str(number): title for number, title in enumerate(titles, 1)} | {
+        title: title for title in titles
+    }
     if wanted not in by_key:
         raise DtreeError(f"{name}: no sheet is named {quoted(wanted)}. {suggestion(wanted, titles)}")
     return by_key[wanted]

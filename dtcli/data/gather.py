@@ -27,7 +27,10 @@ class Collector:
     def extend(self, batch: list[Cells], expected_rows: int = 0) -> None:
         needed = self._rows + sum(map(len, batch))
         if needed > len(self._room):  # room that is never written takes no memory
-            held, self._room = self.values, np.empty(max(needed, expected_rows, 2 * self._rows), self._room.dtype)
+            held, self._room = (
+                self.values,
+                np.empty(max(needed, expected_rows, 2 * self._rows), self._room.dtype),
+            )
             self._room[: self._rows] = held
         for cells in batch:
             self._read(cells, self._room[self._rows : self._rows + len(cells)])
@@ -58,7 +61,9 @@ class Labels(Collector):
         super().__init__(self._encode, np.int32)
         self.column = column
         self.lines = [0] * len(given)  # where each text first stands
-        self._codes: dict[str | None, int] = {None: MISSING_CODE} | {text: at for at, text in enumerate(given)}
+        self._codes: dict[str | None, int] = {None: MISSING_CODE} | {
+            text: at for at, text in enumerate(given)
+        }
 
     @property
     def texts(self) -> list[str]:
@@ -77,7 +82,9 @@ class Labels(Collector):
         np.array([self._codes[text] for text in texts], np.int32).take(codes, out=out, mode="clip")
 
 
-def gather(sheet: Sheet, batches: Iterable[list[Cells]], collectors: Sequence[Collector]) -> tuple[int, Cells | None]:
+def gather(
+    sheet: Sheet, batches: Iterable[list[Cells]], collectors: Sequence[Collector]
+) -> tuple[int, Cells | None]:
     """Feed every block to every collector. Returns the number of rows, and the last block."""
     rows, last, stream = 0, None, sheet.stream
     with stage(f"Reading {sheet.name}", stream.size) as progress:

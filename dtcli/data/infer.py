@@ -74,13 +74,17 @@ def are_whole_labels(counts: dict[str, int]) -> bool:
     return len(values) <= few and all(value.is_integer() for value in values)
 
 
-def gaps_among_labels(columns: Sequence[Collection[str]], among_numbers: set[str], has_empty: bool) -> set[str]:
+def gaps_among_labels(
+    columns: Sequence[Collection[str]], among_numbers: set[str], has_empty: bool
+) -> set[str]:
     """The words that mark gaps in a file's columns of labels.
 
     NA may be North America. It is a gap if the file's numbers use it so, or if it stands in several columns
     of a file that has no other way to mark a gap.
     """
-    found = Counter(text for texts in columns for text in texts if len(text) < 8 and text.lower() in GAP_WORDS)
+    found = Counter(
+        text for texts in columns for text in texts if len(text) < 8 and text.lower() in GAP_WORDS
+    )
     return {
         word
         for word, count in found.items()

@@ -26,7 +26,10 @@ class LabelReader:
     def __init__(self, sheet: Sheet, column: int, attribute: Attribute, is_class: bool) -> None:
         self.sheet, self.column, self.attribute, self.is_class = sheet, column, attribute, is_class
         self.ignore_case = attribute.ignore_case and not sheet.options.keep_case
-        self.codes: dict[str | None, int] = {None: MISSING_CODE, **dict.fromkeys(attribute.gaps, MISSING_CODE)}
+        self.codes: dict[str | None, int] = {
+            None: MISSING_CODE,
+            **dict.fromkeys(attribute.gaps, MISSING_CODE),
+        }
         self.codes |= {value: code for code, value in enumerate(attribute.values)}
         self.unseen = 0
         self.example = ""
@@ -62,7 +65,9 @@ class LabelReader:
 class Match:
     """Of the schema's attributes, the `wanted` ones are read if the sheet has them. The `needed` must be there."""
 
-    def __init__(self, schema: Schema, sheet: Sheet, needed: Collection[int], wanted: Collection[int]) -> None:
+    def __init__(
+        self, schema: Schema, sheet: Sheet, needed: Collection[int], wanted: Collection[int]
+    ) -> None:
         self.schema, self.sheet, self.needed = schema, sheet, set(needed)
         self.places = _find_places(schema, sheet)
         ignored = ignored_columns(sheet)
@@ -110,7 +115,9 @@ class Match:
     def report(self) -> None:
         """Note what reading had to assume."""
         readers = self._readers.items()
-        for text in self.sheet.notes + [t for _, r in readers if isinstance(r, NumberReader) for t in r.notes]:
+        for text in self.sheet.notes + [
+            t for _, r in readers if isinstance(r, NumberReader) for t in r.notes
+        ]:
             note(text)
         strange = [r for at, r in readers if isinstance(r, LabelReader) and r.unseen and at in self.needed]
         if strange:
@@ -122,13 +129,17 @@ class Match:
         if attribute.kind == "nominal":
             return LabelReader(self.sheet, column, attribute, is_class=at == self.schema.class_index)
         if attribute.kind == "date":
-            return DateReader(self.sheet, column, attribute.date_order, attribute.date_pattern, attribute.gaps)
+            return DateReader(
+                self.sheet, column, attribute.date_order, attribute.date_pattern, attribute.gaps
+            )
         return NumberReader(self.sheet, column, self._file_mark, attribute.gaps)
 
     def _absent(self, names: list[str]) -> DtreeError:
         sheet = self.sheet
         spare = [name for at, name in enumerate(sheet.names) if at not in self.places.values()]
-        hint = suggestion(names[0], spare) if spare and self.places else f"The file has {listed(sheet.names)}."
+        hint = (
+            suggestion(names[0], spare) if spare and self.places else f"The file has {listed(sheet.names)}."
+        )
         if not self.places and not sheet.declared:
             hint += " If its first line is data, add --no-header."
         return DtreeError(f"{sheet.name}: no column is named {listed(names)}, which the model needs. {hint}")
@@ -158,5 +169,7 @@ def _places_by_order(schema: Schema, sheet: Sheet) -> dict[int, int]:
         order.remove(schema.class_index)
     if len(sheet.names) != len(order):
         expected = f"the model's {len(order)} columns in their order, with or without the class"
-        raise DtreeError(f"{sheet.name}: with --no-header the rows must hold {expected}, not {len(sheet.names)}.")
+        raise DtreeError(
+            f"{sheet.name}: with --no-header the rows must hold {expected}, not {len(sheet.names)}."
+        )
     return {at: column for column, at in enumerate(order)}

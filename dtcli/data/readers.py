@@ -108,14 +108,21 @@ class NumberReader(Reader):
         if is_number(text):
             advice = "Correct it, or set the mark with --decimal."
             raise self.sheet.error(line, f"{cell} doesn't fit the decimal mark {self.mark!r}. {advice}")
-        raise self.sheet.error(line, f"{cell} is not a number, but the column is numeric. {self._remedy(text)}")
+        raise self.sheet.error(
+            line, f"{cell} is not a number, but the column is numeric. {self._remedy(text)}"
+        )
 
 
 class DateReader(Reader):
     """`order` and `pattern` are those of a model. The file's own declaration, or an option, overrides them."""
 
     def __init__(
-        self, sheet: Sheet, column: int, order: DateOrder | None = None, pattern: str | None = None, known_gaps: Collection[str] = ()
+        self,
+        sheet: Sheet,
+        column: int,
+        order: DateOrder | None = None,
+        pattern: str | None = None,
+        known_gaps: Collection[str] = (),
     ) -> None:
         super().__init__(sheet, column, known_gaps)
         self.declared = sheet.declared[column].date_pattern if sheet.declared else None
@@ -156,8 +163,14 @@ class WeightReader(NumberReader):
             out[omitted] = 1
         if not (valid := (out >= 0) & (out <= MAX_WEIGHT)).all():
             row = int(valid.argmin())
-            fault = "missing" if np.isnan(out[row]) else f"{out[row]:g}, which is " + ("negative" if out[row] < 0 else "too large")
-            raise self.sheet.error(cells.lines[row], f"the weight is {fault}. Give one from 0 to {MAX_WEIGHT:g}.")
+            fault = (
+                "missing"
+                if np.isnan(out[row])
+                else f"{out[row]:g}, which is " + ("negative" if out[row] < 0 else "too large")
+            )
+            raise self.sheet.error(
+                cells.lines[row], f"the weight is {fault}. Give one from 0 to {MAX_WEIGHT:g}."
+            )
 
 
 def sampled_mark(cells: Cells) -> Callable[[], str | None]:

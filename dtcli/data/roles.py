@@ -25,7 +25,9 @@ class Roles:
         ignored = ignored_columns(sheet)
         weight = None if options.weight is None else find_column(sheet, options.weight, "--weight")
         kinds = {find_column(sheet, name, "--type"): kind for name, kind in options.types}
-        free = [at for at in range(sheet.first_column, len(sheet.names)) if at not in ignored and at != weight]
+        free = [
+            at for at in range(sheet.first_column, len(sheet.names)) if at not in ignored and at != weight
+        ]
         if not free:
             raise SettingsError("--ignore and --weight leave no column for the class.")
         wanted = options.class_column

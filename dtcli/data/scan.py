@@ -37,7 +37,9 @@ class Scan:
             raise DtreeError(f"{sheet.name}: there is a header, but no rows below it.")
         self.file_mark = sampled_mark(batch[0])
         self._widths: dict[int, int] = {}  # of the guessed columns whose first cells are all equally long
-        self.columns = {at: self._collector(at, batch[0]) for at in range(sheet.first_column, len(sheet.names))}
+        self.columns = {
+            at: self._collector(at, batch[0]) for at in range(sheet.first_column, len(sheet.names))
+        }
         braces = [Converted(WeightReader(sheet, len(sheet.names), self.file_mark))] * sheet.has_weights
         rows, last = gather(sheet, chain([batch], batches), [*self.columns.values(), *braces])
         if last and not sheet.declared:
@@ -49,7 +51,9 @@ class Scan:
         """The type that an option or the file's header gives."""
         declared = self.sheet.declared[column].kind if self.sheet.declared else None
         regressed: Kind | None = "numeric" if self.sheet.options.numeric_class else None
-        return self.roles.kinds.get(column) or declared or (regressed if column == self.roles.target else None)
+        return (
+            self.roles.kinds.get(column) or declared or (regressed if column == self.roles.target else None)
+        )
 
     def _collector(self, column: int, first: Cells) -> Converted | Labels:
         sheet, kind = self.sheet, self.stated_kind(column)
@@ -109,8 +113,12 @@ class Scan:
     def _refuse_totals(self, last: Cells) -> None:
         label = last.words(self.sheet.first_column, slice(-1, None)).texts[0] or ""
         column = self.columns[self.sheet.first_column]
-        if TOTAL.fullmatch(label) and (isinstance(column, Converted) or column.counts()[column.values[-1]] == 1):
+        if TOTAL.fullmatch(label) and (
+            isinstance(column, Converted) or column.counts()[column.values[-1]] == 1
+        ):
             has_class = last.words(self.roles.target, slice(-1, None)).texts[0]
             if not has_class or is_number(has_class):
                 advice = "Delete it, since it is not a case to learn from."
-                raise self.sheet.error(last.lines[-1], f"the row {quoted(label)} sums up the others. {advice}")
+                raise self.sheet.error(
+                    last.lines[-1], f"the row {quoted(label)} sums up the others. {advice}"
+                )

@@ -42,7 +42,9 @@ class Attribute:
                 raise DtreeError(f"the attribute {name!r} has an unknown or invalid {key!r}")
         if extras.get("values") and kind != "nominal":
             raise DtreeError(f"the attribute {name!r} has values, but is not nominal")
-        lists: dict[str, Any] = {key: tuple(value) for key, value in extras.items() if isinstance(value, list)}
+        lists: dict[str, Any] = {
+            key: tuple(value) for key, value in extras.items() if isinstance(value, list)
+        }
         return cls(name, kind, **extras | lists)
 
 

@@ -118,7 +118,9 @@ class Sheet(ABC):
             raise DtreeError(f"{self.name}: there are more columns than the limit of {MAX_COLUMNS:,}.")
 
     def long_line(self) -> DtreeError:
-        return self.error(self.stream.line, f"the line is longer than the limit of {MAX_LINE_BYTES >> 20} MB.")
+        return self.error(
+            self.stream.line, f"the line is longer than the limit of {MAX_LINE_BYTES >> 20} MB."
+        )
 
     def batches(self) -> Iterator[list[Cells]]:
         """The rows, in order, a few blocks at a time. What a pipe has sent never waits for the rest."""
@@ -159,7 +161,11 @@ class Sheet(ABC):
         rows, fault, found = self.split(text, spans, lines)
         if fault:
             count = f"the row has {counted(found, 'value')}, but the table has {len(self.names)} columns. "
-            remedy = "Write ? for a missing one." if found < len(self.names) else "Quote any that holds a separator."
+            remedy = (
+                "Write ? for a missing one."
+                if found < len(self.names)
+                else "Quote any that holds a separator."
+            )
             raise self.error(first_line + int(lines[rows]), FAULTS.get(fault, count + remedy))
         return Cells(self, text, spans[:, :rows], lines[:rows] + first_line)
 

@@ -9,7 +9,9 @@ PLAIN_GAPS = frozenset(["", "?"])
 SHEET_ERRORS = frozenset(["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "<na>", "\\n"])
 LIKELY_GAPS = frozenset(["na", "n/a", "nan", "null"])
 # In lower case. Among numbers and dates these are always gaps; among labels, only on evidence.
-GAP_WORDS = SHEET_ERRORS | LIKELY_GAPS | {"none", "nil", "nat", "n.a.", "missing", "-", "--", ".", "？", "—", "–"}
+GAP_WORDS = (
+    SHEET_ERRORS | LIKELY_GAPS | {"none", "nil", "nat", "n.a.", "missing", "-", "--", ".", "？", "—", "–"}
+)
 
 FORMULA = re.compile(r"'*\s*(?:[=@].|[-+](?![\d.,]*(?:[eE][-+]?\d+)?%?\Z|[-+/]*\Z))", re.DOTALL)
 WHOLE_WITH_POINT = re.compile(r"(-?\d+)\.0+")

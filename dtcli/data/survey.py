@@ -73,8 +73,13 @@ class Surveyor:
         attribute = self.sheet.declared[at]
         if attribute.kind == "nominal" and len(texts) > (first := len(attribute.values)):
             fault = f"{quoted(texts[first])} is not a declared value of {quoted(attribute.name)}."
-            raise self.sheet.error(column.lines[first], f"{fault} {suggestion(texts[first], attribute.values)}")
-        self.attributes[at], self.values[at] = Attribute(attribute.name, "nominal", tuple(texts)), column.values
+            raise self.sheet.error(
+                column.lines[first], f"{fault} {suggestion(texts[first], attribute.values)}"
+            )
+        self.attributes[at], self.values[at] = (
+            Attribute(attribute.name, "nominal", tuple(texts)),
+            column.values,
+        )
 
     def _convert(self, column: Labels, counts: dict[str, int]) -> bool:
         """Keep the column as numbers or dates, if that is what it holds."""
@@ -91,9 +96,15 @@ class Surveyor:
             return False
         if kind not in ("numeric", "date") or (kind == "date" and not stated and at == self.roles.target):
             return False
-        reader = DateReader(self.sheet, at) if kind == "date" else NumberReader(self.sheet, at, self.scan.file_mark)
+        reader = (
+            DateReader(self.sheet, at)
+            if kind == "date"
+            else NumberReader(self.sheet, at, self.scan.file_mark)
+        )
         reader.can_retype = not stated
-        self._keep_converted(reader, np.append(reader.convert(column.texts, column.lines), np.nan)[column.values])
+        self._keep_converted(
+            reader, np.append(reader.convert(column.texts, column.lines), np.nan)[column.values]
+        )
         return True
 
     def _keep_labels(self, columns: list[tuple[Labels, dict[str, int]]]) -> None:
@@ -117,7 +128,9 @@ class Surveyor:
             self.notes.append(f"Read {listed(guessed)} as missing, also among labels (--na '' keeps them).")
         kept = {text for texts in columns for text in texts if len(text) < 5 and text.lower() in LIKELY_GAPS}
         if (doubtful := sorted(kept - gaps)) and not has_empty:
-            self.notes.append(f"Read {listed(doubtful)} as a label (--na {argument(doubtful[0])} makes it a gap).")
+            self.notes.append(
+                f"Read {listed(doubtful)} as a label (--na {argument(doubtful[0])} makes it a gap)."
+            )
 
     def _keep_nominal(self, column: Labels, counts: dict[str, int], gaps: set[str]) -> None:
         at, name = column.column, self.sheet.names[column.column]
@@ -128,7 +141,9 @@ class Surveyor:
             self.notes.append(f"Read {change} in {quoted(name)}{more} (--keep-case keeps them apart).")
         labels = tuple(dict.fromkeys(merged.get(text, text) for text in counts))
         remembered = sorted({*gaps, *self.options.na, *["NA"] * self.sheet.bare_na} - {"", *labels})
-        self.attributes[at] = Attribute(name, "nominal", labels, gaps=tuple(remembered), ignore_case=ignore_case)
+        self.attributes[at] = Attribute(
+            name, "nominal", labels, gaps=tuple(remembered), ignore_case=ignore_case
+        )
         self.values[at] = column.values
         if len(labels) < len(column.lines):
             codes = {label: code for code, label in enumerate(labels)}
@@ -142,11 +157,15 @@ class Surveyor:
             name, texts = self.sheet.names[column.column], column.texts
             lines.add(column.lines[texts.index(name)] if name in texts else None)
         if len(columns) > 1 and len(lines) == 1 and (line := lines.pop()) and self.options.header is None:
-            raise self.sheet.error(line, "this repeats the header. Delete it, or add --no-header if both are data.")
+            raise self.sheet.error(
+                line, "this repeats the header. Delete it, or add --no-header if both are data."
+            )
 
     def _leave_out_identifiers(self) -> None:
         roles = self.roles
-        inputs = [at for at in self.scan.columns if at not in (roles.target, roles.weight) and at not in self.texts]
+        inputs = [
+            at for at in self.scan.columns if at not in (roles.target, roles.weight) and at not in self.texts
+        ]
         found = [at for at in inputs if at not in roles.kinds and self._is_identifier(at)]
         if len(found) == len(inputs):  # with nothing else to learn from, a counter goes before text does
             found = [at for at in found if self.attributes[at].kind == "numeric"][: len(inputs) - 1]
@@ -164,7 +183,9 @@ class Surveyor:
         if attribute.kind == "numeric":
             return infer.is_row_counter(attribute.name, values, at == self.sheet.first_column)
         known = int(np.count_nonzero(values != MISSING_CODE))
-        return attribute.kind == "nominal" and infer.are_identifiers(len(attribute.values), known, len(values))
+        return attribute.kind == "nominal" and infer.are_identifiers(
+            len(attribute.values), known, len(values)
+        )
 
     def _result(self) -> Survey:
         roles, first, weights = self.roles, self.sheet.first_column, self.scan.weights

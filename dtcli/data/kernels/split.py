@@ -137,7 +137,9 @@ def unescaped(byte: uchar) -> uchar:
     return 10 if byte == ord("n") else 13 if byte == ord("r") else 9 if byte == ord("t") else byte
 
 
-def split_arff(text: uchar[::1], spans: cython.int[:, :, ::1], lines: cython.int[::1]) -> tuple[int, int, int]:
+def split_arff(
+    text: uchar[::1], spans: cython.int[:, :, ::1], lines: cython.int[::1]
+) -> tuple[int, int, int]:
     """The last column of `spans` takes the rows' weights."""
     size, width = text.shape[0], spans.shape[0] - 1
     at: Index = 0
@@ -185,7 +187,13 @@ def split_arff(text: uchar[::1], spans: cython.int[:, :, ::1], lines: cython.int
                         found += 1
                     braces, closed = 0, True
                 elif byte == ord("\n"):
-                    fault = BAD_BRACES if braces else WRONG_COUNT if found and found != width and not closed else 0
+                    fault = (
+                        BAD_BRACES
+                        if braces
+                        else WRONG_COUNT
+                        if found and found != width and not closed
+                        else 0
+                    )
                     if found and not fault:
                         if found == width:
                             spans[width, row, 0], spans[width, row, 1] = 0, OMITTED

@@ -40,7 +40,7 @@ def scaled(digits: longlong, power: Index) -> double:
     return nearest if nearest == quotient + correction * (1 - 1e-9) else UNREAD
 
 
-def read_numbers(text: const[uchar][::1], spans: const[cython.int][:, ::1], mark: uchar, out: double[::1]) -> int:
+def read_numbers(text: const[uchar][::1], spans: cython.int[:, ::1], mark: uchar, out: double[::1]) -> int:
     """Read the plain numbers, such as -1.5e3, and the gaps. Returns how many cells it left as infinity."""
     unread: Index = 0
     most_digits: longlong = 10**17
@@ -82,7 +82,7 @@ def read_numbers(text: const[uchar][::1], spans: const[cython.int][:, ::1], mark
 
 def number_words(
     text: const[uchar][::1],
-    spans: const[cython.int][:, ::1],
+    spans: cython.int[:, ::1],
     slots: cython.int[::1],
     codes: cython.int[::1],
     first_rows: cython.int[::1],
