@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import cython
 from cython import Py_ssize_t as Index
-from cython import bint, const, uchar
+from cython import bint, uchar
 
 GAP = cython.declare(cython.int, -1)  # ARFF's bare ?, or R's bare NA
 OMITTED = cython.declare(cython.int, -2)  # left out of a sparse row
@@ -23,7 +23,7 @@ BAD_BRACES = cython.declare(cython.int, 4)
 BAD_INDEX = cython.declare(cython.int, 5)
 
 
-def records_end(text: const[uchar][::1], delimiter: uchar) -> int:
+def records_end(text: uchar[::1], delimiter: uchar) -> int:
     """The position after the last line feed outside quotes, or 0. This text may end anywhere."""
     end: Index = 0
     quoted: bint = False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import cython
 from cython import Py_ssize_t as Index
-from cython import bint, const, double, longlong, uchar, uint, ulonglong
+from cython import bint, double, longlong, uchar, uint, ulonglong
 
 if cython.compiled:
     from cython.cimports.libc.math import fma
@@ -40,7 +40,7 @@ def scaled(digits: longlong, power: Index) -> double:
     return nearest if nearest == quotient + correction * (1 - 1e-9) else UNREAD
 
 
-def read_numbers(text: const[uchar][::1], spans: cython.int[:, ::1], mark: uchar, out: double[::1]) -> int:
+def read_numbers(text: uchar[::1], spans: cython.int[:, ::1], mark: uchar, out: double[::1]) -> int:
     """Read the plain numbers, such as -1.5e3, and the gaps. Returns how many cells it left as infinity."""
     unread: Index = 0
     most_digits: longlong = 10**17
@@ -81,7 +81,7 @@ def read_numbers(text: const[uchar][::1], spans: cython.int[:, ::1], mark: uchar
 
 
 def number_words(
-    text: const[uchar][::1],
+    text: uchar[::1],
     spans: cython.int[:, ::1],
     slots: cython.int[::1],
     codes: cython.int[::1],
