@@ -109,7 +109,8 @@ def _join(parts: list[_Part]) -> Tree:
     places = [nodes[part.above] + part.node for part in parts if part.above]
     for array in arrays:
         array[places] = array[list(nodes.values())[1:]]
-    return Tree(*arrays, np.concatenate([tree.records for tree in trees])).compacted()
+    arrays.append(np.concatenate([tree.records for tree in trees]))
+    return Tree(*arrays).compacted()
 
 
 def _move_thresholds(tree: Tree, ranking: Ranking, rows: Ints) -> Tree:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from dtcli import threads
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.grow.kernels import coding
+from dtcli.model.buffers import view
 from dtcli.model.cells import Cells
 
 # An attribute with up to this many values is counted into a table at each node. One with more is kept in a
@@ -68,7 +69,7 @@ class Ranking:
         def fill(strip: int) -> None:
             attribute = self.listed[strip]
             places = np.zeros(self.levels[attribute] + 2, np.int32)
-            coding.sort_rows(*map(memoryview, (self._wide[attribute], rows, places, lists[strip])))
+            coding.sort_rows(*map(view, (self._wide[attribute], rows, places, lists[strip])))
 
         threads.each(fill, range(len(self.listed)))
 
@@ -83,7 +84,7 @@ class Ranking:
 
         numbers, seen = np.empty(len(column), np.int32), np.empty(HASHED, np.uint64)
         arrays: tuple[Any, ...] = column.view(np.uint64), numbers, seen, np.full(1 << 16, -1, np.int32)
-        count = coding.intern(*map(memoryview, arrays))
+        count = coding.intern(*map(view, arrays))
         if count < 0:
             values, narrow = _rank(column, self._wide[attribute]), False
         else:
@@ -93,13 +94,13 @@ class Ranking:
             narrow = len(values) <= NARROW and not inexact
             codes = (self._thin if narrow else self._wide)[attribute]
             np.take(ranks.astype(codes.dtype), numbers, out=codes, mode="wrap")
-        return Coded(values, narrow, coding.reach(memoryview(values)))
+        return Coded(values, narrow, coding.reach(view(values)))
 
     def _pack(self, coded: dict[int, Coded]) -> Cells:
         slots = ~np.arange(len(self.levels), dtype=np.int32)
         slots[self.narrow] = np.arange(len(self.narrow))
         narrow = np.empty((len(self.table), max(len(self.narrow), 1)), np.uint8)
-        coding.interleave(*map(memoryview, (self._thin, self.narrow, narrow)))
+        coding.interleave(*map(view, (self._thin, self.narrow, narrow)))
         starts = np.cumsum(self.levels + 1, dtype=np.int64) - self.levels - 1
         values = np.full(starts[-1] + self.levels[-1] + 1, np.nan)
         for attribute, column in coded.items():
@@ -116,7 +117,7 @@ def _rank(column: Floats, ranks: Ints) -> Floats:
     else:
         order = np.argsort(column)
     values = np.empty(len(order))
-    count = coding.rank(*map(memoryview, (column, order, ranks, values)))
+    count = coding.rank(*map(view, (column, order, ranks, values)))
     ranks[missing] = count
     values = values[:count]
     values += 0.0  # -0 and 0 are one value, and which of them sorts first varies

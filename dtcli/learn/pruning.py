@@ -31,7 +31,7 @@ def prune_tree(tree: Tree, settings: Settings, sample: Sample | None) -> Tree:
 
 
 def prune_model(model: Model, settings: Settings, table: Table | None) -> Model:
-    """The table, which has the model's schema, is validation data for `rep`, and otherwise the training data."""
+    """The table has the model's schema. It is validation data for `rep`, and otherwise the training data."""
     sample = None
     if table is not None:
         rows = table.labelled()

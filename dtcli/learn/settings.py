@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+from dtcli.errors import DtreeError, SettingsError
 from dtcli.grow.settings import GrowSettings
 from dtcli.prune.settings import PruneSettings
 
@@ -22,4 +23,9 @@ class Settings(PruneSettings, GrowSettings):
     @classmethod
     def of(cls, saved: Mapping[str, Any]) -> "Settings":
         """The settings that a model was learnt with."""
-        return cls(**{field.name: saved[field.name] for field in fields(cls) if field.name in saved})
+        try:
+            return cls(**{field.name: saved[field.name] for field in fields(cls) if field.name in saved})
+        except (TypeError, SettingsError) as error:
+            raise DtreeError(
+                'The "settings" in the model are damaged. Restore it, or train it again.'
+            ) from error

@@ -37,8 +37,8 @@ class Trainer:
             growing = pruning = self._sample(rows)
         if growing.weights.sum() < EPSILON:
             raise DtreeError(
-                f"No training row has both a value for the class {self.table.schema.target.name!r} and a weight "
-                "above 0. Choose the class with --class."
+                f"No training row has both a value for the class {self.table.schema.target.name!r} and a "
+                "weight above 0. Choose the class with --class."
             )
         tree = grow(self.ranking, settings, growing.rows, growing.weights, rows)
         return Model(

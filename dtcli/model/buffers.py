@@ -11,6 +11,9 @@ from dtcli.model.kernels import walks
 # Entries that a kernel handles before it comes up for air: some milliseconds, compiled or not.
 BURST = 1 << 13 if walks.__file__.endswith(".py") else 1 << 21
 
+# Kernels take arrays through this: interpreted, they then use Python's numbers, which can't overflow.
+view: Callable[[Any], Any] = memoryview
+
 
 def run(kernel: Callable[..., bool], *arguments: Any) -> None:
     """Call a kernel, which takes an amount of work last, until it has none left. Ctrl-C gets in between."""
@@ -18,9 +21,9 @@ def run(kernel: Callable[..., bool], *arguments: Any) -> None:
         threads.checkpoint()
 
 
-def enlarged(buffer: Any, size: int, used: int | None = None) -> memoryview:
+def enlarged(buffer: Any, size: int, used: int | None = None) -> Any:
     """A buffer with room for `size` items and more, which starts with the `used` ones of the old."""
     old = np.asarray(buffer)[:used]
     new = np.zeros((2 * size, *old.shape[1:]), old.dtype)
     new[: len(old)] = old
-    return memoryview(new)
+    return view(new)

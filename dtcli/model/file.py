@@ -1,4 +1,4 @@
-"""The model file: versioned JSON, with a line for each attribute and each node. docs/model-file.md defines it."""
+"""The model file, as docs/model-file.md defines it: JSON with a line for each attribute and each node."""
 
 import sys
 from contextlib import nullcontext

@@ -11,6 +11,7 @@ from dtcli import threads
 from dtcli.data.schema import Schema
 from dtcli.data.table import Column, Floats, Ints, Table
 from dtcli.model import buffers
+from dtcli.model.buffers import view
 from dtcli.model.cells import Cells
 from dtcli.model.kernels.flow import Flow
 from dtcli.model.kernels.loss import Loss
@@ -28,7 +29,7 @@ class Model:
 
     @cached_property
     def _as_leaves(self) -> tuple[Ints, Floats]:
-        return Loss().as_leaves(memoryview(self.tree.counts))
+        return Loss().as_leaves(view(self.tree.counts))
 
     @cached_property
     def labels(self) -> Ints:
@@ -74,7 +75,7 @@ class Model:
             positions = cells.wide[0]
             blended = np.zeros((len(positions), answers.shape[1]))
             flow = Flow(self.tree, cells, 0, positions, np.ones(len(positions)))
-            buffers.run(flow.blend, memoryview(answers), memoryview(blended))
+            buffers.run(flow.blend, view(answers), view(blended))
             return finish(blended)
 
         size = len(table if rows is None else rows)

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from dtcli.data.table import Flags, Floats, Ints
+from dtcli.model.buffers import view
 from dtcli.model.kernels import walks
 from dtcli.model.records import Test
 from dtcli.model.tolerance import EPSILON
@@ -24,7 +25,8 @@ class Tree:
 
     @classmethod
     def leaf(cls, counts: Floats) -> "Tree":
-        return cls(counts[np.newaxis], *np.zeros((4, 1), np.int32), np.zeros(0))
+        first_child, branches, test_start, test_stop = np.zeros((4, 1), np.int32)
+        return cls(counts[np.newaxis], first_child, branches, test_start, test_stop, np.zeros(0))
 
     def __len__(self) -> int:
         return len(self.branches)
@@ -51,7 +53,7 @@ class Tree:
 
     @cached_property
     def deciders(self) -> Ints:
-        """The node whose counts answer for each: itself or, if it is empty, the nearest one above that isn't."""
+        """The node whose counts answer for each: itself or, if empty, the nearest above that isn't."""
         deciders = np.where(self.weights < EPSILON, self.parents, np.arange(len(self), dtype=np.int32))
         while not np.array_equal(higher := deciders[deciders], deciders):
             deciders = higher
@@ -71,21 +73,19 @@ class Tree:
     def along_paths(self, values: Floats) -> Floats:
         """For each node, the sum of `values` from the root down to it."""
         sums = values.copy()
-        walks.add_downwards(memoryview(self.parents), memoryview(sums))
+        walks.add_downwards(view(self.parents), view(sums))
         return sums
 
     def over_leaves(self, values: Floats) -> Floats:
         """For each node, the sum of `values` over the leaves below it."""
         sums = np.where(self.branches == 0, values, 0.0)
-        walks.add_upwards(memoryview(self.first_child), memoryview(self.branches), memoryview(sums))
+        walks.add_upwards(view(self.first_child), view(self.branches), view(sums))
         return sums
 
     def tested_attributes(self) -> list[int]:
         """Every attribute that some test reads, in file order."""
         tested: set[int] = set()
-        walks.collect_attributes(
-            memoryview(self.test_start), memoryview(self.test_stop), memoryview(self.records), tested
-        )
+        walks.collect_attributes(view(self.test_start), view(self.test_stop), view(self.records), tested)
         return sorted(tested)
 
     def cut(self, nodes: Flags) -> "Tree":
@@ -96,7 +96,7 @@ class Tree:
         """The nodes that the root reaches, numbered by the tree's shape alone."""
         order, first_child = np.empty(len(self), np.int32), np.zeros(len(self), np.int32)
         arrays = self.first_child, self.branches, order, first_child, np.empty_like(order)
-        size = walks.renumber(*map(memoryview, arrays))
+        size = walks.renumber(*map(view, arrays))
         order = order[:size]
         branches = self.branches[order]
         lengths = np.where(branches > 0, self.test_stop[order] - self.test_start[order], 0)

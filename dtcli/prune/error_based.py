@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from dtcli import feedback, threads
 from dtcli.data.table import Floats, Ints
 from dtcli.model import buffers
+from dtcli.model.buffers import view
 from dtcli.model.tolerance import ALLOWANCE, EPSILON
 from dtcli.model.tree import Tree
 from dtcli.prune.kernels.estimates import Estimator
@@ -25,11 +26,10 @@ SHARED_LEVELS = 6
 def prune(tree: Tree, confidence: float, training: Sample | None) -> Tree:
     """Raises subtrees too, if it has the training rows."""
     if training is None:
-        estimates = Estimator(confidence).leaves(memoryview(tree.counts))
+        estimates = Estimator(confidence).leaves(view(tree.counts))
         return tree.cut(children_first(tree, estimates, ALLOWANCE + EPSILON).cut)
 
-    arrays = tree.counts, tree.first_child, tree.branches, tree.test_start, tree.test_stop
-    copy = Tree(*(array.copy() for array in arrays), tree.records)
+    copy = tree.compacted()
     work = _Work(copy, training, confidence, np.full(len(tree), -1.0), np.ones(len(tree), np.uint8))
     levels = [[_Subtree(0, training.rows, training.weights)]]
     with feedback.stage("Pruning"):

@@ -6,6 +6,7 @@ import numpy as np
 
 from dtcli.data.table import Column, Floats, Ints
 from dtcli.model import buffers
+from dtcli.model.buffers import view
 from dtcli.model.cells import Cells
 from dtcli.model.kernels.flow import Flow
 from dtcli.model.tree import Tree
@@ -21,5 +22,5 @@ class Sample(NamedTuple):
         """By node and class, the weight that arrives there."""
         counts = np.zeros_like(tree.counts)
         flow = Flow(tree, self.cells, 0, self.rows, self.weights)
-        buffers.run(flow.count, memoryview(self.target), memoryview(counts))
+        buffers.run(flow.count, view(self.target), view(counts))
         return counts

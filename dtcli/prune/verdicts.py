@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dtcli.data.table import Flags, Floats
+from dtcli.model.buffers import view
 from dtcli.model.tree import Tree
 from dtcli.prune.kernels.choices import keep_cheaper
 
@@ -18,5 +19,5 @@ class Verdicts(NamedTuple):
 def children_first(tree: Tree, as_leaf: Floats, allowance: float) -> Verdicts:
     """A node becomes a leaf unless the subtree that is left below it costs at least `allowance` less."""
     as_subtree, cut = np.zeros(len(tree)), np.empty(len(tree), np.uint8)
-    keep_cheaper(*map(memoryview, (tree.first_child, tree.branches, as_leaf, as_subtree, cut)), allowance)
+    keep_cheaper(allowance, *map(view, (tree.first_child, tree.branches, as_leaf, as_subtree, cut)))
     return Verdicts(as_leaf, as_subtree, cut.view(bool))

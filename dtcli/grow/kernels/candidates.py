@@ -10,18 +10,19 @@ from cython import Py_ssize_t as Index
 from cython import double
 
 from dtcli.model import records
+from dtcli.model.buffers import view
 
 HEADER = cython.declare(Index, records.HEADER)
 
 
 class Candidates:
-    """An attribute with no usable split has 0 `branches`. To offer one: `begin`, `add` its parameters, `offer`."""
+    """With no usable split, `branches` is 0. To offer one: `begin`, `add` its parameters, `offer`."""
 
     def __init__(self, levels: Any) -> None:
-        self.branches = memoryview(np.zeros(len(levels), np.int32))
-        self.gains, self.split_infos = map(memoryview, np.zeros((2, len(levels))))
-        self.starts, self.stops = map(memoryview, np.zeros((2, len(levels)), np.int64))
-        self.records = memoryview(np.empty(int(levels.sum()) * 2 + (HEADER + 3) * len(levels)))
+        self.branches = view(np.zeros(len(levels), np.int32))
+        self.gains, self.split_infos = map(view, np.zeros((2, len(levels))))
+        self.starts, self.stops = map(view, np.zeros((2, len(levels)), np.int64))
+        self.records = view(np.empty(int(levels.sum()) * 2 + (HEADER + 3) * len(levels)))
         self.end = 0
 
     def begin(self, kind: Index, attribute: Index) -> None:

@@ -10,6 +10,7 @@ from cython import Py_ssize_t as Index
 from cython import double
 
 from dtcli.model import tolerance
+from dtcli.model.buffers import view
 
 if cython.compiled:
     from cython.cimports.dtcli.grow.kernels.candidates import Candidates
@@ -32,8 +33,8 @@ class Chooser:
         self.candidates = Candidates(np.minimum(plan.ranking.levels, len(tally.label)))
         self.cuts = CutFinder(tally, self.candidates, plan.ranking, plan.settings)
         self.subsets = SubsetFinder(tally, self.candidates, plan.settings)
-        self.attributes, self.nominal = memoryview(plan.attributes), memoryview(plan.nominal)
-        self.averaged = memoryview(plan.averaged)
+        self.attributes, self.nominal = view(plan.attributes), view(plan.nominal)
+        self.averaged = view(plan.averaged)
 
     def choose(self) -> Index:
         """The winning attribute, whose split is among the `candidates`, or -1."""

@@ -14,6 +14,7 @@ from cython import Py_ssize_t as Index
 from cython import double
 
 from dtcli.model import tolerance
+from dtcli.model.buffers import view
 
 if cython.compiled:
     from cython.cimports.libc.math import log2
@@ -29,8 +30,8 @@ class Scorer:
         self.width = width
         places = range(0, 8 * (width + 1), width + 1)
         self.zero, self.node, self.unknown, self.left, self.span, self.spare, self.rest, self.free = places
-        self.pad = memoryview(np.zeros(self.free + room))
-        self.table = memoryview(xlogx)
+        self.pad = view(np.zeros(self.free + room))
+        self.table = view(xlogx)
 
     def xlogx(self, x: double) -> double:
         whole = cython.cast(Index, x)

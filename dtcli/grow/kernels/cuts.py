@@ -14,6 +14,7 @@ from cython import Py_ssize_t as Index
 from cython import double, longlong, ushort
 
 from dtcli.model import records, tolerance
+from dtcli.model.buffers import view
 
 if cython.compiled:
     from cython.cimports.dtcli.grow.kernels.candidates import Candidates
@@ -34,10 +35,10 @@ TINY = cython.declare(double, tolerance.TINY)
 class CutFinder:
     def __init__(self, tally: Tally, candidates: Candidates, ranking: Any, settings: Any) -> None:
         self.tally, self.scorer, self.candidates = tally, tally.scorer, candidates
-        self.values, self.starts = memoryview(ranking.cells.values), memoryview(ranking.cells.starts)
-        self.reaches = memoryview(ranking.reaches)
+        self.values, self.starts = view(ranking.cells.values), view(ranking.cells.starts)
+        self.reaches = view(ranking.reaches)
         self.classes = self.scorer.width
-        self.terms = memoryview(np.empty(self.classes))
+        self.terms = view(np.empty(self.classes))
         self.min_leaf, self.mdl_correction = settings.min_leaf, settings.mdl_correction
 
     def propose(self, attribute: Index) -> None:
@@ -85,10 +86,10 @@ class CutFinder:
 @cython.nogil
 @cython.exceptval(check=False)
 def _distinct(finder: CutFinder, reach: Index, code: Index, next_code: Index) -> cython.bint:
-    """Whether a cut may lie between two neighbours. Ranks more than `reach` apart need no look at the values."""
+    """Whether a cut may lie between two neighbours. Ranks more than `reach` apart always allow one."""
     if reach and next_code - code <= reach and next_code != code:
         below, above = finder.values[finder.first_value + code], finder.values[finder.first_value + next_code]
-        return below + GAP < above or (-TINY < below and above < TINY)
+        return below + GAP < above or (below > -TINY and above < TINY)
     return next_code != code
 
 

@@ -69,7 +69,8 @@ class Grower(Router):
     def tree(self) -> Tree:
         links = [self.first_child, self.branches, self.test_start, self.test_stop]
         arrays = [np.asarray(array)[: self.node_count] for array in [self.counts, *links]]
-        return Tree(*arrays, np.asarray(self.records)[: self.record_count])
+        arrays.append(np.asarray(self.records)[: self.record_count])
+        return Tree(*arrays)
 
     @cython.cfunc
     @cython.nogil

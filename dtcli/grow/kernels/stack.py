@@ -20,7 +20,7 @@ from cython import Py_ssize_t as Index
 from cython import double, longlong
 
 from dtcli.model import tolerance
-from dtcli.model.buffers import enlarged
+from dtcli.model.buffers import enlarged, view
 
 EPSILON = cython.declare(double, tolerance.EPSILON)
 
@@ -31,16 +31,16 @@ class Stack:
         size = len(rows)
         room = size + size // 8 + 64
         self.strips = lists + 1
-        self.lists = memoryview(np.empty((self.strips, room), np.int64))
-        self.rows, self.weights = memoryview(np.empty(room, np.int32)), memoryview(np.empty(room))
+        self.lists = view(np.empty((self.strips, room), np.int64))
+        self.rows, self.weights = view(np.empty(room, np.int32)), view(np.empty(room))
         np.asarray(self.rows)[:size], np.asarray(self.weights)[:size] = rows, weights
-        self.row, self.branch, self.place = map(memoryview, np.empty((3, size), np.int32))
-        self.weight = memoryview(np.empty(size))
+        self.row, self.branch, self.place = map(view, np.empty((3, size), np.int32))
+        self.weight = view(np.empty(size))
         self.sizes, self.offsets, self.cursors, self.sharers = map(
-            memoryview, np.empty((4, most_branches + 1), np.int64)
+            view, np.empty((4, most_branches + 1), np.int64)
         )
-        self.shares = memoryview(np.empty(most_branches + 1))
-        self.frames = memoryview(np.empty((64, 6), np.int64))
+        self.shares = view(np.empty(most_branches + 1))
+        self.frames = view(np.empty((64, 6), np.int64))
         self.waiting = self.offset = self.size = 0
         self.push(0, depth, 0, size, 0, 0)
 
@@ -133,7 +133,7 @@ class Stack:
         self.rows, self.weights = enlarged(self.rows, room, used), enlarged(self.weights, room, used)
         lists = np.empty((self.strips, len(self.rows)), np.int64)
         lists[:, :used] = np.asarray(self.lists)[:, :used]
-        self.lists = memoryview(lists)
+        self.lists = view(lists)
 
 
 @cython.cfunc

@@ -13,6 +13,8 @@ import numpy as np
 from cython import Py_ssize_t as Index
 from cython import double, longlong
 
+from dtcli.model.buffers import view
+
 if cython.compiled:
     from cython.cimports.dtcli.grow.kernels.criteria import Scorer
     from cython.cimports.dtcli.grow.kernels.stack import Stack
@@ -25,22 +27,20 @@ class Tally:
     def __init__(self, stack: Stack, ranking: Any) -> None:
         schema, rows = ranking.table.schema, len(stack.row)
         self.stack = stack
-        self.classes = memoryview(ranking.table.target)
-        self.narrow, self.slots = memoryview(ranking.cells.narrow), memoryview(ranking.cells.slots)
-        self.levels, self.narrow_attributes = memoryview(ranking.levels), memoryview(ranking.narrow)
+        self.classes = view(ranking.table.target)
+        self.narrow, self.slots = view(ranking.cells.narrow), view(ranking.cells.slots)
+        self.levels, self.narrow_attributes = view(ranking.levels), view(ranking.narrow)
         list_numbers = np.zeros(len(ranking.levels), np.int32)
         list_numbers[ranking.listed] = range(len(ranking.listed))
-        self.list_numbers = memoryview(list_numbers)
+        self.list_numbers = view(list_numbers)
 
         width = len(schema.classes)
         self.label, self.renumbered = (
-            memoryview(np.empty(rows, np.uint16)),
-            memoryview(np.empty(width, np.uint16)),
+            view(np.empty(rows, np.uint16)),
+            view(np.empty(width, np.uint16)),
         )
-        self.tables = memoryview(np.empty(len(ranking.narrow), np.int64))
-        self.vectors, self.codes = map(
-            memoryview, np.empty((2, min(ranking.levels.max(), rows) + 1), np.int64)
-        )
+        self.tables = view(np.empty(len(ranking.narrow), np.int64))
+        self.vectors, self.codes = map(view, np.empty((2, min(ranking.levels.max(), rows) + 1), np.int64))
         bins = int(ranking.levels[ranking.narrow].sum()) + len(ranking.narrow)
         runs = min(max(len(attribute.values) for attribute in schema.attributes), rows)
         self.scorer = Scorer(width, (bins + runs) * (width + 1) + rows, ranking.xlogx)

@@ -18,7 +18,7 @@ from cython import Py_ssize_t as Index
 from cython import double
 
 from dtcli.model import tolerance
-from dtcli.model.buffers import enlarged
+from dtcli.model.buffers import enlarged, view
 from dtcli.model.cells import Cells
 
 if cython.compiled:
@@ -33,16 +33,16 @@ class Flow(Router):
     def __init__(self, tree: Any, cells: Cells, node: int, rows: Any, weights: Any) -> None:
         """Ready to visit `node` with these rows. Unknown values are shared as in training."""
         Router.__init__(self, tree, cells)
-        self.node_weights = memoryview(tree.weights)
+        self.node_weights = view(tree.weights)
         self.fresh_shares = self.met_unknown = False
-        self.rows, self.weights = memoryview(np.array(rows, np.int32)), memoryview(np.array(weights, float))
-        self.branch, self.spare_rows = map(memoryview, np.empty((2, len(rows)), np.int32))
-        self.spare_weights = memoryview(np.empty(len(rows)))
-        self.edges = memoryview(np.empty(tree.most_branches + 2, np.int64))
-        self.known = memoryview(np.empty(tree.most_branches + 1))
-        visits = map(memoryview, np.empty((6, 64), np.int64))
+        self.rows, self.weights = view(np.array(rows, np.int32)), view(np.array(weights, float))
+        self.branch, self.spare_rows = map(view, np.empty((2, len(rows)), np.int32))
+        self.spare_weights = view(np.empty(len(rows)))
+        self.edges = view(np.empty(tree.most_branches + 2, np.int64))
+        self.known = view(np.empty(tree.most_branches + 1))
+        visits = map(view, np.empty((6, 64), np.int64))
         self.nodes, self.firsts, self.lasts, self.shared_firsts, self.shared_lasts, self.tops = visits
-        self.shares = memoryview(np.empty(64))
+        self.shares = view(np.empty(64))
         self.waiting = self.work = 0
         self.top = len(rows)
         self.schedule(node, 0, len(rows))
@@ -168,7 +168,7 @@ class Flow(Router):
         return self.waiting > 0
 
     def descend(self) -> list[tuple[int, Any, Any]]:
-        """Make the one waiting visit. Returns the children that rows reach, each with its rows and weights."""
+        """Make the one waiting visit. Returns the children reached, each with its rows and weights."""
         with cython.nogil:
             self.enter()
             self.fan_out()

@@ -10,6 +10,7 @@ from cython import Py_ssize_t as Index
 from cython import double
 
 from dtcli.model import tolerance
+from dtcli.model.buffers import view
 
 EPSILON = cython.declare(double, tolerance.EPSILON)
 
@@ -29,8 +30,8 @@ class Loss:
 
     def as_leaves(self, counts: cython.const[double][:, ::1]) -> tuple[Any, Any]:
         """Each node's class and errors, were it a leaf."""
-        labels: cython.int[::1] = memoryview(np.empty(counts.shape[0], np.int32))
-        errors: double[::1] = memoryview(np.empty(counts.shape[0]))
+        labels: cython.int[::1] = view(np.empty(counts.shape[0], np.int32))
+        errors: double[::1] = view(np.empty(counts.shape[0]))
         for node in range(counts.shape[0]):
             labels[node] = self.judge(counts, node)
             errors[node] = self.errors

@@ -9,6 +9,7 @@ from cython import Py_ssize_t as Index
 from cython import double
 
 from dtcli.model import records
+from dtcli.model.buffers import view
 from dtcli.model.cells import Cells
 
 HEADER = cython.declare(Index, records.HEADER)
@@ -19,16 +20,16 @@ CUTS = cython.declare(Index, records.TestKind.CUTS)
 
 class Router:
     def __init__(self, tree: Any, cells: Cells) -> None:
-        self.narrow, self.wide, self.slots, self.starts, self.values = map(memoryview, cells)
+        self.narrow, self.wide, self.slots, self.starts, self.values = map(view, cells)
         self.follow(tree)
 
     def follow(self, tree: Any) -> None:
-        self.counts = memoryview(tree.counts)
-        self.first_child = memoryview(tree.first_child)
-        self.branches = memoryview(tree.branches)
-        self.test_start = memoryview(tree.test_start)
-        self.test_stop = memoryview(tree.test_stop)
-        self.records = memoryview(tree.records)
+        self.counts = view(tree.counts)
+        self.first_child = view(tree.first_child)
+        self.branches = view(tree.branches)
+        self.test_start = view(tree.test_start)
+        self.test_stop = view(tree.test_stop)
+        self.records = view(tree.records)
 
     def cell(self, attribute: Index, row: Index) -> double:
         slot = self.slots[attribute]

@@ -29,7 +29,7 @@ def renumber(
     new_first_child: cython.int[::1],
     stack: cython.int[::1],
 ) -> int:
-    """List in `order` the nodes that the root reaches, each family together, depth first. Returns how many."""
+    """List in `order` the nodes that the root reaches, siblings together, depth first. Returns how many."""
     order[0] = stack[0] = 0
     size: Index = 1
     waiting: Index = 1

@@ -7,14 +7,14 @@ from cython import double, uchar
 
 
 def keep_cheaper(
+    allowance: double,
     first_child: cython.const[cython.int][::1],
     branches: cython.const[cython.int][::1],
     as_leaf: cython.const[double][::1],
     as_subtree: double[::1],
     cut: uchar[::1],
-    allowance: double,
 ) -> None:
-    """Add to each test's own cost, in `as_subtree`, the cost of what is kept below it, and mark what is cut."""
+    """Add to each test's own cost, in `as_subtree`, that of what is kept below it, and mark what is cut."""
     for node in range(branches.shape[0] - 1, -1, -1):
         for child in range(first_child[node], first_child[node] + branches[node]):
             as_subtree[node] += as_leaf[child] if cut[child] else as_subtree[child]

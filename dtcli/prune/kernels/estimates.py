@@ -11,6 +11,7 @@ from cython import Py_ssize_t as Index
 from cython import double
 
 from dtcli.model import tolerance
+from dtcli.model.buffers import view
 
 if cython.compiled:
     from cython.cimports.dtcli.model.kernels.loss import Loss
@@ -40,7 +41,7 @@ class Estimator:
         return errors + with_none + errors * (_extra_errors(self.z, size, 1.0) - with_none)
 
     def leaves(self, counts: cython.const[double][:, ::1]) -> Any:
-        estimates: double[::1] = memoryview(np.empty(counts.shape[0]))
+        estimates: double[::1] = view(np.empty(counts.shape[0]))
         with cython.nogil:
             for node in range(counts.shape[0]):
                 estimates[node] = self.leaf(counts, node)

@@ -10,7 +10,7 @@ from cython import Py_ssize_t as Index
 from cython import double, longlong, uchar
 
 from dtcli.model import tolerance
-from dtcli.model.buffers import enlarged
+from dtcli.model.buffers import enlarged, view
 
 if cython.compiled:
     from cython.cimports.dtcli.model.kernels.flow import Flow
@@ -45,10 +45,10 @@ class Raiser(Flow):
     def __init__(self, work: Any, node: int, rows: Any, weights: Any) -> None:
         Flow.__init__(self, work.tree, work.sample.cells, node, rows, weights)
         self.fresh_shares = True
-        self.estimator, self.classes = Estimator(work.confidence), memoryview(work.sample.target)
-        self.estimates, self.whole = memoryview(work.estimates), memoryview(work.whole)
-        self.scratch = memoryview(np.empty((1, work.tree.counts.shape[1])))
-        self.opened, self.depth = memoryview(np.empty((64, 3), np.int64)), 0
+        self.estimator, self.classes = Estimator(work.confidence), view(work.sample.target)
+        self.estimates, self.whole = view(work.estimates), view(work.whole)
+        self.scratch = view(np.empty((1, work.tree.counts.shape[1])))
+        self.opened, self.depth = view(np.empty((64, 3), np.int64)), 0
 
     def prune(self, work: Index) -> bool:
         """False once the subtree is done."""

@@ -1,0 +1,122 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from plain_j48 import PlainJ48
+from tables import from_arrays, random_table, table
+
+from dtcli import threads
+from dtcli.errors import DtreeError
+from dtcli.learn.pruning import prune_model
+from dtcli.learn.settings import Settings
+from dtcli.learn.trainer import Trainer, train
+from dtcli.model.file import dumps, loads
+from dtcli.prune import error_based
+
+VARIANTS = [
+    Settings(),
+    Settings(prune="none", collapse=False, mdl_correction=False),
+    Settings(nominal_splits="binary", laplace=True),
+    Settings(min_leaf=1, mdl_correction=False, midpoints=True, confidence=0.4),
+    Settings(min_leaf=5, raising=False, confidence=0.1),
+]
+
+
+def depth_first(tree):
+    waiting = [0]
+    while waiting:
+        yield (node := waiting.pop())
+        waiting += reversed(tree.children(node))
+
+
+def assert_same_tree(tree, root):
+    for node, plain in zip(depth_first(tree), root.walk(), strict=True):
+        tests = [(test.attribute, test.kind.name, *(test.parameters or [None])) for test in tree.tests(node)]
+        assert tests == ([plain.test] if plain.test else [])
+        assert np.allclose(tree.counts[node], plain.counts, rtol=0, atol=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_kernels_agree_with_plain_j48(seed):
+    data, settings = random_table(seed), VARIANTS[seed % len(VARIANTS)]
+    plain = PlainJ48(data, settings)
+    root, model = plain.train(), train(data, settings)
+
+    assert_same_tree(model.tree, root)
+    expected = [plain.probabilities(root, row) for row in range(20)]
+    assert np.allclose(model.probabilities(data)[:20], expected, rtol=0, atol=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_pruning_subtrees_side_by_side_changes_no_verdict(seed, monkeypatch):
+    monkeypatch.setattr(error_based, "LEAST_SHARED_ROWS", 20)
+    data, settings = random_table(seed), Settings(mdl_correction=False)
+    assert_same_tree(train(data, settings).tree, PlainJ48(data, settings).train())
+
+
+def test_a_wide_test_with_many_gaps_grows_a_few_children_at_a_time():
+    random = np.random.default_rng(0)
+    code, amount = random.integers(0, 30, 240), random.normal(size=240)
+    target = (code % 2) ^ (amount > 1.2)
+    code[:100] = -1
+    data, settings = from_arrays([code, amount], target), Settings(prune="none", collapse=False)
+    tree = train(data, settings).tree
+
+    assert tree.branches[0] == 30
+    assert_same_tree(tree, PlainJ48(data, settings).train())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_model_does_not_depend_on_the_number_of_threads(seed):
+    data, files = random_table(seed, rows=40_000, gaps=0.1 * seed), set()
+    for jobs in 1, 2, 7:
+        with threads.limit(jobs):
+            files.add(dumps(train(data, Settings(mdl_correction=False, min_leaf=10))))
+    assert len(files) == 1
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_learning_from_some_rows_is_learning_from_a_table_of_them(seed):
+    data = random_table(seed)
+    rows = data.all_rows()[::2].copy()
+    assert dumps(Trainer(data).train(Settings(), rows)) == dumps(train(data.take(rows), Settings()))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_pruning_a_saved_tree_with_its_training_rows_gives_the_tree_of_plain_training(seed):
+    data = random_table(seed)
+    full = loads(dumps(train(data, Settings(prune="none"))))
+    assert dumps(prune_model(full, Settings(), data)) == dumps(train(data, Settings()))
+    assert dumps(prune_model(full, Settings(raising=False), None)) == dumps(train(data, Settings(raising=False)))
+
+
+def test_raising_refuses_rows_that_the_tree_was_not_grown_on():
+    data = random_table(1)
+    with pytest.raises(DtreeError, match="not the rows"):
+        prune_model(train(data, Settings()), Settings(), data.take(data.all_rows()[5:]))
+
+
+def test_any_depth_trains_prunes_saves_loads_and_predicts():
+    position = np.arange(15_003)
+    data = from_arrays([position * 1.0], position // 3 % 2)
+    data = replace(data, weights=data.weights * 25)
+    model = loads(dumps(train(data, Settings(mdl_correction=False))))
+
+    assert model.tree.depths.max() >= 4_900
+    assert np.mean(model.predict(data) == data.target) > 0.99
+
+
+def test_a_missing_value_blends_branches_by_training_weight():
+    data = table("outlook,play", *["sunny,no"] * 2, *["overcast,yes"] * 6, "?,?")
+    assert train(data, Settings()).probabilities(data)[-1] == pytest.approx([0.25, 0.75])
+
+
+def test_the_largest_and_smallest_numbers_can_be_split():
+    for low, high in ("-1.7e308", "-1.6e308"), ("1.6e308", "1.7e308"), ("0", "5e-324"):
+        data = table("x,class", *[f"{low},a"] * 4, *[f"{high},b"] * 4)
+        assert list(train(data, Settings(midpoints=True)).predict(data)) == list(data.target)
+
+
+def test_rows_with_no_weight_are_refused():
+    with pytest.raises(DtreeError, match="weight above 0"):
+        train(table("x,class", "1,a", "2,b", weights=[0, 0]), Settings())

@@ -1,0 +1,123 @@
+import copy
+import json
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+from tables import random_table, table
+
+from dtcli.errors import DtreeError
+from dtcli.files import atomic_write
+from dtcli.learn.pruning import prune_model
+from dtcli.learn.settings import Settings
+from dtcli.learn.trainer import train
+from dtcli.model import file
+from dtcli.model.file import dumps, load_model, loads, save_model
+
+ROWS = table("sky,heat,play", *["sun,30,no", "sun,10,yes", "rain,20,no", "cloud,20,yes"] * 4, "?,?,yes")
+MODEL = train(ROWS, Settings(prune="none"))
+
+
+def edited(path, value):
+    document = place = json.loads(dumps(MODEL))
+    for key in path[:-1]:
+        place = place[key]
+    place[path[-1]] = value
+    return json.dumps(document).encode()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_saving_and_loading_loses_nothing(seed):
+    data = random_table(seed)
+    model = train(data, Settings(nominal_splits=["multiway", "binary"][seed % 2], laplace=seed % 3 == 0))
+    again = loads(dumps(model))
+
+    assert dumps(again) == dumps(model)
+    assert np.array_equal(again.probabilities(data), model.probabilities(data))
+
+
+def test_each_node_has_a_line_of_plain_json():
+    lines = [line for line in dumps(MODEL).decode().splitlines() if '"id"' in line]
+    assert [json.loads(line.rstrip(","))["id"] for line in lines] == list(range(len(MODEL.tree)))
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "message"),
+    [
+        (["format"], "other", "not a dtree model"),
+        (["version"], 99, "Upgrade dtree"),
+        (["nodes"], [], "root first"),
+        (["nodes", 1, "children"], [0, 1], "node 1: its children must come after it"),
+        (["nodes", 1, "children"], [5, 6], "the last node is 5"),
+        (["nodes", 1, "children"], [2, 3], "node 2 is the child of 2 nodes"),
+        (["nodes", 0, "children"], [1, 2], "needs 3"),
+        (["nodes", 0, "test", "attribute"], "play", "must name an input"),
+        (["nodes", 0, "test", "attribute"], "heat", "doesn't fit the numeric"),
+        (["nodes", 2, "counts"], [1], "node 2: .* 2 numbers"),
+        (["nodes", 2, "counts"], [1, -1], "negative"),
+        (["nodes", 0, "counts"], [0, 0], "all 0"),
+    ],
+)
+def test_an_edited_file_is_refused_with_the_place(path, value, message):
+    with pytest.raises(DtreeError, match=message):
+        loads(edited(path, value))
+
+
+def test_every_truncation_is_refused():
+    text = dumps(MODEL).rstrip()
+    for size in range(len(text)):
+        with pytest.raises(DtreeError, match=r"cut short|not a dtree model"):
+            loads(text[:size])
+
+
+def places(value, path=()):
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield (*path, key)
+            yield from places(value[key], (*path, key))
+
+
+def test_any_value_anywhere_is_refused_or_harmless():
+    values = [None, True, -1, 0, 1, 2, 1.5, 2**63, 1e308, "", "sky", "sun", [], [0], [1, 2], [[]], {}, {"a": 1}]
+    paths, generator, opened = list(places(json.loads(dumps(MODEL)))), random.Random(0), 0
+    for _ in range(1500):
+        try:
+            model = loads(edited(generator.choice(paths), copy.deepcopy(generator.choice(values))))
+            prune_model(model, Settings.of(model.settings), None)
+        except DtreeError:
+            continue
+        if model.schema == MODEL.schema:
+            assert np.allclose(model.probabilities(ROWS).sum(axis=1), 1)
+            opened += 1
+    assert opened
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path, monkeypatch):
+    save_model(MODEL, tmp_path / "model.json")
+    monkeypatch.setattr(file, "MAX_BYTES", 100)
+    with pytest.raises(DtreeError, match=r"model\.json: this is over the limit"):
+        load_model(tmp_path / "model.json")
+
+
+def test_an_interrupted_save_leaves_the_old_file_and_nothing_else(tmp_path):
+    path = tmp_path / "model.json"
+    path.write_text("old")
+    with pytest.raises(KeyboardInterrupt), atomic_write(path) as draft:
+        draft.write(b"new")
+        raise KeyboardInterrupt
+    assert {entry.name: entry.read_text() for entry in tmp_path.iterdir()} == {"model.json": "old"}
+
+
+def test_saving_keeps_a_link_and_the_permissions(tmp_path):
+    real, link = tmp_path / "real.json", tmp_path / "link.json"
+    real.touch(0o600)
+    link.symlink_to(real)
+    save_model(MODEL, link)
+    assert link.is_symlink()
+    assert (real.read_bytes(), real.stat().st_mode & 0o777) == (dumps(MODEL), 0o600)
+
+
+def test_a_folder_that_is_not_there_is_named():
+    with pytest.raises(DtreeError, match=r"nowhere/model\.json: can't write"):
+        save_model(MODEL, Path("nowhere/model.json"))
