@@ -107,7 +107,7 @@ def test_the_oldest_declared_libraries_work(source, user):
     project = tomllib.loads((source / "pyproject.toml").read_text())
     bounds = project["build-system"]["requires"] + project["project"]["dependencies"]
 
-    install(user, *(bound.replace(">=", "~=") + ".0" * (2 - bound.count(".")) for bound in bounds))
+    install(user, *(bound.replace(">=", "==") for bound in bounds))
     install(user, "--no-build-isolation", source)
 
     assert_works(user / "bin/dtree", "compiled", user)
