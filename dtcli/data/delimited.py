@@ -25,8 +25,6 @@ WRITTEN_BY_R = re.compile(r'(?:"[^"]*+"|NA|NaN|TRUE|FALSE|Inf|e[-+]|[-\d\s.,;:|]
 class DelimitedSheet(Sheet):
     """`known` holds the column names of a model. With them, the header is found as soon as it has come."""
 
-    gap_text = "NA"
-
     def __init__(
         self, stream: Stream, options: ReadOptions, known: Collection[str] = (), keep_blank: bool = False
     ) -> None:

@@ -1,18 +1,28 @@
-"""Excel workbooks. A sheet is turned into delimited text, and read as that."""
+"""Excel workbooks. To be read, a sheet is turned into delimited text."""
 
 import csv
 import datetime
 import io
+import re
 import warnings
 import zipfile
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
+from openpyxl import Workbook
+from openpyxl.cell import WriteOnlyCell
 
+from dtcli.data.columns import NumberColumn, TextColumn
 from dtcli.data.messages import quoted, suggestion
+from dtcli.data.numbers import spell_number
 from dtcli.data.spelling import guard_formula
 from dtcli.errors import DtreeError
 from dtcli.limits import MAX_WORKBOOK_BYTES
+
+EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
+EXCEL_DAWN = "1900-03"  # earlier dates are written as text
+UNFIT_FOR_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def sheet_text(workbook: bytes, name: str, wanted: str | None) -> tuple[bytes, list[str]]:
@@ -64,3 +74,44 @@ def _spelled(cell: object) -> str:
     if isinstance(cell, datetime.datetime):
         return cell.isoformat().removesuffix("T00:00:00")
     return guard_formula(cell) if isinstance(cell, str) else "" if pd.isna(cell) else str(cell)
+
+
+def write_workbook(file: Any, columns: Sequence[TextColumn | NumberColumn]) -> None:
+    """One sheet, in which text stays text whatever it looks like."""
+    if len(columns[0]) >= EXCEL_ROWS or len(columns) > EXCEL_COLUMNS:
+        raise DtreeError(
+            f"Excel holds only {EXCEL_ROWS:,} rows and {EXCEL_COLUMNS:,} columns. Write CSV instead."
+        )
+    for column in columns:
+        for text in (column.name, *(column.texts if isinstance(column, TextColumn) else ())):
+            if text and (len(text) > EXCEL_CHARACTERS or UNFIT_FOR_XML.search(text)):
+                raise DtreeError(
+                    f"Excel can't hold {quoted(text)}, in {quoted(column.name)}. Write CSV instead."
+                )
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("data")
+
+    def cell(text: str, data_type: str = "s") -> Any:
+        made = WriteOnlyCell(sheet, text)
+        made.data_type = data_type
+        return made
+
+    def cells(column: TextColumn | NumberColumn) -> Iterator[Any]:
+        if isinstance(column, NumberColumn):  # given a float, openpyxl would drop its 17th digit
+            return (
+                cell(spell_number(value), "n") if value == value else None for value in column.values.tolist()
+            )
+        is_date = isinstance(column.arff_type, str) and column.arff_type.startswith("date")
+        return (
+            text and (_date(text) if is_date and text > EXCEL_DAWN else cell(text)) for text in column.cells()
+        )
+
+    sheet.append([cell(column.name) for column in columns])
+    for row in zip(*map(cells, columns), strict=True):
+        sheet.append(row if any(value for value in row) else ["?"] * len(row))
+    book.save(file)
+
+
+def _date(text: str) -> datetime.date:
+    moment = datetime.datetime.fromisoformat(text)
+    return moment if "T" in text else moment.date()

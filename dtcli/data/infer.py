@@ -22,7 +22,7 @@ ID_NAME = re.compile(
 
 
 def guess_kind(counts: dict[str, int]) -> Literal["numeric", "date", "nominal", "mixed"]:
-    """Numbers and dates may include a few slips, which reading then reports. Mixed is labels, mostly numbers."""
+    """Numbers and dates may include a few slips, which reading reports. Mixed labels are mostly numbers."""
     known = {text: count for text, count in counts.items() if text.lower() not in GAP_WORDS}
     if not known:
         return "numeric" if all(text.lower() in SHEET_ERRORS | LIKELY_GAPS for text in counts) else "nominal"

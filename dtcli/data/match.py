@@ -1,7 +1,7 @@
 """Reading a sheet as a model's schema says: columns by name, and types and labels as in training."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -63,7 +63,7 @@ class LabelReader:
 
 
 class Match:
-    """Of the schema's attributes, the `wanted` ones are read if the sheet has them. The `needed` must be there."""
+    """The `needed` attributes must be in the sheet. The `wanted` ones are read if they are."""
 
     def __init__(
         self, schema: Schema, sheet: Sheet, needed: Collection[int], wanted: Collection[int]
@@ -76,12 +76,12 @@ class Match:
         self.wanted = [at for at in sorted({*needed, *wanted}) if at in self.places]
         self.wanted = [at for at in self.wanted if self.places[at] not in ignored]
         self._readers: dict[int, Reader | LabelReader] = {}
-        self._file_mark: Callable[[], str | None] = lambda: None
+        self.file_mark: Callable[[], str | None] = lambda: None
 
     def collectors(self, first: Cells) -> list[Collector]:
         """Fresh collectors for the wanted attributes. Their readers remember the earlier blocks."""
         if not self._readers:
-            self._file_mark = sampled_mark(first)
+            self.file_mark = sampled_mark(first)
             self._readers = {at: self._reader(at) for at in self.wanted}
         return [
             Converted(reader) if isinstance(reader, Reader) else Collector(reader.read, np.int32)
@@ -95,7 +95,7 @@ class Match:
         if sheet.options.weight is not None:
             column = find_column(sheet, sheet.options.weight, "--weight")
         columns = [len(sheet.names)] * sheet.has_weights + ([] if column is None else [column])
-        return [Converted(WeightReader(sheet, at, self._file_mark)) for at in columns]
+        return [Converted(WeightReader(sheet, at, self.file_mark)) for at in columns]
 
     def table(self, collectors: list[Collector], weights: Floats) -> Table:
         read = {at: collector.values for at, collector in zip(self.wanted, collectors, strict=True)}
@@ -106,8 +106,22 @@ class Match:
         ]
         return Table(self.schema, tuple(columns), weights)
 
-    def batch_table(self, batch: list[Cells]) -> Table:
-        """The rows of one batch, without their weights."""
+    def tables(self, most_rows: int, one_block: bool = False) -> Iterator[tuple[list[Cells], Table]]:
+        """The rows as they come, without weights, and the blocks that they were in. At least one table."""
+        is_empty = True
+        for batch in self.sheet.batches():
+            is_empty = False
+            if not one_block and sum(map(len, batch)) <= most_rows:
+                yield batch, self._table_of(batch)
+                continue
+            for cells in batch:
+                for start in range(0, len(cells), most_rows):
+                    part = [cells.take(slice(start, start + most_rows))]
+                    yield part, self._table_of(part)
+        if is_empty:
+            yield [self.sheet.no_rows()], self.table(self.collectors(self.sheet.no_rows()), np.ones(0))
+
+    def _table_of(self, batch: list[Cells]) -> Table:
         collectors = self.collectors(batch[0])
         across(batch, lambda collector: collector.extend(batch), collectors)
         return self.table(collectors, np.ones(sum(map(len, batch))))
@@ -132,7 +146,7 @@ class Match:
             return DateReader(
                 self.sheet, column, attribute.date_order, attribute.date_pattern, attribute.gaps
             )
-        return NumberReader(self.sheet, column, self._file_mark, attribute.gaps)
+        return NumberReader(self.sheet, column, self.file_mark, attribute.gaps)
 
     def _absent(self, names: list[str]) -> DtreeError:
         sheet = self.sheet

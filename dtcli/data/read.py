@@ -94,8 +94,8 @@ def learning_fault(survey: Survey, options: ReadOptions) -> str | None:
     if target.kind != ("numeric" if options.numeric_class else "nominal"):
         if options.numeric_class:
             return f"{subject} is {target.kind}, but regression needs numbers. {other}."
-        labels = type_option(target.name, "nominal")
-        return f"{subject} is {target.kind}, not a set of labels. {other}, or add {labels} if its values are labels."
+        retype = f"add {type_option(target.name, 'nominal')} if its values are labels"
+        return f"{subject} is {target.kind}, not a set of labels. {other}, or {retype}."
     if len(target.values) > MAX_CLASSES:
         return f"{subject} has {len(target.values):,} values, over the limit of {MAX_CLASSES:,}. {other}."
     if not table.weights.any(where=known):

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Collection, Sequence
-
 from functools import cache
 
 import numpy as np
@@ -67,8 +66,8 @@ class NumberReader(Reader):
     def read(self, cells: Cells, out: Floats) -> None:
         if self.mark is None:
             self.mark = evident_mark(cells.words(self.column, slice(20)).texts)
-        if others := cells.numbers(self.column, self.mark or UNDECIDED, out):
-            rows, (texts, codes, lines) = others
+        if len(rows := cells.unread_rows(self.column, self.mark or UNDECIDED, out)):
+            texts, codes, lines = cells.words(self.column, rows)
             out[rows] = self.convert(texts, lines)[codes]
         self._blank_gap_values(out)
 
@@ -114,7 +113,7 @@ class NumberReader(Reader):
 
 
 class DateReader(Reader):
-    """`order` and `pattern` are those of a model. The file's own declaration, or an option, overrides them."""
+    """`order` and `pattern` are those of a model. The file's declaration, or an option, overrides them."""
 
     def __init__(
         self,

@@ -33,7 +33,7 @@ class Attribute:
     def from_json(cls, entry: Any) -> "Attribute":
         if not isinstance(entry, dict) or not _is_text(entry.get("name")):
             raise DtreeError('each attribute must be an object with a "name"')
-        name, kind = entry["name"], entry.get("type")
+        name, kind = entry["name"], entry.get("type", "")
         if kind not in get_args(Kind):
             raise DtreeError(f'the "type" of {name!r} must be one of {", ".join(get_args(Kind))}')
         extras = {key: value for key, value in entry.items() if key not in ("name", "type")}

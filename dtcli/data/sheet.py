@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -56,12 +56,10 @@ class Cells:
 
     def words(self, column: int, rows: slice | Ints = slice(None), as_typed: bool = False) -> Words:
         spans = self.spans[column, rows]
-        codes, first_rows = np.empty(len(spans), np.int32), np.empty(len(spans), np.int32)
-        slots = np.zeros(2 << len(spans).bit_length(), np.int32)
-        count = number_words(self.text, *map(memoryview, (spans, slots, codes, first_rows)))
-        lines = self.lines[rows][first_rows[:count]].tolist()
+        codes, first_rows = distinct(self.text, spans)
+        lines = self.lines[rows][first_rows].tolist()
         texts: list[str | None] = []
-        for start, length in zip(*spans[first_rows[:count]].T.tolist(), strict=True):
+        for start, length in zip(*spans[first_rows].T.tolist(), strict=True):
             if length < 0:
                 texts.append(None if length == GAP else self.sheet.omitted(column))
                 continue
@@ -71,12 +69,25 @@ class Cells:
                 raise self.sheet.error(lines[len(texts)], f"this is not UTF-8. {ENCODING_ADVICE}") from None
         return Words(texts if as_typed else self.sheet.clean(texts), codes, lines)
 
-    def numbers(self, column: int, mark: str, out: Floats) -> tuple[Ints, Words] | None:
-        """Put the plain numbers in `out`. Returns the rows that hold anything else, and what they hold."""
-        if not read_numbers(self.text, memoryview(self.spans[column]), ord(mark), memoryview(out)):
-            return None
-        rows = np.flatnonzero(np.isinf(out)).astype(np.int32)
-        return rows, self.words(column, rows)
+    def unread_rows(self, column: int, mark: str, out: Floats) -> Ints:
+        """Put the plain numbers and the gaps in `out`. Returns the rows that hold anything else."""
+        unread = read_numbers(
+            memoryview(self.text), memoryview(self.spans[column]), ord(mark), memoryview(out)
+        )
+        return np.flatnonzero(np.isinf(out) if unread else []).astype(np.int32)
+
+    def take(self, rows: slice) -> "Cells":
+        return Cells(self.sheet, self.text, self.spans[:, rows], self.lines[rows])
+
+
+def distinct(text: Any, spans: Ints) -> tuple[Ints, Ints]:
+    """A code for each cell, the same for the same bytes, and the first row with each code."""
+    codes, first_rows = np.empty(len(spans), np.int32), np.empty(len(spans), np.int32)
+    if not len(spans):
+        return codes, first_rows
+    slots = np.zeros(2 << len(spans).bit_length(), np.int32)
+    count = number_words(memoryview(text), spans.data, slots.data, codes.data, first_rows.data)
+    return codes, first_rows[:count]
 
 
 class Sheet(ABC):
@@ -88,7 +99,6 @@ class Sheet(ABC):
     has_weights = False  # in one more column, after the named ones
     delimiter = ","
     bare_na = False  # an unquoted NA is a GAP
-    gap_text = "?"  # how the file spells a GAP
     title: str | None = None
 
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
@@ -137,6 +147,9 @@ class Sheet(ABC):
                 blocks.append(block)
             if batch := [cells for cells in threads.each(self._cells, blocks) if len(cells)]:
                 yield batch
+
+    def no_rows(self) -> Cells:
+        return self._cells((bytearray(b"\n"), 0, 1)).take(slice(0))
 
     def _next_block(self, size: int) -> tuple[bytearray, int, int] | None:
         """The text, first line and number of lines of the next whole rows in the buffer."""

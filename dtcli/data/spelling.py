@@ -21,8 +21,12 @@ RARE = 0.1  # the share of a label's cells up to which another spelling is a sli
 
 
 def guard_formula(text: str) -> str:
-    """The text, with an apostrophe before it if a spreadsheet would run it. `tidy` takes that off."""
+    """The text, with an apostrophe before it if a spreadsheet would run it."""
     return "'" + text if FORMULA.match(text) else text
+
+
+def unguard_formula(text: str) -> str:
+    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
 
 
 def tidy(text: str) -> str:
@@ -30,7 +34,7 @@ def tidy(text: str) -> str:
     text = text.strip()
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.replace("\xa0", " ").strip("\u200b\ufeff "))
-    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+    return unguard_formula(text)
 
 
 def name_key(name: str) -> str:

@@ -1,0 +1,48 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from dtcli.cli.paths import FILE, STANDARD
+from dtcli.cli.progress import progress
+from dtcli.cli.reading import reading_options, refuse_overwrite
+from dtcli.cli.writing import destination, format_of, raw_option
+
+if TYPE_CHECKING:
+    from dtcli.data.options import ReadOptions
+
+FORMATS = ["arff", "csv", "tsv", "xlsx", "jsonl"]
+
+
+@click.command("convert")
+@click.argument("source", type=FILE, metavar="IN")
+@click.argument("target", type=FILE, metavar="OUT")
+@click.option(
+    "--format", "form", type=click.Choice(FORMATS), help="By default as OUT's name says; csv for -."
+)
+@raw_option
+@reading_options
+def command(source: Path, target: Path, form: str | None, raw: bool, reading: "ReadOptions") -> None:
+    """Write the table in IN to OUT, as ARFF, CSV, TSV or Excel.
+
+    \b
+    Examples:
+      dtree convert loans.xlsx loans.arff
+      dtree convert iris.arff - --format tsv
+    """
+    from contextlib import nullcontext
+
+    from dtcli.data.export import export
+    from dtcli.data.read import read_survey
+
+    form = form or ("csv" if target == STANDARD else format_of(target, FORMATS))
+    if form is None:
+        raise click.UsageError(f"End {target} with one of .{', .'.join(FORMATS)}, or add --format.")
+    if form == "xlsx" and target == STANDARD and sys.stdout.isatty():
+        raise click.UsageError("A workbook can't be shown on a terminal. Name a file for it.")
+    refuse_overwrite(target, source)
+    with progress():
+        survey = read_survey(source, reading)
+    with nullcontext() if target == STANDARD else progress(), destination(target) as (file, shown):
+        export(survey, form, file, "data" if source == STANDARD else source.name.split(".")[0], raw, shown)

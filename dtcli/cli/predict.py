@@ -1,0 +1,100 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from dtcli.cli.console import screen
+from dtcli.cli.paths import FILE, STANDARD, refuse_shared_input
+from dtcli.cli.reading import reading_options, refuse_overwrite
+from dtcli.cli.writing import destination, format_of, raw_option
+
+if TYPE_CHECKING:
+    from dtcli.data.columns import NumberColumn, OutColumn, TextColumn
+    from dtcli.data.match import Match
+    from dtcli.data.options import ReadOptions
+    from dtcli.data.table import Table
+    from dtcli.model.model import Model
+
+FORMATS = ["csv", "tsv", "jsonl", "arff", "table"]
+MOST_PROBABILITIES = 2**22  # held at once
+
+
+@click.command("predict")
+@click.argument("model_file", type=FILE, metavar="MODEL")
+@click.argument("data", type=FILE, default=STANDARD)
+@click.option("--proba", is_flag=True, help="Add each class's probability, as p_CLASS.")
+@click.option("--append", is_flag=True, help="Put the input's columns first, as typed.")
+@click.option("--format", "form", type=click.Choice(FORMATS), help="By default as -o's name says, or csv.")
+@click.option("-o", "--output", type=FILE, default=STANDARD, help="Write to this file.")
+@raw_option
+@reading_options
+def command(
+    model_file: Path,
+    data: Path,
+    proba: bool,
+    append: bool,
+    form: str | None,
+    output: Path,
+    raw: bool,
+    reading: "ReadOptions",
+) -> None:
+    """Print MODEL's prediction for each row of DATA.
+
+    DATA is standard input by default. Its columns match the model's by name, and the class may be absent.
+    Rows are answered as they come.
+
+    \b
+    Examples:
+      dtree predict loans.json applicants.csv --append --proba
+      cat applicants.csv | dtree predict loans.json | sort | uniq -c
+    """
+    from dtcli.data.read import open_match
+    from dtcli.data.write import Writer, writer_for
+    from dtcli.model.file import load_model
+
+    refuse_shared_input(model_file, data)
+    refuse_overwrite(output, model_file, data)
+    form = form or format_of(output, [*FORMATS, "xlsx"]) or "csv"
+    if form == "xlsx":
+        raise click.UsageError(f"predict writes text. For Excel, pipe it to: dtree convert - {output}")
+    model = load_model(model_file)
+    with (
+        open_match(model.schema, data, reading, model.tested_attributes(), keep_blank=True) as match,
+        destination(output) as (file, shown),
+    ):
+        writer: Writer = writer_for(form, file, shown, raw, "predictions")
+        if form == "table":
+            from dtcli.render.rows import TableWriter
+            from dtcli.render.screen import Screen
+
+            writer = TableWriter(file, screen() if output == STANDARD else Screen())
+        for columns in _blocks(model, match, proba, append, with_types=form in ("jsonl", "arff")):
+            writer.write(columns)
+
+
+def _blocks(
+    model: "Model", match: "Match", proba: bool, append: bool, with_types: bool
+) -> "Iterator[list[OutColumn]]":
+    from dataclasses import replace
+
+    from dtcli.data.columns import unused_name
+    from dtcli.data.echo import Echo
+
+    echo = Echo(match, with_types)
+    most_rows = MOST_PROBABILITIES // max(len(model.schema.classes), 1)
+    for batch, table in match.tables(most_rows, one_block=append):
+        inputs = echo.columns(batch[0]) if append else []
+        taken = [column.name for column in inputs]
+        yield inputs + [replace(c, name=unused_name(c.name, taken)) for c in _answers(model, table, proba)]
+
+
+def _answers(model: "Model", table: "Table", proba: bool) -> "list[TextColumn | NumberColumn]":
+    from dtcli.data.columns import NumberColumn, TextColumn
+
+    classes = model.schema.classes
+    if not proba:
+        return [TextColumn("prediction", classes, model.predict(table))]
+    probabilities = model.probabilities(table)
+    shares = [NumberColumn(f"p_{label}", probabilities[:, at]) for at, label in enumerate(classes)]
+    return [TextColumn("prediction", classes, model.choose(probabilities)), *shares]
