@@ -1,0 +1,42 @@
+"""Every ```console block in the docs is run, page by page, and must print what it shows."""
+
+import re
+from pathlib import Path
+from subprocess import STDOUT
+
+import pytest
+
+from dtcli.cli.reference import reference
+
+ROOT = Path(__file__).parent.parent
+PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if "```console" in page.read_text("utf-8")]
+
+
+def examples(page):
+    """Each command, with the lines that continue it after a backslash, and its output."""
+    for block in re.findall(r"^```console\n(.*?)^```", page.read_text("utf-8"), re.S | re.M):
+        yield from re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.M)
+
+
+def matches(shown, printed):
+    """A line of `...` stands for any lines. Spaces at the ends of lines don't count."""
+    lines = [line.rstrip() for line in shown.rstrip().splitlines()]
+    pattern = "".join(r"(?:.*\n)*?" if line.strip() == "..." else re.escape(line) + "\n" for line in lines)
+    return re.fullmatch(pattern, "".join(line.rstrip() + "\n" for line in printed.rstrip().splitlines()))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_print_what_they_show(shell, page):
+    for command, shown in examples(page):
+        printed = shell(command, stderr=STDOUT).stdout
+        assert matches(shown, printed), f"$ {command}\n{printed}"
+
+
+def test_only_an_ellipsis_skips_lines():
+    assert matches("a\n...\nd\n", "a\nb\nc\nd\n")
+    assert not matches("a\nd\n", "a\nb\nd\n")
+    assert not matches("", "a\n")
+
+
+def test_the_command_reference_is_current():
+    assert (ROOT / "docs/commands.md").read_text("utf-8") == reference(), "Run make docs."
