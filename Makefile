@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 KERNELS := $(wildcard dtcli/*/kernels/*.py dtcli/*/kernels/*.pxd)
 
-.PHONY: build demo test lint bench check-install clean
+.PHONY: build demo test lint docs bench check-install clean
 
 # A stale compiled kernel would hide its edited source, so every target builds first.
 build: .venv/built
@@ -18,6 +18,9 @@ lint: build
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: build
+	$(BIN)/python -m dtcli.cli.reference > docs/commands.md
 
 # For example: make bench ARGS="train --tools dtree --only led". ARGS=--help lists the choices.
 bench: build

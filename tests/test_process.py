@@ -64,7 +64,7 @@ def test_a_full_disk_is_an_error_without_a_traceback(shell, datasets):
 def test_long_work_shows_progress_on_a_terminal_and_ctrl_c_stops_it(datasets):
     terminal, its_end = os.openpty()
     slow = "import time, dtcli.learn.trainer as t, dtcli.cli.main as m, dtcli.threads as threads\n"
-    slow += "t.Trainer.train = lambda *_: [(time.sleep(0.01), threads.checkpoint()) for _ in range(3000)]\nm.run()"
+    slow += "t.Trainer.train = lambda *_: [(time.sleep(0.01), threads.checkpoint()) for _ in range(3000)]\nm.main()"
     process = subprocess.Popen(
         [sys.executable, "-c", slow, "eval", datasets / "iris.arff"],
         stdout=subprocess.PIPE,

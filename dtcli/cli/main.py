@@ -1,5 +1,6 @@
 """The `dtree` command: finds the subcommand, and turns errors into messages and exit codes."""
 
+import gc
 import importlib
 import io
 import os
@@ -20,6 +21,15 @@ INTERRUPTED = 130  # what shells report for Ctrl-C
 
 class Commands(click.Group):
     """Imports only the command that was asked for."""
+
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        """Run as the whole process, without the costs that only a long-lived one repays."""
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads that we never use
+        gc.set_threshold(100_000)  # imports make many objects and little garbage
+        try:
+            return super().__call__(*args, **options)
+        finally:
+            gc.freeze()  # or exiting would search them all for cycles
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return COMMANDS
