@@ -49,7 +49,9 @@ def test_a_model_passes_through_a_pipe(dtree):
     assert shown.stdout == dtree("train", "weather.arff", "-B", "--format", "weka").stdout
 
 
-@pytest.mark.parametrize("line", ["train vote.arff", "eval weather.arff -T vote.arff", "prune m.json vote.arff"])
+@pytest.mark.parametrize(
+    "line", ["train vote.arff", "eval weather.arff -T vote.arff", "prune m.json vote.arff"]
+)
 def test_saving_never_overwrites_the_data(shell, datasets, tmp_path, line):
     result = shell(f"dtree {line} -o ./vote.arff")
 

@@ -73,7 +73,9 @@ def test_figures_that_would_divide_by_zero_are_undefined():
     score = Score.of(labels, labels, np.eye(2)[labels], np.ones(3), np.array([0.8, 0.2]))
 
     assert score.confusion.kappa == 1
-    assert np.isnan([*score.per_class["roc_area"], *score.per_class["mcc"], score.per_class["recall"][1]]).all()
+    assert np.isnan(
+        [*score.per_class["roc_area"], *score.per_class["mcc"], score.per_class["recall"][1]]
+    ).all()
     assert score.weighted_average["recall"] == 1
     assert math.isnan(score.weighted_average["roc_area"])
 

@@ -41,7 +41,14 @@ def stump(name, values, target=CLASS):
 
 @pytest.mark.parametrize(
     ("number", "text"),
-    [(133.0, "133.0"), (0.001, "0.001"), (1e-4, "1.0E-4"), (-1.25e7, "-1.25E7"), (0.0, "0.0"), (1e22, "1.0E22")],
+    [
+        (133.0, "133.0"),
+        (0.001, "0.001"),
+        (1e-4, "1.0E-4"),
+        (-1.25e7, "-1.25E7"),
+        (0.0, "0.0"),
+        (1e22, "1.0E22"),
+    ],
 )
 def test_long_form_is_javas(number, text):
     assert long_form(number) == text
@@ -113,7 +120,9 @@ def test_a_console_without_unicode_gets_ascii_guides_and_escapes(encoding):
 
 
 def test_markup_and_escape_codes_in_data_stay_text():
-    model = stump("[red]x", ["\x1b[2J", "two\nlines", "\x9b1m\u202e"], Attribute("y", "nominal", (":dog:", "b")))
+    model = stump(
+        "[red]x", ["\x1b[2J", "two\nlines", "\x9b1m\u202e"], Attribute("y", "nominal", (":dog:", "b"))
+    )
 
     coloured = "\n".join(tree_lines(model, Screen(colour=True, terminal=True)))
 
@@ -172,3 +181,12 @@ def test_too_many_classes_to_draw_leave_the_commonest_mistakes():
 
     assert len(lines) < 10
     assert lines[-1].split() == ["c7", "→", "c9", "5"]
+
+
+def test_a_key_below_keeps_the_matrix_in_one_block():
+    names = [f"a-long-name-of-a-disease-{n}" for n in range(1, 20)]
+
+    text = "\n".join(confusion_lines(Confusion(np.eye(19) * 20), names, Screen()))
+
+    assert text.count("total") == 2
+    assert all(re.search(rf"\b{n} +{name}\b", text) for n, name in enumerate(names, 1))

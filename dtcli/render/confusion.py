@@ -30,32 +30,43 @@ def confusion_lines(confusion: Confusion, classes: Sequence[str], screen: Screen
 
 
 def matrix_lines(confusion: Confusion, classes: Sequence[str], screen: Screen) -> Iterator[str]:
-    """A row per true class. Columns are headed by the names if those fit, and otherwise by numbers."""
-    names = headings = [screen.text(name) for name in classes]
-    corner = "actual \\ predicted"
-    total = Span(amount(confusion.total), "bold")
-    predicted = [Span(amount(weight), "bold") for weight in confusion.predicted.tolist()]
+    """A row per true class. Numbers stand in for the names as far as it takes to fit the screen."""
+    names = [screen.text(name) for name in classes]
+    glanceable = len(names) <= GLANCEABLE_CLASSES
+    corner = "actual \\ predicted" if glanceable else ""
+    totals = ["total", *map(amount, [*confusion.predicted.tolist(), confusion.total])]
 
-    def spare(headings: list[str], gap: int) -> int:
-        columns = sum(max(width_of(h), len(p.text)) + gap for h, p in zip(headings, predicted, strict=True))
-        return screen.width - max(map(width_of, [corner, *names])) - columns - max(len(total.text), 5) - gap
+    def fits(sides: list[str], tops: list[str], gap: int) -> bool:
+        columns = zip([*tops, "total"], totals[1:], strict=True)
+        used = sum(max(width_of(top), len(total)) + gap for top, total in columns)
+        return used + max(map(width_of, [corner, "total", *sides])) <= screen.width
 
-    digits = len(str(len(names)))
-    if spare(names, 2) < 0 and max(map(width_of, names)) > 3:
-        headings = [str(number) for number in range(1, len(names) + 1)]
-        names = [f"{number:>{digits}} {name}" for number, name in zip(headings, names, strict=True)]
+    sides = tops = names
+    key: list[str] = []
+    if not fits(names, names, 2) and max(map(width_of, names)) > 3:
+        tops = [str(number) for number in range(1, len(names) + 1)]
+        sides = [f"{top:>{len(tops[-1])}} {name}" for top, name in zip(tops, names, strict=True)]
+        if not fits(sides, tops, 1) and fits(tops, tops, 1):
+            sides, key = (
+                tops,
+                [f"{top:<{len(tops[-1])}} {name}" for top, name in zip(tops, names, strict=True)],
+            )
 
-    nothing = Span(screen.signs("·") if len(names) > GLANCEABLE_CLASSES else "0", "dim")
+    nothing = Span("0" if glanceable else screen.signs("·"), "dim")
     body = [
-        [
-            Span(name),
-            *(
-                Span(amount(weight), "bold green" if column == row else "red") if weight else nothing
-                for column, weight in enumerate(confusion.matrix[row].tolist())
-            ),
-            Span(amount(actual), "bold"),
-        ]
-        for row, (name, actual) in enumerate(zip(names, confusion.actual.tolist(), strict=True))
+        [Span(side), *_cells(confusion.matrix[row].tolist(), row, nothing), Span(amount(actual), "bold")]
+        for row, (side, actual) in enumerate(zip(sides, confusion.actual.tolist(), strict=True))
     ]
-    footer = [Span("total", "bold"), *predicted, total]
-    return grid(screen, [corner, *headings, "total"], body, footer, gap=2 if spare(headings, 2) >= 0 else 1)
+    if not glanceable:
+        yield from screen.paragraph("Each row is an actual class, and each column a predicted one.", "dim")
+    footer = [Span(total, "bold") for total in totals]
+    yield from grid(screen, [corner, *tops, "total"], body, footer, gap=2 if fits(sides, tops, 2) else 1)
+    if key:
+        widest = max(map(width_of, key))
+        yield ""
+        yield from screen.wrap([Span(entry + " " * (widest + 2 - width_of(entry))) for entry in key])
+
+
+def _cells(weights: list[float], diagonal: int, nothing: Span) -> Iterator[Span]:
+    for column, weight in enumerate(weights):
+        yield Span(amount(weight), "bold green" if column == diagonal else "red") if weight else nothing
