@@ -1,5 +1,6 @@
 """The confusion matrix, for any number of classes."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from dtcli.evaluate.confusion import Confusion
@@ -62,9 +63,16 @@ def matrix_lines(confusion: Confusion, classes: Sequence[str], screen: Screen) -
     footer = [Span(total, "bold") for total in totals]
     yield from grid(screen, [corner, *tops, "total"], body, footer, gap=2 if fits(sides, tops, 2) else 1)
     if key:
-        widest = max(map(width_of, key))
         yield ""
-        yield from screen.wrap([Span(entry + " " * (widest + 2 - width_of(entry))) for entry in key])
+        yield from _in_columns(key, screen.width)
+
+
+def _in_columns(entries: list[str], width: int) -> Iterator[str]:
+    """Down the first column, then down the next."""
+    column = max(map(width_of, entries)) + 2
+    height = math.ceil(len(entries) / max(width // column, 1))
+    for row in range(height):
+        yield "".join(entry + " " * (column - width_of(entry)) for entry in entries[row::height]).rstrip()
 
 
 def _cells(weights: list[float], diagonal: int, nothing: Span) -> Iterator[Span]:

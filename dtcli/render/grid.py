@@ -1,5 +1,6 @@
 """Tables of figures that never lose a character: columns that don't fit continue in another block below."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from rich.cells import chop_cells
@@ -52,4 +53,4 @@ def _blocks(widths: list[int], room: int) -> list[list[int]]:
         return blocks
 
     tight = filled(len(widths))
-    return min(filled(-((1 - len(widths)) // len(tight))), tight, key=len)
+    return min(filled(math.ceil((len(widths) - 1) / len(tight))), tight, key=len)
