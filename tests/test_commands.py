@@ -115,12 +115,10 @@ def test_rows_without_a_class_are_left_out_with_a_note(dtree, tmp_path):
     assert "left out of every figure: 1 of 2" in result.stderr
 
 
-def test_rows_of_a_class_that_the_tree_never_saw_count_as_wrong(report, tmp_path):
+def test_rows_of_a_class_that_the_tree_never_saw_are_not_passed_over(dtree, tmp_path):
     (tmp_path / "new.csv").write_text("outlook,humidity,windy,play\nsunny,70,TRUE,yes\nsunny,70,TRUE,maybe\n")
 
-    tested = report("eval weather.arff --test new.csv")
-
-    assert (tested["accuracy"], tested["classes"]) == (0.5, ["yes", "no", "maybe"])
+    assert "maybe" in dtree("eval", "weather.arff", "--test", "new.csv", code=1).stderr
 
 
 def test_a_test_file_with_no_classes_is_an_error(dtree, tmp_path):

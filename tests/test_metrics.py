@@ -81,6 +81,6 @@ def test_figures_that_would_divide_by_zero_are_undefined():
 
 
 def test_mistakes_come_heaviest_first():
-    confusion = Confusion(np.array([[9.0, 1, 0], [4, 9, 2], [0, 0, 9]]))
+    confusion = Confusion.of(np.array([0, 0, 1, 1]), np.array([0, 1, 2, 0]), np.array([9.0, 1, 2, 4]), 3)
 
-    assert confusion.mistakes(2) == [(1, 0), (1, 2)]
+    assert confusion.mistakes(2) == [(1, 0, 4), (1, 2, 2)]

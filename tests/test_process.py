@@ -7,6 +7,15 @@ import sys
 
 import pytest
 
+SLOW_DTREE = """
+import time
+from dtcli import threads
+from dtcli.cli.main import main
+from dtcli.learn.trainer import Trainer
+
+Trainer.train = lambda *_: [(time.sleep(0.01), threads.checkpoint()) for _ in range(3000)]
+main()
+"""
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and pseudo-terminals")
 
 
@@ -63,10 +72,8 @@ def test_a_full_disk_is_an_error_without_a_traceback(shell, datasets):
 @posix_only
 def test_long_work_shows_progress_on_a_terminal_and_ctrl_c_stops_it(datasets):
     terminal, its_end = os.openpty()
-    slow = "import time, dtcli.learn.trainer as t, dtcli.cli.main as m, dtcli.threads as threads\n"
-    slow += "t.Trainer.train = lambda *_: [(time.sleep(0.01), threads.checkpoint()) for _ in range(3000)]\nm.main()"
     process = subprocess.Popen(
-        [sys.executable, "-c", slow, "eval", datasets / "iris.arff"],
+        [sys.executable, "-c", SLOW_DTREE, "eval", datasets / "iris.arff"],
         stdout=subprocess.PIPE,
         stderr=its_end,
         env=os.environ | {"TERM": "xterm"},

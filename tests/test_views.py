@@ -30,6 +30,10 @@ def model_of(attribute, branches, record, target=CLASS):
     return Model(Schema((attribute, target), 1), tree)
 
 
+def confusion_of(matrix):
+    return Confusion.of(*matrix.nonzero(), matrix[matrix.nonzero()], len(matrix))
+
+
 def cuts(branches, name="x"):
     return model_of(Attribute(name, "numeric"), branches, [TestKind.CUTS, 0, 1, 0.5])
 
@@ -77,9 +81,10 @@ def test_date_thresholds_read_as_dates():
 
 
 def test_a_single_leaf_prints_as_in_weka():
-    assert "\n".join(weka_lines(cuts([0]))) == (
-        "J48 pruned tree\n------------------\n: a (3.0/1.0)\n\nNumber of Leaves  : \t1\n\nSize of the tree : \t1"
-    )
+    tree, *sizes = "\n".join(weka_lines(cuts([0]))).split("\n\n")
+
+    assert tree == "J48 pruned tree\n------------------\n: a (3.0/1.0)"
+    assert sizes == ["Number of Leaves  : \t1", "Size of the tree : \t1"]
 
 
 def test_a_very_deep_tree_prints_in_both_formats_and_keeps_within_the_screen():
@@ -157,7 +162,7 @@ def test_a_grid_keeps_within_the_width_and_loses_no_cell(width):
 
 
 def test_chinese_names_line_up_in_the_confusion_matrix():
-    lines = list(confusion_lines(Confusion(np.array([[10.0, 2], [3, 4]])), ["好瓜", "no"], Screen()))
+    lines = list(confusion_lines(confusion_of(np.array([[10.0, 2], [3, 4]])), ["好瓜", "no"], Screen()))
 
     assert len(set(map(cell_len, lines[1:]))) == 1
     assert lines[-1].split() == ["total", "13", "6", "19"]
@@ -166,7 +171,7 @@ def test_chinese_names_line_up_in_the_confusion_matrix():
 def test_many_long_class_names_are_numbered():
     names = [f"a-long-name-of-a-disease-{n}" for n in range(26)]
 
-    lines = list(confusion_lines(Confusion(np.eye(26) * 700 + np.eye(26, k=1)), names, Screen()))
+    lines = list(confusion_lines(confusion_of(np.eye(26) * 700 + np.eye(26, k=1)), names, Screen()))
 
     assert max(map(cell_len, lines)) <= 80
     assert "\n".join(lines).count(" 700") == 26 + 2  # and the first column's and last row's totals
@@ -177,7 +182,7 @@ def test_too_many_classes_to_draw_leave_the_commonest_mistakes():
     matrix = np.eye(200)
     matrix[7, 9] = 5
 
-    lines = list(confusion_lines(Confusion(matrix), [f"c{n}" for n in range(200)], Screen()))
+    lines = list(confusion_lines(confusion_of(matrix), [f"c{n}" for n in range(200)], Screen()))
 
     assert len(lines) < 10
     assert lines[-1].split() == ["c7", "→", "c9", "5"]
@@ -186,7 +191,7 @@ def test_too_many_classes_to_draw_leave_the_commonest_mistakes():
 def test_a_key_below_keeps_the_matrix_in_one_block():
     names = [f"a-long-name-of-a-disease-{n}" for n in range(1, 20)]
 
-    text = "\n".join(confusion_lines(Confusion(np.eye(19) * 20), names, Screen()))
+    text = "\n".join(confusion_lines(confusion_of(np.eye(19) * 20), names, Screen()))
 
     assert text.count("total") == 2
     assert all(re.search(rf"\b{n} +{name}\b", text) for n, name in enumerate(names, 1))

@@ -5,7 +5,7 @@ import click
 
 from dtcli.cli.console import screen, write, write_json
 from dtcli.cli.learning import Choices, learning_options, spelt
-from dtcli.cli.paths import FILE, STANDARD, called, one_of, refuse_shared_input, weka_data_option
+from dtcli.cli.paths import FILE, STANDARD, one_of, refuse_shared_input, weka_data_option
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, refuse_overwrite
 from dtcli.cli.showing import format_option
@@ -113,6 +113,7 @@ def _refuse_mixed(ways: dict[str, object]) -> None:
 
 
 def _test_saved(path: Path, source: Path, reading: "ReadOptions") -> tuple[str, "Evaluation"]:
+    from dtcli.data.stream import name_of
     from dtcli.evaluate.validation import on_test_rows
     from dtcli.model.file import load_model
 
@@ -120,7 +121,7 @@ def _test_saved(path: Path, source: Path, reading: "ReadOptions") -> tuple[str, 
     with progress():
         model = load_model(path)
         evaluation = on_test_rows(model, _test_rows(model, source, reading))
-    return f"The tree in {called(path)}, tested on {called(source)}", evaluation
+    return f"The tree in {name_of(path)}, tested on {name_of(source)}", evaluation
 
 
 def _train_and_test(
@@ -133,18 +134,18 @@ def _train_and_test(
     reading: "ReadOptions",
 ) -> tuple[str, "Evaluation"]:
     from dtcli.data.read import read_table
+    from dtcli.data.stream import name_of
     from dtcli.evaluate.validation import cross_validate, on_split, on_test_rows
     from dtcli.learn.trainer import train
 
     refuse_shared_input(source, test)
-    if output:
-        refuse_overwrite(output, *filter(None, [source, test]))
-    name, seed, model = called(source), settings.seed, None
+    refuse_overwrite(output, source, test)
+    name, seed, model = name_of(source), settings.seed, None
     with progress():
         table = read_table(source, reading)
         if test:
             model = train(table, settings)
-            title = f"Trained on {name}, tested on {called(test)}"
+            title = f"Trained on {name}, tested on {name_of(test)}"
             evaluation = on_test_rows(model, _test_rows(model, test, reading), table)
         elif split:
             title = f"Trained on {split:g}% of {name}, tested on the rest (seed {seed})"

@@ -142,8 +142,10 @@ def learning_options(*fields: str) -> Callable[[Command], Command]:
             with threads.limit(jobs):
                 command(learning=Choices(given), **options)
 
-        options = [*map(_option, flags), _JOBS, *([] if fields else _IDLE)]
-        return functools.reduce(lambda function, option: option(function), reversed(options), gather)
+        decorated: Command = gather
+        for option in reversed([*map(_option, flags), _JOBS, *([] if fields else _IDLE)]):
+            decorated = option(decorated)
+        return decorated
 
     return decorate
 

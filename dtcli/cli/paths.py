@@ -31,7 +31,3 @@ def one_of(*paths: Path | None) -> Path:
 def refuse_shared_input(*paths: Path | None) -> None:
     if paths.count(STANDARD) > 1:
         raise click.UsageError("Standard input can carry only one file. Name the other.")
-
-
-def called(path: Path) -> str:
-    return "standard input" if path == STANDARD else str(path)

@@ -5,7 +5,7 @@ import click
 
 from dtcli.cli.console import screen, write, write_json
 from dtcli.cli.learning import Choices, learning_options
-from dtcli.cli.paths import FILE, STANDARD, called, output_option, refuse_shared_input
+from dtcli.cli.paths import FILE, STANDARD, output_option, refuse_shared_input
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, refuse_overwrite
 from dtcli.cli.showing import MODEL_FORMATS, depth_option, format_option, model_lines, quiet_option
@@ -55,6 +55,7 @@ def command(
     from dataclasses import replace
 
     from dtcli.data.read import read_like
+    from dtcli.data.stream import name_of
     from dtcli.evaluate.standing import standing
     from dtcli.learn.pruning import prune_model
     from dtcli.learn.settings import Settings
@@ -64,8 +65,7 @@ def command(
     if method == "rep" and not data:
         raise click.UsageError("--method rep needs DATA: a file of rows that the tree was not trained on.")
     refuse_shared_input(model, data)
-    if output and data:
-        refuse_overwrite(output, data)
+    refuse_overwrite(output, data)
     with progress():
         full = load_model(model)
         settings = learning.settings(replace(Settings.of(full.settings), prune=method))
@@ -81,4 +81,4 @@ def command(
         write_json({"method": method, "before": before, "after": after})
         return
     write(model_lines(pruned, form, depth, fold=True))
-    write(["", *pruning_lines(before, after, called(data) if data else "", screen())])
+    write(["", *pruning_lines(before, after, name_of(data) if data else "", screen())])

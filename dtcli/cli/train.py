@@ -51,8 +51,7 @@ def command(
     from dtcli.learn.trainer import train
 
     source, settings = one_of(data, weka_data), learning.settings()
-    if output:
-        refuse_overwrite(output, source)
+    refuse_overwrite(output, source)
     with progress():
         table = read_table(source, reading)
         model = train(table, settings)

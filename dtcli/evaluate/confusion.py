@@ -1,12 +1,15 @@
 """The figures that follow from predicted classes alone. An undefined figure is NaN."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from dtcli.data.table import Floats, Ints
+from dtcli.evaluate.tally import Tally
 
 
 def ratio(top: Any, bottom: Any) -> Any:
@@ -16,20 +19,41 @@ def ratio(top: Any, bottom: Any) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
-    matrix: Floats  # the weight of the rows, by true class and then by predicted class
+    """Only the cells with rows are kept: a matrix of thousands of classes is nearly empty."""
 
-    @classmethod
-    def of(cls, actual: Ints, predicted: Ints, weights: Floats, classes: int) -> "Confusion":
-        cells = np.bincount(actual.astype(np.intp) * classes + predicted, weights, classes * classes)
-        return cls(cells.astype(np.float64, copy=False).reshape(classes, classes))
+    classes: int
+    cells: Tally  # of true class × classes + predicted class
 
-    @property
+    @staticmethod
+    def of(actual: Ints, predicted: Ints, weights: Floats, classes: int) -> "Confusion":
+        return Confusion(classes, Tally.of(actual.astype(np.int64) * classes + predicted, weights))
+
+    @staticmethod
+    def pooled(parts: Sequence["Confusion"]) -> "Confusion":
+        return Confusion(parts[0].classes, Tally.pooled([part.cells for part in parts]))
+
+    @cached_property
+    def matrix(self) -> Floats:
+        """The weight of the rows, by true class and then by predicted class."""
+        matrix = np.zeros((self.classes, self.classes))
+        matrix.flat[self.cells.values] = self.cells.weights
+        return matrix
+
+    @cached_property
     def actual(self) -> Floats:
-        return np.asarray(self.matrix.sum(axis=1))
+        return self._by_class(self.cells.values // self.classes, self.cells.weights)
 
-    @property
+    @cached_property
     def predicted(self) -> Floats:
-        return np.asarray(self.matrix.sum(axis=0))
+        return self._by_class(self.cells.values % self.classes, self.cells.weights)
+
+    @cached_property
+    def hits(self) -> Floats:
+        actual, predicted = np.divmod(self.cells.values, self.classes)
+        return self._by_class(actual, self.cells.weights * (actual == predicted))
+
+    def _by_class(self, labels: Ints, weights: Floats) -> Floats:
+        return np.bincount(labels, weights, self.classes).astype(np.float64)
 
     @property
     def total(self) -> float:
@@ -37,7 +61,7 @@ class Confusion:
 
     @property
     def correct(self) -> float:
-        return float(self.matrix.trace())
+        return float(self.hits.sum())
 
     @property
     def wrong(self) -> float:
@@ -54,7 +78,7 @@ class Confusion:
 
     def per_class(self) -> dict[str, Floats]:
         """Each figure for every class, taken as the positive one against all the others."""
-        actual, predicted, tp = self.actual, self.predicted, self.matrix.diagonal()
+        actual, predicted, tp = self.actual, self.predicted, self.hits
         others = self.total - actual
         fn, fp = actual - tp, predicted - tp
         tn = np.maximum(others - fp, 0)  # fractional weights can leave it a hair below 0
@@ -75,19 +99,19 @@ class Confusion:
             ),
         }
 
-    def mistakes(self, limit: int) -> list[tuple[int, int]]:
-        """The heaviest (true, predicted) pairs that differ, heaviest first."""
-        actual, predicted = np.nonzero(self.matrix - np.diag(self.matrix.diagonal()))
-        order = np.argsort(-self.matrix[actual, predicted], kind="stable")[:limit]
-        return list(zip(actual[order].tolist(), predicted[order].tolist(), strict=True))
+    def mistakes(self, limit: int) -> list[tuple[int, int, float]]:
+        """The true class, predicted class and weight of the heaviest cells off the diagonal."""
+        actual, predicted = np.divmod(self.cells.values, self.classes)
+        order = np.argsort(-self.cells.weights, kind="stable")
+        wrong = order[(actual != predicted)[order]][:limit]
+        return [(int(actual[at]), int(predicted[at]), float(self.cells.weights[at])) for at in wrong]
 
     def to_json(self) -> dict[str, Any]:
+        whole = not (self.cells.weights % 1).any() and self.total < 2**53
         return {
             "total_weight": self.total,
             "correct": self.correct,
             "accuracy": self.accuracy,
             "kappa": self.kappa,
-            "confusion": [
-                [int(x) if x.is_integer() and x < 2**53 else x for x in row] for row in self.matrix.tolist()
-            ],
+            "confusion": self.matrix.astype(np.int64) if whole else self.matrix,
         }

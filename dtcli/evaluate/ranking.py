@@ -6,33 +6,9 @@ A tree answers with few distinct probabilities, so rows are tallied by probabili
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from dtcli.data.table import Flags, Floats
 from dtcli.evaluate.confusion import ratio
-
-
-class Tally(NamedTuple):
-    scores: Floats  # distinct and rising
-    weights: Floats  # of the rows with each score
-
-    @staticmethod
-    def of(scores: Floats, weights: Floats | None) -> "Tally":
-        """None means that every row weighs 1, when a plain sort will do: several times quicker."""
-        if weights is None:
-            distinct, counts = np.unique(scores, return_counts=True)
-            return Tally(distinct, counts.astype(np.float64))
-        distinct, positions = np.unique(scores, return_inverse=True)
-        return Tally(distinct, np.bincount(positions, weights).astype(np.float64))
-
-    @staticmethod
-    def pooled(parts: Sequence["Tally"]) -> "Tally":
-        return Tally.of(*map(np.concatenate, zip(*parts, strict=True)))
-
-    def from_each(self, scores: Floats, inclusive: bool = True) -> Floats:
-        """The weight at or above each of `scores`; or, if not `inclusive`, just above."""
-        tails = np.append(np.cumsum(self.weights[::-1])[::-1], 0.0)
-        return tails[np.searchsorted(self.scores, scores, "left" if inclusive else "right")]
+from dtcli.evaluate.tally import Tally
 
 
 class Ranking(NamedTuple):
@@ -40,11 +16,8 @@ class Ranking(NamedTuple):
     negatives: Tally
 
     @staticmethod
-    def of(scores: Floats, positive: Flags, weights: Floats | None) -> "Ranking":
-        sides = positive, ~positive
-        return Ranking(
-            *(Tally.of(scores[side], None if weights is None else weights[side]) for side in sides)
-        )
+    def of(scores: Floats, positive: Flags, weights: Floats) -> "Ranking":
+        return Ranking(*(Tally.of(scores[side], weights[side]) for side in (positive, ~positive)))
 
     @staticmethod
     def pooled(parts: Sequence["Ranking"]) -> "Ranking":

@@ -14,7 +14,8 @@ from dtcli.evaluate.confusion import Confusion, ratio
 from dtcli.evaluate.ranking import Ranking
 from dtcli.model.model import Model
 
-BLOCK_CELLS = 1 << 20  # probabilities held at once by a thread
+BLOCK_CELLS = 1 << 21  # probabilities held at once by a thread
+LEAST_BLOCK = 2048  # rows: with fewer, the calls made for each class cost more than their work
 Z_95 = 1.959963984540054
 
 
@@ -40,11 +41,9 @@ class Score:
     def of(actual: Ints, predicted: Ints, probabilities: Floats, weights: Floats, prior: Floats) -> "Score":
         """`prior` is the answer, for every row, of the predictor that relative errors compare with."""
         confusion = Confusion.of(actual, predicted, weights, len(prior))
-        uneven = None if (weights == 1).all() else weights
         rankings, gaps, squared_gaps = [], 0.0, 0.0
         for label, scores in enumerate(np.ascontiguousarray(probabilities.T)):
-            positive = actual == label
-            rankings.append(Ranking.of(scores, positive, uneven))
+            rankings.append(Ranking.of(scores, actual == label, weights))
             for (values, tallied), truth in zip(rankings[-1], (1, 0), strict=True):
                 gaps += (tallied * abs(values - truth)).sum()
                 squared_gaps += (tallied * (values - truth) ** 2).sum()
@@ -65,7 +64,7 @@ class Score:
         if len(parts) == 1:
             return parts[0]
         return Score(
-            Confusion(np.asarray(sum(part.confusion.matrix for part in parts))),
+            Confusion.pooled([part.confusion for part in parts]),
             Sums(*map(math.fsum, zip(*(part.sums for part in parts), strict=True))),
             tuple(map(Ranking.pooled, zip(*(part.rankings for part in parts), strict=True))),
         )
@@ -113,36 +112,26 @@ class Score:
 
 def score(model: Model, table: Table, rows: Ints | None, training_counts: Floats) -> Score:
     """Test `model` on `rows`. `training_counts` is the weight of each class in its training rows."""
-    classes = len(table.schema.classes)  # more than the model's, if the test rows bring new ones
-    prior = np.zeros(classes)
-    prior[: len(training_counts)] = (training_counts + 1) / (training_counts + 1).sum()
+    prior = (training_counts + 1) / (training_counts + 1).sum()
 
     def score_block(block: Ints) -> Score:
         probabilities = model.probabilities(table, block)
-        predicted = model.choose(probabilities)
-        if unseen := classes - probabilities.shape[1]:
-            probabilities = np.pad(probabilities, ((0, 0), (0, unseen)))
-        return Score.of(table.target[block], predicted, probabilities, table.weights[block], prior)
+        return Score.of(
+            table.target[block], model.choose(probabilities), probabilities, table.weights[block], prior
+        )
 
-    return Score.pooled(threads.each(score_block, _blocks(table, rows)))
+    counted = _counted(table, None if rows is None else np.sort(rows))  # memory is read quickest in order
+    blocks = np.array_split(counted, len(counted) // max(BLOCK_CELLS // len(prior), LEAST_BLOCK) + 1)
+    return Score.pooled(threads.each(score_block, blocks))
 
 
 def fit(model: Model, table: Table) -> Confusion:
-    """The confusion matrix alone, which is much less work than a score."""
-    classes = len(table.schema.classes)
-
-    def count_block(block: Ints) -> Floats:
-        predicted = model.predict(table, block)
-        return Confusion.of(table.target[block], predicted, table.weights[block], classes).matrix
-
-    return Confusion(np.asarray(sum(threads.each(count_block, _blocks(table, None)))))
+    """The confusion matrix alone, which is less work than a score."""
+    rows, predicted = _counted(table, None), model.predict(table)
+    return Confusion.of(table.target[rows], predicted[rows], table.weights[rows], len(table.schema.classes))
 
 
-def _blocks(table: Table, rows: Ints | None) -> list[Ints]:
-    """The rows that count, in file order since memory is read quickest so. Never no blocks."""
-    rows = table.labelled(None if rows is None else np.sort(rows))
-    if not table.weights.all():
-        rows = rows[table.weights[rows] > 0]
-    classes = len(table.schema.classes)
-    size = max(BLOCK_CELLS // classes, 32 * classes)  # a block's matrix stays small beside its rows
-    return [rows[start : start + size] for start in range(0, max(len(rows), 1), size)]
+def _counted(table: Table, rows: Ints | None) -> Ints:
+    """Those of `rows` that have a class and some weight."""
+    rows = table.labelled(rows)
+    return rows if table.weights.all() else rows[table.weights[rows] > 0]

@@ -127,6 +127,6 @@ def _finished(method: Method, table: Table, trials: list[Trial]) -> Evaluation:
         )
     if unlabelled := len(table) - len(table.labelled()):
         note(
-            f"rows with no value for {name!r} are left out of every figure: {unlabelled:,} of {len(table):,}."
+            f"Rows with no value for {name!r} are left out of every figure: {unlabelled:,} of {len(table):,}."
         )
     return Evaluation(method, table.schema.classes, trials)

@@ -22,9 +22,9 @@ def confusion_lines(confusion: Confusion, classes: Sequence[str], screen: Screen
         yield from screen.paragraph(
             f"{len(names):,} classes are too many to draw. --format json has the matrix."
         )
-    if len(names) > GLANCEABLE_CLASSES and (pairs := confusion.mistakes(LISTED_MISTAKES)):
+    if len(names) > GLANCEABLE_CLASSES and (mistakes := confusion.mistakes(LISTED_MISTAKES)):
         arrow = screen.signs(" → ")
-        body = [[Span(names[a] + arrow + names[p]), Span(amount(confusion.matrix[a, p]))] for a, p in pairs]
+        body = [[Span(names[a] + arrow + names[p]), Span(amount(weight))] for a, p, weight in mistakes]
         yield ""
         yield screen.paint("Commonest mistakes", "bold underline")
         yield from grid(screen, [f"actual{arrow}predicted", "rows"], body)
