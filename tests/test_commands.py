@@ -35,7 +35,7 @@ def test_train_reports_in_json(report):
 
 
 def test_train_folds_a_big_tree_and_show_prints_it_all(dtree):
-    assert "The tree is folded" in dtree("train", "credit-g.arff", "-o", "model.json").stdout
+    assert "Folded. To see it all" in dtree("train", "credit-g.arff", "-o", "model.json").stdout
 
     assert dtree("show", "model.json").stdout.count("→") == 103
     assert dtree("show", "model.json", "--depth", 1).stdout.count("checking_status") == 4

@@ -32,7 +32,8 @@ def tree_lines(model: Model, screen: Screen, depth: int | None = None, fold: boo
     deepest = int(tree.depths.max())
     yield f"{counted(tree.leaves, 'leaf', 'leaves')}, {counted(len(tree), 'node')}, depth {deepest:,}"
     if breadth or (depth is not None and depth < deepest):
-        yield from screen.paragraph(f"The tree is folded. To see all of it, use --depth {deepest}.", "dim")
+        or_show = ", or save it with -o for dtree show" if breadth else ""
+        yield from screen.paragraph(f"Folded. To see it all, use --depth {deepest}{or_show}.", "dim")
 
 
 def _readable_depth(tree: Tree) -> int:
