@@ -13,7 +13,7 @@ def saved(dtree, datasets):
     [
         ("-C 0.1 -M 5", "--confidence 0.1 --min-leaf 5"),
         ("-C0.1 -M5", "--confidence=0.1 --min-leaf=5"),
-        ("-UB", "--prune none --binary"),
+        ("-UBM 3", "--prune none --binary --min-leaf 3"),
         ("-R -N 4 -Q 7", "--prune rep --prune-folds 4"),
         ("-S -O -J -A", "--no-raising --no-collapse --no-mdl-correction --laplace"),
         ("-doNotMakeSplitPointActualValue -L -no-cv -s -3", "--midpoints --seed -3"),

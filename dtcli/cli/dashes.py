@@ -41,6 +41,7 @@ def refuse_misread_words(ctx: click.Context, args: list[str]) -> None:
                 raise click.UsageError(f"{word} needs a file name, but {value} looks like an option.", ctx)
         elif re.match(r"-[A-Za-z]", word):
             attached = word[:2] in options and _LETTER_AND_NUMBER.fullmatch(word)
-            if not attached and not all(f"-{letter}" in flags for letter in word[1:]):
+            clustered = f"-{word[-1]}" in options and all(f"-{letter}" in flags for letter in word[1:-1])
+            if not (attached or clustered):
                 advice = f"Did you mean -{word}?" if f"-{word}" in options else ADVICE.get(word, "")
                 raise click.UsageError(f"This command has no option {word}. {advice}".strip(), ctx)
