@@ -60,6 +60,10 @@ def test_saving_never_overwrites_the_data(shell, datasets, tmp_path, line):
     assert (tmp_path / "vote.arff").read_bytes() == (datasets / "vote.arff").read_bytes()
 
 
+def test_a_missing_folder_is_noticed_before_the_work(dtree):
+    assert "no folder models" in dtree("train", "unread.csv", "-o", "models/m.json", code=1).stderr
+
+
 def test_pruning_later_gives_the_tree_of_plain_train(dtree):
     dtree("train", "credit-g.arff", "--prune", "none", "-o", "full.json")
 

@@ -43,6 +43,7 @@ def test_a_lab_sheet_works_as_pasted(dtree, datasets):
         ("train -U -S", "is for ebp pruning"),
         ("train -N 5", "is for rep pruning"),
         ("train -C 0.7", "at most 0.5"),
+        ("train -C nan", "at most 0.5"),
         ("train -t other.arff", "given twice"),
         ("train -x 10", "dtree eval"),
         ("train -binary", "--binary"),

@@ -61,6 +61,11 @@ def test_a_closed_pipe_is_a_silent_success(shell, datasets, options):
     assert (result.returncode, result.stderr) == (0, "")
 
 
+def test_closed_outputs_do_not_stop_a_model_being_saved(shell, datasets, tmp_path):
+    assert shell(f"dtree train {datasets}/weather.arff -o model.json >&- 2>&-").returncode == 0
+    assert (tmp_path / "model.json").exists()
+
+
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 def test_a_full_disk_is_an_error_without_a_traceback(shell, datasets):
     result = shell(f"dtree train {datasets}/weather.arff > /dev/full")

@@ -33,7 +33,7 @@ def screen() -> "Screen":
 
     encoding = sys.stdout.encoding or "utf-8"
     if not sys.stdout.isatty() and not os.environ.get("FORCE_COLOR"):  # spares a pipe rich's start-up
-        columns = os.environ.get("COLUMNS", "")
+        columns = os.environ.get("COLUMNS", "").lstrip("0")
         return Screen(int(columns) if columns.isdecimal() else 80, encoding)
     terminal = console()
     colour = bool(terminal.color_system) and not (terminal.no_color or terminal.legacy_windows)

@@ -5,7 +5,7 @@ import click
 
 from dtcli.cli.console import screen, write, write_json
 from dtcli.cli.learning import Choices, learning_options, spelt
-from dtcli.cli.paths import FILE, STANDARD, one_of, refuse_shared_input, weka_data_option
+from dtcli.cli.paths import FILE, STANDARD, one_of, refuse_shared_input, require_folder, weka_data_option
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, refuse_overwrite
 from dtcli.cli.showing import format_option
@@ -139,6 +139,7 @@ def _train_and_test(
     from dtcli.learn.trainer import train
 
     refuse_shared_input(source, test)
+    require_folder(output)
     refuse_overwrite(output, source, test)
     name, seed, model = name_of(source), settings.seed, None
     with progress():

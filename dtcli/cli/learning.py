@@ -103,7 +103,7 @@ class Choices(NamedTuple):
         chosen: dict[str, tuple[Flag, Any]] = {}
         for flag, value in self.given:
             earlier = chosen.setdefault(flag.field, (flag, value))
-            if earlier[1] != value:
+            if earlier[1] is not value and earlier[1] != value:  # NaN differs from itself
                 raise SettingsError(
                     f"{_said(*earlier)} and {_said(flag, value)} contradict each other. Give one."
                 )

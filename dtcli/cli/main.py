@@ -26,6 +26,9 @@ class Commands(click.Group):
         """Run as the whole process, without the costs that only a long-lived one repays."""
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads that we never use
         gc.set_threshold(100_000)  # imports make many objects and little garbage
+        for name in "stdout", "stderr":
+            if getattr(sys, name) is None:  # the caller closed it
+                setattr(sys, name, io.TextIOWrapper(io.FileIO(os.devnull, "w")))
         try:
             return super().__call__(*args, **options)
         finally:

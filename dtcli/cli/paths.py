@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from dtcli.errors import DtreeError
+
 FILE = click.Path(dir_okay=False, allow_dash=True, readable=False, path_type=Path)
 STANDARD = Path("-")  # standard input, or standard output after -o
 
@@ -26,6 +28,12 @@ def one_of(*paths: Path | None) -> Path:
     if len(given) > 1:
         raise click.UsageError(f"DATA is given twice, as {given[0]} and as {given[1]}. Give one.")
     return given[0]
+
+
+def require_folder(output: Path | None) -> None:
+    """Stop before the work, if its result would have nowhere to go."""
+    if output and not output.parent.is_dir():
+        raise DtreeError(f"{output}: can't write the file, since there is no folder {output.parent}.")
 
 
 def refuse_shared_input(*paths: Path | None) -> None:

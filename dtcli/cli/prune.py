@@ -5,7 +5,7 @@ import click
 
 from dtcli.cli.console import screen, write, write_json
 from dtcli.cli.learning import Choices, learning_options
-from dtcli.cli.paths import FILE, STANDARD, output_option, refuse_shared_input
+from dtcli.cli.paths import FILE, STANDARD, output_option, refuse_shared_input, require_folder
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, refuse_overwrite
 from dtcli.cli.showing import MODEL_FORMATS, depth_option, format_option, model_lines, quiet_option
@@ -65,6 +65,7 @@ def command(
     if method == "rep" and not data:
         raise click.UsageError("--method rep needs DATA: a file of rows that the tree was not trained on.")
     refuse_shared_input(model, data)
+    require_folder(output)
     refuse_overwrite(output, data)
     with progress():
         full = load_model(model)

@@ -5,7 +5,7 @@ import click
 
 from dtcli.cli.console import screen, write, write_json
 from dtcli.cli.learning import Choices, learning_options
-from dtcli.cli.paths import FILE, STANDARD, one_of, output_option, weka_data_option
+from dtcli.cli.paths import FILE, STANDARD, one_of, output_option, require_folder, weka_data_option
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, refuse_overwrite
 from dtcli.cli.showing import MODEL_FORMATS, depth_option, format_option, model_lines, quiet_option
@@ -51,6 +51,7 @@ def command(
     from dtcli.learn.trainer import train
 
     source, settings = one_of(data, weka_data), learning.settings()
+    require_folder(output)
     refuse_overwrite(output, source)
     with progress():
         table = read_table(source, reading)
