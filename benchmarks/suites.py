@@ -55,7 +55,8 @@ METHODS = [
     ("--forest 100", 2, FORESTS, MIDDLING),
 ]
 
-# Timed on Agrawal against TRAIN. {model} is TRAIN's tree; {big} is unpruned, and has 100,000 nodes or so.
+# Timed on Agrawal against TRAIN. {model} is TRAIN's tree; {big} is OVERGROWN, to 100,000 nodes or so.
+OVERGROWN = ["--prune", "none", "--no-mdl-correction"]
 TRAIN = "train {csv} -o {out} --quiet"
 OPTIONS = [
     "train {csv}",
@@ -246,7 +247,7 @@ def options(bench: Bench) -> None:
         paths["csv"] = bench.data("agrawal", size)
         paths["arff"] = paths["csv"].with_suffix(".arff")
         bench.dtree("train", paths["csv"], "-o", paths["model"], "--quiet")
-        bench.dtree("train", paths["csv"], "-o", paths["big"], "--prune", "none", "--format", "weka")
+        bench.dtree("train", paths["csv"], "-o", paths["big"], *OVERGROWN, "--format", "weka")
         nodes = bench.output.read_text().partition("Size of the tree :")[2].split()[:1] or [ABSENT]
         timings = [bench.dtree(*(word.format(**paths) for word in shlex.split(line))) for line in lines]
         header += [f"{bench.scaled(size):,} rows (`big`: {nodes[0]} nodes)", "Against the first"]
