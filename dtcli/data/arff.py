@@ -89,6 +89,8 @@ class ArffSheet(Sheet):
     def _attribute(self, line: int, tokens: list[bytes]) -> Attribute:
         if len(tokens) < 2 or tokens[0] in (b"{", b"}"):
             raise self.error(line, "@attribute needs a name and a type, like: @attribute age numeric")
+        if len(tokens) > 4 and tokens[-3::2] == [b"{", b"}"]:
+            tokens = tokens[:-3]  # the attribute's own weight, which trees don't use
         if b"'" in tokens or b'"' in tokens:
             raise self.error(line, FAULTS[2])
         try:

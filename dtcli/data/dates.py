@@ -62,17 +62,27 @@ def parse_date(text: str, order: DateOrder | None = None) -> float | None:
     return _moment(fields | {"S": fields.get("fraction", "").ljust(3, "0")[:3]})
 
 
+def iso_shape(texts: Iterable[str | None], pattern: str | None = None) -> bytearray | None:
+    """The spelling of the first date, with 0 for each digit, if kernels/moments.py can read such dates."""
+    shape = re.sub(r"\d", "0", next(filter(None, texts), ""))
+    if not re.fullmatch(r"0000-00-00([T ]00:00(:00(\.000)?)?Z?)?", shape):
+        return None
+    spelled = "yyyy-MM-ddTHH:mm:ss.SSS"[: len(shape)].replace("T", "'T'" if "T" in shape else " ")
+    return bytearray(shape, "ascii") if pattern in (None, spelled) else None
+
+
 def is_date(text: str) -> bool:
     return parse_date(text, "dmy") is not None or parse_date(text, "mdy") is not None
 
 
 def evident_order(texts: Iterable[str]) -> DateOrder | None:
-    """Which of day and month comes first, if any of the texts can tell. With dots, the day does."""
-    lead = 0.0
+    """Which of day and month comes first, if any of the texts can tell."""
+    lead = 0
     for text in texts:
         if re.match(r"\d\d?[-/.]\d", text):
             lead += (parse_date(text, "dmy") is not None) - (parse_date(text, "mdy") is not None)
-            lead += 1e-9 * ("." in text[:3])
+            if abs(lead) > 20:
+                break
     return "dmy" if lead > 0 else "mdy" if lead < 0 else None
 
 

@@ -33,6 +33,8 @@ class DelimitedSheet(Sheet):
         self._skip(options.skip or 0)
         text, rows, titles = self._find_table({name_key(name) for name in known})
         header, *body = rows[titles:]
+        # R quotes all text, which tells its bare NA from a label "NA".
+        self.bare_na = text.startswith('"') and not options.na and bool(WRITTEN_BY_R.fullmatch(text))
         if titles:
             above = counted(header.line, "line")
             self.notes.append(f"Skipped {above} above the table (--skip N sets how many).")
@@ -46,8 +48,6 @@ class DelimitedSheet(Sheet):
             ]
         else:
             self._name_columns(header, body, is_sure=bool(options.header or known))
-        # R quotes all text, which tells its bare NA from a label "NA".
-        self.bare_na = text.startswith('"') and not options.na and bool(WRITTEN_BY_R.fullmatch(text))
         self._skip(header.line if options.header is False else header.end)
 
     def split(self, text: bytearray, spans: Ints, lines: Ints) -> tuple[int, int, int]:
@@ -94,7 +94,10 @@ class DelimitedSheet(Sheet):
             if is_full and not rows:
                 raise DtreeError(f"{self.name}: the file is empty.")
             if is_full:
-                return text, rows, layout.count_titles(rows) if options.skip is None else 0
+                titles = layout.count_titles(rows) if options.skip is None else 0
+                if options.header is False:  # a row with many gaps looks like a padded title
+                    titles = sum(len(row.cells) < len(rows[-1].cells) for row in rows[:titles])
+                return text, rows, titles
             stream.read_more()
 
     def _sample(self) -> tuple[str, bool]:
@@ -123,7 +126,7 @@ class DelimitedSheet(Sheet):
         names = [tidy(name) for name in header.cells[: header.width]]
         if header.end - header.line > 1 and not body and names[-1].count("\n"):
             raise self.error(line, FAULTS[2])
-        if _has_unnamed_labels(len(header.cells), body):
+        if layout.has_unnamed_labels(header, body, self.bare_na):
             names.insert(0, "")
         if not is_sure and layout.looks_like_data(names, body):
             advice = "Add --no-header if it is data, or --header if it does name the columns."
@@ -137,14 +140,3 @@ class DelimitedSheet(Sheet):
         if twice := [name for name, count in Counter(self.names[len(labels) :]).items() if count > 1]:
             advice = "Rename one, or add --no-header if this line is data."
             raise self.error(line, f"two columns are named {quoted(twice[0])}. {advice}")
-
-
-def _has_unnamed_labels(names: int, body: list[Row]) -> bool:
-    """R's write.table starts each row with a label of its own, and leaves that column out of the header."""
-    whole = body[:-1] or body  # the sample may end inside the last
-    return (
-        all(len(row.cells) == names + 1 for row in whole)
-        and any(row.cells[-1] for row in whole)
-        and len({row.cells[0] for row in whole}) == len(whole)
-        and (len(whole) > 3 or whole[0].cells[0] == "1")
-    )

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from dtcli.data.kernels.values import fingerprint
 from dtcli.data.readers import Reader
 from dtcli.data.sheet import Cells, Sheet, across
 from dtcli.data.table import MISSING_CODE, Column, Ints
@@ -25,16 +26,17 @@ class Collector:
         return self._room[: self._rows]
 
     def extend(self, batch: list[Cells], expected_rows: int = 0) -> None:
-        needed = self._rows + sum(map(len, batch))
+        sizes = [len(cells.lines) for cells in batch]
+        needed = self._rows + sum(sizes)
         if needed > len(self._room):  # room that is never written takes no memory
             held, self._room = (
                 self.values,
                 np.empty(max(needed, expected_rows, 2 * self._rows), self._room.dtype),
             )
             self._room[: self._rows] = held
-        for cells in batch:
-            self._read(cells, self._room[self._rows : self._rows + len(cells)])
-            self._rows += len(cells)
+        for cells, size in zip(batch, sizes, strict=True):
+            self._read(cells, self._room[self._rows : self._rows + size])
+            self._rows += size
 
 
 class Converted(Collector):
@@ -80,6 +82,20 @@ class Labels(Collector):
                 self._codes[text] = len(self.lines)
                 self.lines.append(line)
         np.array([self._codes[text] for text in texts], np.int32).take(codes, out=out, mode="clip")
+
+
+class Fingerprints(Collector):
+    """Enough of a column to tell how many of its cells differ, at a fraction of the cost of their texts."""
+
+    def __init__(self, column: int) -> None:
+        super().__init__(self._hash, np.uint64)
+        self.column = column
+
+    def distinct(self) -> int:
+        return int(np.count_nonzero(np.diff(np.sort(self.values), prepend=np.uint64(0))))
+
+    def _hash(self, cells: Cells, out: Column) -> None:
+        fingerprint(memoryview(cells.text), cells.spans[self.column].data, out.data)
 
 
 def gather(

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -13,6 +14,7 @@ from dtcli.data.spelling import GAP_WORDS, LIKELY_GAPS, SHEET_ERRORS, case_group
 from dtcli.data.table import Floats
 
 MOST_WHOLE_CLASSES = 100
+WITH_UNIT = re.compile(r"-?\d[\d.,]* ?([^\d.,]{1,8})")
 ID_NAME = re.compile(
     r"(?i:(?:^|[\W_])(?:id|uid|uuid|key|pk|no|nr|idx)\.?$|^id[\W_]|^(?:#|index|number|rowid|serial|case|obs)$"
     r"|^(?:row|record|serial|case|sample|line|id)[\W_]*(?:num|number|names?)?$"
@@ -56,9 +58,20 @@ def _explains(fitting: list[int], total: int) -> bool:
     return strays == 0 or (strays == 1 and total > 2) or strays <= total * (0.2 if len(fitting) > 8 else 0.01)
 
 
+def why_not_numbers(kind: str, texts: Collection[str]) -> str | None:
+    """Why a column that someone may have meant as numbers was guessed to be labels."""
+    if kind != "nominal":
+        return "it mixes numbers with text" if kind == "mixed" else None
+    if are_codes(texts):
+        return "it has leading zeros"
+    units = [match[1] if (match := WITH_UNIT.fullmatch(text)) else None for text in islice(texts, 50)]
+    too_many_for_grades = len(units) > 7
+    return "its numbers carry a unit" if too_many_for_grades and len(set(units)) == 1 and units[0] else None
+
+
 def are_codes(texts: Collection[str]) -> bool:
     """Digits whose leading zeros matter: all of one width, like 01270 and 12700, or all with such a zero."""
-    if not all(text.isdecimal() for text in texts):
+    if not all(map(str.isdecimal, texts)):
         return False
     padded = [len(text) > 1 and text[0] == "0" for text in texts]
     return any(padded) and (all(padded) or len(set(map(len, texts))) == 1)

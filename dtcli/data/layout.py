@@ -92,3 +92,16 @@ def looks_like_data(header: list[str], rows: list[Row]) -> bool:
         elif 2 * len(set(below)) <= len(below):
             balance -= 1
     return balance > 0
+
+
+def has_unnamed_labels(header: Row, body: list[Row], quotes_text: bool) -> bool:
+    """R's write.table starts each row with a label of its own, and leaves that column out of the header."""
+    rows = body[:-1] or body  # the sample may end inside the last
+    labels = [row.cells[0] for row in rows]
+    if any(len(row.cells) != len(header.cells) + 1 for row in rows) or not any(row.cells[-1] for row in rows):
+        return False
+    if labels == [str(number) for number in range(1, len(rows) + 1)]:
+        return quotes_text or len(header.cells) > 1
+    return len(set(labels)) == len(labels) and (
+        quotes_text or (len(rows) > 3 and not any(map(is_number, labels)))
+    )

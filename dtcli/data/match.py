@@ -14,7 +14,7 @@ from dtcli.data.schema import Attribute, Schema
 from dtcli.data.sheet import Cells, Sheet, across
 from dtcli.data.spelling import SHEET_ERRORS, label_key, name_key, tidy
 from dtcli.data.table import MISSING_CODE, Column, Floats, Ints, Table
-from dtcli.errors import DtreeError
+from dtcli.errors import DtreeError, SettingsError
 from dtcli.feedback import note
 
 UNSEEN = -2
@@ -70,11 +70,10 @@ class Match:
     ) -> None:
         self.schema, self.sheet, self.needed = schema, sheet, set(needed)
         self.places = _find_places(schema, sheet)
-        ignored = ignored_columns(sheet)
+        self._weight, ignored = self._apply_options()
         if absent := [schema.attributes[at].name for at in sorted(needed) if at not in self.places]:
             raise self._absent(absent)
-        self.wanted = [at for at in sorted({*needed, *wanted}) if at in self.places]
-        self.wanted = [at for at in self.wanted if self.places[at] not in ignored]
+        self.wanted = sorted({*needed, *wanted}.intersection(self.places) - ignored)
         self._readers: dict[int, Reader | LabelReader] = {}
         self.file_mark: Callable[[], str | None] = lambda: None
 
@@ -90,11 +89,8 @@ class Match:
 
     def weight_collectors(self) -> list[Collector]:
         """For ARFF's own weights, and for the column that an option names or that training used."""
-        sheet, names = self.sheet, [attribute.name for attribute in self.schema.attributes]
-        column = None if self.schema.weight is None else self.places.get(names.index(self.schema.weight))
-        if sheet.options.weight is not None:
-            column = find_column(sheet, sheet.options.weight, "--weight")
-        columns = [len(sheet.names)] * sheet.has_weights + ([] if column is None else [column])
+        sheet = self.sheet
+        columns = [len(sheet.names)] * sheet.has_weights + ([] if self._weight is None else [self._weight])
         return [Converted(WeightReader(sheet, at, self.file_mark)) for at in columns]
 
     def table(self, collectors: list[Collector], weights: Floats) -> Table:
@@ -129,14 +125,38 @@ class Match:
     def report(self) -> None:
         """Note what reading had to assume."""
         readers = self._readers.items()
-        for text in self.sheet.notes + [
-            t for _, r in readers if isinstance(r, NumberReader) for t in r.notes
-        ]:
+        for text in (text for _, reader in readers if isinstance(reader, Reader) for text in reader.notes):
             note(text)
         strange = [r for at, r in readers if isinstance(r, LabelReader) and r.unseen and at in self.needed]
         if strange:
             cells = counted(sum(reader.unseen for reader in strange), "cell")
             note(f"Read {cells} as unknown, since training never saw the value: first {strange[0].example}.")
+
+    def _apply_options(self) -> tuple[int | None, set[int]]:
+        """The sheet's column of weights, and the attributes to ignore.
+
+        Options mean the model's columns, as in training, so that one set serves a training and a test file.
+        The sheet's other columns count on from there.
+        """
+        sheet, schema, options = self.sheet, self.schema, self.sheet.options
+        spare = sorted(set(range(sheet.first_column, len(sheet.names))) - set(self.places.values()))
+        names = [attribute.name for attribute in schema.attributes] + [sheet.names[at] for at in spare]
+        columns = self.places | dict(enumerate(spare, len(schema.attributes)))
+        for name, kind in options.types:
+            at = find_column(sheet, names, name, "--type")
+            if at in self.needed and kind != schema.attributes[at].kind:
+                note(
+                    f"Read {quoted(names[at])} as {schema.attributes[at].kind}: the model decides the types."
+                )
+        if options.class_column not in (None, "first", "last"):
+            at = find_column(sheet, names, options.class_column or "", "--class")
+            if at >= len(schema.attributes):
+                self.places[schema.class_index] = columns[at]
+            elif at != schema.class_index:
+                raise SettingsError(f"The model's class is {quoted(schema.target.name)}. Leave out --class.")
+        weight = schema.weight if options.weight is None else options.weight
+        weight_column = None if weight is None else columns.get(find_column(sheet, names, weight, "--weight"))
+        return weight_column, ignored_columns(sheet, names)
 
     def _reader(self, at: int) -> Reader | LabelReader:
         attribute, column = self.schema.attributes[at], self.places[at]
@@ -172,8 +192,6 @@ def _find_places(schema: Schema, sheet: Sheet) -> dict[int, int]:
     for at, name in enumerate(names):
         if at not in places and len(alike[name_key(name)]) == 1:
             places[at] = alike[name_key(name)].pop()
-    if schema.class_index not in places and sheet.options.class_column is not None:
-        places[schema.class_index] = find_column(sheet, sheet.options.class_column, "--class")
     return places
 
 

@@ -23,6 +23,8 @@ def parse_number(text: str, mark: str) -> float | None:
         text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
     if text.startswith("(") and text.endswith(")") and re.search(rf"[.{CURRENCIES}]", text):
         text = "-" + text[1:-1]  # an accountant's negative
+    elif text.endswith("-") and "." in text:
+        text = "-" + text[:-1]
     if not (parts := DRESSED.fullmatch(text)):
         return math.inf if INFINITY.fullmatch(text) else None
     digits = parts[1] + parts[2].rstrip()

@@ -31,16 +31,25 @@ DEFAULTS = ReadOptions()
 
 def read_table(source: Path, options: ReadOptions = DEFAULTS) -> Table:
     """A table to learn from."""
-    survey = read_survey(source, options)
+    survey = read_survey(source, options, keep_text=False)
     if fault := learning_fault(survey, options):
         raise DtreeError(f"{name_of(source)}: {fault}")
     attributes = survey.table.schema.attributes
     if strings := [a.name for a in attributes if a.kind == "string" and not a.ignored]:
         note(f"Left out {listed(strings)} as free text ({type_option(strings[0], 'nominal')} keeps it).")
-    return survey.table
+    table, target = survey.table, survey.table.schema.target
+    if (
+        not survey.is_declared
+        and options.class_column is None
+        and len(target.values) in (1, len(table))
+        and len(table) > 3
+    ):
+        spread = "has one value" if len(target.values) == 1 else "differs in every row"
+        note(f"The class {quoted(target.name)} {spread} (--class picks another column).")
+    return table
 
 
-def read_survey(source: Path, options: ReadOptions = DEFAULTS) -> Survey:
+def read_survey(source: Path, options: ReadOptions = DEFAULTS, keep_text: bool = True) -> Survey:
     """All that the file holds, whether or not a tree could be learned from it."""
     with open_binary(source, rewindable=True) as file:
         start = file.tell()
@@ -49,7 +58,7 @@ def read_survey(source: Path, options: ReadOptions = DEFAULTS) -> Survey:
             file.seek(start)
             return _open_sheet(file, name_of(source), options)
 
-        survey = Surveyor(Scan(from_the_start)).survey()
+        survey = Surveyor(Scan(from_the_start, keep_text)).survey()
     for text in survey.notes:
         note(text)
     return survey
@@ -76,10 +85,12 @@ def open_match(
     wanted: Collection[int] = (),
     keep_blank: bool = False,
 ) -> Iterator[Match]:
-    """The file, ready to be read block by block as `schema` says. Notes come when the block ends."""
+    """The file, ready to be read block by block as `schema` says. Notes on its cells come at the end."""
     with open_binary(source) as file:
         names = [attribute.name for attribute in schema.attributes]
         match = Match(schema, _open_sheet(file, name_of(source), options, names, keep_blank), needed, wanted)
+        for text in match.sheet.notes:
+            note(text)
         yield match
         match.report()
 
@@ -113,8 +124,6 @@ def _open_sheet(
         stream.fill(MAX_WORKBOOK_BYTES + 1)
         text, notes = sheet_text(bytes(stream.buffer), name, options.sheet)
         stream, options = Stream.of(text, name), replace(options, delimiter=",")
-    elif options.sheet is not None:
-        raise DtreeError(f"{name}: --sheet picks from an .xlsx workbook, and this is not one.")
     if is_arff(stream):
         return ArffSheet(stream, options)
     sheet = DelimitedSheet(stream, options, known, keep_blank)

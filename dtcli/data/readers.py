@@ -1,21 +1,25 @@
 """Reading words as the numbers or dates that their column should hold, with a message for one that isn't."""
 
 import math
+import re
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
 import numpy as np
 
-from dtcli.data.dates import evident_order, is_date, parse_date, parse_patterned, pattern_fault
+from dtcli.data.dates import evident_order, is_date, iso_shape, parse_date, parse_patterned, pattern_fault
+from dtcli.data.kernels.moments import read_iso_dates
 from dtcli.data.messages import argument, quoted, type_option
 from dtcli.data.numbers import PLAIN, evident_mark, is_ambiguous, is_number, parse_number
 from dtcli.data.schema import DateOrder
-from dtcli.data.sheet import OMITTED, Cells, Sheet
+from dtcli.data.sheet import OMITTED, Cells, Sheet, unread_among
 from dtcli.data.spelling import GAP_WORDS
-from dtcli.data.table import Floats
+from dtcli.data.table import Floats, Ints
 from dtcli.limits import MAX_WEIGHT
 
 Texts = Sequence[str | None]
+JAVA_SUFFIX = re.compile(r"(?<=[\d.])[dDfF]$")
+TELLING_CELLS = 4
 UNDECIDED = "\n"  # as the decimal mark, this leaves all but whole numbers unread
 
 
@@ -26,6 +30,7 @@ class Reader:
         self.sheet, self.column, self.known_gaps = sheet, column, known_gaps
         self.can_retype = False  # the column's type is a guess
         self.name = sheet.names[column] if column < len(sheet.names) else "the row's weight"
+        self.notes: list[str] = []
         self.gaps: set[str] = set()  # the gap words met
 
     def read(self, cells: Cells, out: Floats) -> None:
@@ -34,6 +39,12 @@ class Reader:
 
     def convert(self, texts: Texts, lines: Sequence[int]) -> Floats:
         raise NotImplementedError
+
+    def _read_rest(self, cells: Cells, rows: Ints, out: Floats) -> None:
+        """Convert the rows that a kernel left unread."""
+        if len(rows):
+            texts, codes, lines = cells.words(self.column, rows)
+            out[rows] = self.convert(texts, lines)[codes]
 
     def _each(self, texts: Texts, lines: Sequence[int], parse: Callable[[str, int], float]) -> Floats:
         values = np.full(len(texts), np.nan)
@@ -59,16 +70,20 @@ class NumberReader(Reader):
         super().__init__(sheet, column, known_gaps)
         self.mark: str | None = "." if sheet.declared else sheet.options.decimal
         self.guessed = False  # nothing but custom speaks for the mark
-        self.notes: list[str] = []
+
         self._file_mark = file_mark
+        # The kernel reads 0 for what a sparse row leaves out, which is right only for declared numbers.
+        self._is_plain = all(attribute.kind == "numeric" for attribute in sheet.declared[column : column + 1])
         self._gap_values = [float(word) for word in (*sheet.options.na, *known_gaps) if PLAIN.fullmatch(word)]
 
     def read(self, cells: Cells, out: Floats) -> None:
-        if self.mark is None:
-            self.mark = evident_mark(cells.words(self.column, slice(20)).texts)
-        if len(rows := cells.unread_rows(self.column, self.mark or UNDECIDED, out)):
-            texts, codes, lines = cells.words(self.column, rows)
-            out[rows] = self.convert(texts, lines)[codes]
+        if not self._is_plain:
+            return super().read(cells, out)
+        rows = cells.unread_rows(self.column, self.mark or UNDECIDED, out)
+        if len(rows) and self.mark is None:
+            self.mark = evident_mark(cells.words(self.column, rows[:TELLING_CELLS]).texts)
+            rows = cells.unread_rows(self.column, self.mark, out) if self.mark else rows
+        self._read_rest(cells, rows, out)
         self._blank_gap_values(out)
 
     def convert(self, texts: Texts, lines: Sequence[int]) -> Floats:
@@ -98,7 +113,8 @@ class NumberReader(Reader):
         return None
 
     def _parse(self, text: str, line: int) -> float:
-        value = parse_number(text.strip(), self.mark or ".")
+        bare = JAVA_SUFFIX.sub("", text) if self.sheet.declared else text
+        value = parse_number(bare.strip(), self.mark or ".")
         if value is not None and math.isfinite(value):
             return value
         cell = f"{quoted(text)} in {quoted(self.name)}"
@@ -128,10 +144,25 @@ class DateReader(Reader):
         self.order = sheet.options.dates or order
         self.pattern = pattern if pattern and not pattern_fault(pattern) else None
 
+    def read(self, cells: Cells, out: Floats) -> None:
+        shape = iso_shape(cells.words(self.column, slice(TELLING_CELLS)).texts, self.declared)
+        if not shape or any(map(is_date, (*self.sheet.options.na, *self.known_gaps))):
+            super().read(cells, out)
+        elif read_iso_dates(
+            memoryview(cells.text), cells.spans[self.column].data, memoryview(shape), out.data
+        ):
+            self._read_rest(cells, unread_among(out), out)
+
     def convert(self, texts: Texts, lines: Sequence[int]) -> Floats:
-        if not self.declared:
-            self.order = self.order or evident_order(filter(None, texts))
+        if not self.declared and not self.order:
+            self.order = evident_order(filter(None, texts)) or self._dotted_order(texts)
         return self._each(texts, lines, self._parse)
+
+    def _dotted_order(self, texts: Texts) -> DateOrder | None:
+        dotted = next((text for text in texts if text and "." in text[:3]), None)
+        if dotted:
+            self.notes.append(f"Read {quoted(dotted)} with the day first (--dates mdy changes that).")
+        return "dmy" if dotted else None
 
     def _parse(self, text: str, line: int) -> float:
         value = parse_patterned(text, self.declared) if self.declared else parse_date(text, self.order)

@@ -22,9 +22,12 @@ class Roles:
     @classmethod
     def of(cls, sheet: Sheet) -> "Roles":
         options = sheet.options
-        ignored = ignored_columns(sheet)
-        weight = None if options.weight is None else find_column(sheet, options.weight, "--weight")
-        kinds = {find_column(sheet, name, "--type"): kind for name, kind in options.types}
+        names, first = sheet.names[sheet.first_column :], sheet.first_column
+        ignored = frozenset(first + at for at in ignored_columns(sheet, names))
+        weight = (
+            None if options.weight is None else first + find_column(sheet, names, options.weight, "--weight")
+        )
+        kinds = {first + find_column(sheet, names, name, "--type"): kind for name, kind in options.types}
         free = [
             at for at in range(sheet.first_column, len(sheet.names)) if at not in ignored and at != weight
         ]
@@ -33,29 +36,28 @@ class Roles:
         wanted = options.class_column
         if wanted is None or (wanted in ("first", "last") and wanted not in sheet.names):
             return cls(free[0 if wanted == "first" else -1], weight, ignored, kinds)
-        target = find_column(sheet, wanted, "--class")
+        target = first + find_column(sheet, names, wanted, "--class")
         if target not in free:
             raise SettingsError(f"The class {quoted(sheet.names[target])} can't be ignored or be the weight.")
         return cls(target, weight, ignored, kinds)
 
 
-def ignored_columns(sheet: Sheet) -> frozenset[int]:
-    names = (name for text in sheet.options.ignore for name in _split(text, sheet.names))
-    return frozenset(find_column(sheet, name, "--ignore") for name in names)
+def ignored_columns(sheet: Sheet, names: list[str]) -> set[int]:
+    wanted = (name for text in sheet.options.ignore for name in _split(text, names))
+    return {find_column(sheet, names, name, "--ignore") for name in wanted}
 
 
-def find_column(sheet: Sheet, wanted: str, option: str) -> int:
-    """The column with that name, or with that number counted from 1."""
-    names = sheet.names[sheet.first_column :]
+def find_column(sheet: Sheet, names: list[str], wanted: str, option: str) -> int:
+    """The position among `names` of the column with that name, or with that number counted from 1."""
     if wanted in names:
-        return sheet.first_column + names.index(wanted)
+        return names.index(wanted)
     if wanted.isdecimal() and len(wanted) < 10 and 1 <= int(wanted) <= len(names):
-        return sheet.first_column + int(wanted) - 1
+        return int(wanted) - 1
     if wanted in ("first", "last"):
-        return sheet.first_column if wanted == "first" else len(sheet.names) - 1
+        return 0 if wanted == "first" else len(names) - 1
     alike = [at for at, name in enumerate(names) if name_key(name) == name_key(wanted)]
     if len(alike) == 1:
-        return sheet.first_column + alike[0]
+        return alike[0]
     hint = f"They count from 1 to {len(names)}." if wanted.isdecimal() else suggestion(wanted, names)
     raise DtreeError(f"{sheet.name}: {option} names {quoted(wanted)}, but there is no such column. {hint}")
 

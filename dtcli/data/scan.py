@@ -6,8 +6,9 @@ from itertools import chain
 
 import numpy as np
 
-from dtcli.data.gather import Collector, Converted, Labels, gather
-from dtcli.data.infer import are_codes
+from dtcli.data.dates import iso_shape
+from dtcli.data.gather import Converted, Fingerprints, Labels, gather
+from dtcli.data.infer import are_codes, are_identifiers, guess_kind
 from dtcli.data.messages import quoted
 from dtcli.data.numbers import is_number
 from dtcli.data.readers import DateReader, NumberReader, WeightReader, sampled_mark
@@ -15,20 +16,22 @@ from dtcli.data.roles import Roles
 from dtcli.data.schema import Kind
 from dtcli.data.sheet import Cells, Sheet
 from dtcli.data.spelling import GAP_WORDS
+from dtcli.data.table import Floats
 from dtcli.errors import DtreeError
 
-GUESS_ROWS = 12
+FEW_ROWS, MANY_ROWS = 8, 500  # to guess from
 TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|合计|总计):?", re.IGNORECASE)
 
 
 class Scan:
-    """Columns that start with numbers are converted at once.
+    """Columns that start with numbers or ISO dates are converted at once, and likely identifiers are hashed.
 
     If a later cell refutes that guess, the column is read again as text. So the first rows decide only how
     fast a file is read, never what is read.
     """
 
-    def __init__(self, open_sheet: Callable[[], Sheet]) -> None:
+    def __init__(self, open_sheet: Callable[[], Sheet], keep_text: bool) -> None:
+        self._keep_text = keep_text  # also of the columns that no tree will test
         self.sheet = sheet = open_sheet()
         self.roles = Roles.of(sheet)
         batches = sheet.batches()
@@ -55,66 +58,72 @@ class Scan:
             self.roles.kinds.get(column) or declared or (regressed if column == self.roles.target else None)
         )
 
-    def _collector(self, column: int, first: Cells) -> Converted | Labels:
+    def _collector(self, column: int, first: Cells) -> Converted | Labels | Fingerprints:
         sheet, kind = self.sheet, self.stated_kind(column)
         if column == self.roles.weight:
             return Converted(WeightReader(sheet, column, self.file_mark))
-        if column in self.roles.ignored:
-            return Labels(column)
+        if column in self.roles.ignored or kind == "string":
+            return Labels(column) if self._keep_text else Fingerprints(column)
         if kind == "numeric":
             return Converted(NumberReader(sheet, column, self.file_mark))
         if kind == "date" and sheet.declared:
             return Converted(DateReader(sheet, column))
         if kind or column == self.roles.target:
             return Labels(column, sheet.declared[column].values if sheet.declared else ())
-        texts = [text for text in first.words(column, slice(GUESS_ROWS)).texts if text]
-        texts = [text for text in texts if text.lower() not in GAP_WORDS]
-        if not all(map(is_number, texts)) or are_codes(texts):
-            return Labels(column)
-        if len(set(map(len, texts))) < 2 and all(text.isdecimal() for text in texts):
-            sample = first.words(column, slice(500)).texts
-            widths = {len(text) for text in sample if text and text.lower() not in GAP_WORDS}
-            self._widths[column] = 1 if len(widths) > 1 else max(widths, default=0)
-        return Converted(NumberReader(sheet, column, self.file_mark), is_guess=True)
+        return self._guess(column, first)
+
+    def _guess(self, column: int, first: Cells) -> Converted | Labels | Fingerprints:
+        texts = _known_texts(first, column, FEW_ROWS)
+        if len(set(map(len, texts))) < 2 and all(map(str.isdecimal, texts)):
+            texts = _known_texts(first, column, MANY_ROWS)
+            if len(widths := set(map(len, texts))) < 2 and all(map(str.isdecimal, texts)):
+                self._widths[column] = max(widths, default=0)
+        if iso_shape(texts):
+            return Converted(DateReader(self.sheet, column), is_guess=True)
+        if all(map(is_number, texts[:FEW_ROWS])) and not are_codes(texts):
+            return Converted(NumberReader(self.sheet, column, self.file_mark), is_guess=True)
+        if not self._keep_text and len(texts) == FEW_ROWS:
+            counts = dict.fromkeys(_known_texts(first, column, MANY_ROWS), 1)
+            if len(counts) > 0.98 * MANY_ROWS and guess_kind(counts) == "nominal":
+                return Fingerprints(column)
+        return Labels(column)
 
     def _read_doubtful_again(self, open_sheet: Callable[[], Sheet]) -> None:
-        readers = {
-            at: column.reader
-            for at, column in self.columns.items()
-            if isinstance(column, Converted) and isinstance(column.reader, NumberReader)
-        }
-        has_commas = any(reader.mark == "," for reader in readers.values())
-        if has_commas:
+        readers = [column.reader for column in self.columns.values() if isinstance(column, Converted)]
+        numbers = [reader for reader in readers if isinstance(reader, NumberReader)]
+        misled: set[int] = set()  # by custom, about a decimal mark that another column has since shown
+        if any(reader.mark == "," for reader in numbers):
             self.file_mark = lambda: ","
-        again = {
-            at: Labels(at)
-            for at, column in self.columns.items()
-            if isinstance(column, Converted)
-            and column.is_guess
-            and (column.refuted or (has_commas and readers[at].guessed) or self._may_be_labels(at, column))
-        }
+            misled = {reader.column for reader in numbers if reader.guessed} - {self.roles.weight}
+        again = {at: Labels(at) for at in self.columns if at in misled or self._is_refuted(at)}
         if again:
             self.columns |= again
             sheet = open_sheet()
-            gather(sheet, sheet.batches(), list(again.values()))
-            if any(len(column.values) != len(self.weights) for column in again.values()):
+            if gather(sheet, sheet.batches(), list(again.values()))[0] != len(self.weights):
                 raise DtreeError(f"{sheet.name}: the file changed while it was being read.")
 
-    def _may_be_labels(self, at: int, column: Collector) -> bool:
-        """Whether the numbers may hide leading zeros, or the first rows had only gaps to go by."""
-        width = self._widths.get(at, 1)
-        if width == 1:
+    def _is_refuted(self, at: int) -> bool:
+        column = self.columns[at]
+        if isinstance(column, Converted):
+            return column.refuted or self._may_be_labels(column.values, self._widths.get(at, 1))
+        if isinstance(column, Labels) or at in self.roles.ignored or self.stated_kind(at):
             return False
-        values = column.values[~np.isnan(column.values)]
-        if not (values == np.floor(values)).all():
+        has_others = sum(not isinstance(other, Fingerprints) for other in self.columns.values()) > 2
+        known = int(np.count_nonzero(column.values))
+        return not (has_others and are_identifiers(column.distinct(), known, len(column.values)))
+
+    @staticmethod
+    def _may_be_labels(values: Floats, width: int) -> bool:
+        """Whether numbers that began with this width may hide leading zeros. Width 0 is no numbers at all."""
+        if width == 1 or (width and not 0 <= np.fmin.reduce(values) < 10.0 ** min(width - 1, 300)):
             return False
-        return width == 0 or not len(values) or bool(0 <= values.min() < 10.0 ** min(width - 1, 300))
+        return not (values % 1 > 0).any()
 
     def _refuse_totals(self, last: Cells) -> None:
         label = last.words(self.sheet.first_column, slice(-1, None)).texts[0] or ""
         column = self.columns[self.sheet.first_column]
         if TOTAL.fullmatch(label) and (
-            isinstance(column, Converted) or column.counts()[column.values[-1]] == 1
+            not isinstance(column, Labels) or column.counts()[column.values[-1]] == 1
         ):
             has_class = last.words(self.roles.target, slice(-1, None)).texts[0]
             if not has_class or is_number(has_class):
@@ -122,3 +131,7 @@ class Scan:
                 raise self.sheet.error(
                     last.lines[-1], f"the row {quoted(label)} sums up the others. {advice}"
                 )
+
+
+def _known_texts(cells: Cells, column: int, rows: int) -> list[str]:
+    return [text for text in cells.words(column, slice(rows)).texts if text and text.lower() not in GAP_WORDS]

@@ -30,6 +30,8 @@ FAULTS = {
     5: "the indices of a sparse row must rise, from 0 to one less than the number of attributes.",
 }
 
+NO_ROWS = np.empty(0, np.int32)
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -74,10 +76,14 @@ class Cells:
         unread = read_numbers(
             memoryview(self.text), memoryview(self.spans[column]), ord(mark), memoryview(out)
         )
-        return np.flatnonzero(np.isinf(out) if unread else []).astype(np.int32)
+        return unread_among(out) if unread else NO_ROWS
 
     def take(self, rows: slice) -> "Cells":
         return Cells(self.sheet, self.text, self.spans[:, rows], self.lines[rows])
+
+
+def unread_among(values: Floats) -> Ints:
+    return np.flatnonzero(np.isinf(values)).astype(np.int32)
 
 
 def distinct(text: Any, spans: Ints) -> tuple[Ints, Ints]:
@@ -139,10 +145,10 @@ class Sheet(ABC):
         count = min(threads.jobs() * (2 if size == BLOCK_BYTES else 1), MOST_BLOCKS)
         while stream.buffer or not stream.ended:
             blocks: list[tuple[bytearray, int, int]] = []
-            if not self.rows_end(2**12):
+            if not (self.rows_end(2**12) or self.rows_end(MAX_LINE_BYTES)):
                 stream.fill(max(size * count, len(stream.buffer) + 1), wait=False)
-            elif not stream.is_pipe:
-                stream.fill(size * count)
+            elif stream.is_ready(0):
+                stream.fill(size * count, wait=False)
             while len(blocks) < count and (block := self._next_block(size)):
                 blocks.append(block)
             if batch := [cells for cells in threads.each(self._cells, blocks) if len(cells)]:

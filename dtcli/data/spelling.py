@@ -17,6 +17,7 @@ FORMULA = re.compile(r"'*\s*(?:[=@].|[-+](?![\d.,]*(?:[eE][-+]?\d+)?%?\Z|[-+/]*\
 WHOLE_WITH_POINT = re.compile(r"(-?\d+)\.0+")
 GENOTYPE = re.compile(r"(?:([a-z])\1[ /]?)+")
 SHORT_WORDS = frozenset(["y", "n", "m", "f", "t", "no", "ok", "ja", "si", "on", "up"])
+FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 RARE = 0.1  # the share of a label's cells up to which another spelling is a slip
 
 
@@ -43,11 +44,13 @@ def name_key(name: str) -> str:
 
 
 def label_key(label: str, ignore_case: bool) -> str:
-    """Equal for spellings of one label, such as 1 and 1.0."""
+    """Equal for spellings of one label, such as 1 and 1.0; with `ignore_case`, also Yes, yes and ｙｅｓ."""
     if whole := WHOLE_WITH_POINT.fullmatch(label):
         return whole[1]
-    folded = label.casefold()
-    return folded if ignore_case or folded in ("true", "false") else label
+    if not ignore_case:
+        return label.lower() if label.lower() in ("true", "false") else label
+    narrow = label if label.isascii() else label.translate(FULL_WIDTH)
+    return (narrow[:-1] if narrow.endswith(".") and narrow[-2:-1].isalpha() else narrow).casefold()
 
 
 def case_groups(counts: Mapping[str, int]) -> list[list[str]]:

@@ -68,7 +68,7 @@ class Stream:
             chunk = next(self._chunks, None)
             self.ended = chunk is None
             self.buffer += chunk or b""
-            if not wait and self.is_pipe and (time.monotonic() > deadline or not self._is_ready()):
+            if not wait and self.is_pipe and (time.monotonic() > deadline or not self.is_ready()):
                 return
 
     def read_more(self) -> None:
@@ -81,8 +81,11 @@ class Stream:
         self.taken += size
         return taken
 
-    def _is_ready(self) -> bool:
-        return sys.platform != "win32" and bool(select.select([self._file], [], [], PATIENCE)[0])
+    def is_ready(self, patience: float = PATIENCE) -> bool:
+        """Whether reading can go on without waiting for another program."""
+        if not self.is_pipe:
+            return True
+        return sys.platform != "win32" and bool(select.select([self._file], [], [], patience)[0])
 
     def _gunzip(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         """Unlike the gzip module, this gives out what it has without waiting for more."""

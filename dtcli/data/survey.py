@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dtcli.data import infer
-from dtcli.data.dates import pattern_order
-from dtcli.data.gather import Converted, Labels
+from dtcli.data.dates import evident_order, pattern_order
+from dtcli.data.gather import Converted, Fingerprints, Labels
 from dtcli.data.messages import argument, listed, quoted, suggestion, type_option
+from dtcli.data.numbers import is_number
 from dtcli.data.readers import DateReader, NumberReader, Reader
 from dtcli.data.scan import Scan
-from dtcli.data.schema import Attribute, Kind, Schema
+from dtcli.data.schema import Attribute, DateOrder, Kind, Schema
 from dtcli.data.spelling import GAP_WORDS, LIKELY_GAPS, SHEET_ERRORS
 from dtcli.data.table import MISSING_CODE, Column, Table
 
@@ -41,6 +42,8 @@ class Surveyor:
         for at, column in self.scan.columns.items():
             if isinstance(column, Converted):
                 self._keep_converted(column.reader, column.values)
+            elif isinstance(column, Fingerprints):
+                self._keep_fingerprints(column)
             elif at in self.roles.ignored or self.scan.stated_kind(at) == "string":
                 self._keep_string(column)
             elif self.sheet.declared:
@@ -58,8 +61,13 @@ class Surveyor:
         if isinstance(reader, DateReader):
             order = pattern_order(reader.declared) if reader.declared else reader.order
             attribute = replace(attribute, kind="date", date_order=order, date_pattern=reader.declared)
-        if isinstance(reader, NumberReader):
-            self.notes += reader.notes
+        self.notes += reader.notes
+        if isinstance(reader, NumberReader) and reader.mark == "," and not self.options.decimal:
+            self.notes.append("Read commas in numbers as decimal marks (--decimal . changes that).")
+        if odd := sorted(word for word in reader.gaps if word.lower() not in LIKELY_GAPS | SHEET_ERRORS):
+            self.notes.append(
+                f"Read {listed(odd)} among numbers as missing (--type NAME=nominal keeps labels)."
+            )
         self.number_gaps |= reader.gaps
         self.attributes[reader.column], self.values[reader.column] = attribute, values
 
@@ -68,9 +76,18 @@ class Surveyor:
         self.attributes[at] = Attribute(self.sheet.names[at], "string")
         self.values[at], self.texts[at] = column.values, column.texts
 
+    def _keep_fingerprints(self, column: Fingerprints) -> None:
+        at = column.column
+        self.attributes[at], self.texts[at] = Attribute(self.sheet.names[at], "string"), []
+        self.values[at] = np.where(column.values, np.int32(0), np.int32(MISSING_CODE))
+        if at not in self.roles.ignored and not self.scan.stated_kind(at):
+            self._leave_out(at, "nominal")
+
     def _keep_declared(self, column: Labels) -> None:
         at, texts = column.column, column.texts
         attribute = self.sheet.declared[at]
+        if attribute.kind == "numeric":  # retyped: 1 and 1.0 are one label
+            return self._keep_nominal(column, dict(zip(texts, column.counts(), strict=True)), set())
         if attribute.kind == "nominal" and len(texts) > (first := len(attribute.values)):
             fault = f"{quoted(texts[first])} is not a declared value of {quoted(attribute.name)}."
             raise self.sheet.error(
@@ -86,10 +103,9 @@ class Surveyor:
         at, name = column.column, self.sheet.names[column.column]
         stated = self.scan.stated_kind(at)
         kind = stated or infer.guess_kind(counts)
-        if kind == "mixed" and at != self.roles.target:
+        if not stated and at != self.roles.target and (reason := infer.why_not_numbers(kind, counts)):
             self.notes.append(
-                f"Read {quoted(name)} as labels, since it mixes numbers with text "
-                f"({type_option(name, 'numeric')} finds the text)."
+                f"Read {quoted(name)} as labels: {reason} (see {type_option(name, 'numeric')})."
             )
         if kind == "numeric" and at == self.roles.target and infer.are_whole_labels(counts):
             self.number_gaps |= {text for text in counts if text.lower() in GAP_WORDS}
@@ -102,14 +118,21 @@ class Surveyor:
             else NumberReader(self.sheet, at, self.scan.file_mark)
         )
         reader.can_retype = not stated
+        if isinstance(reader, DateReader):
+            reader.order = reader.order or evident_order(counts) or self._file_order()
         self._keep_converted(
             reader, np.append(reader.convert(column.texts, column.lines), np.nan)[column.values]
         )
         return True
 
+    def _file_order(self) -> DateOrder | None:
+        """The order of day and month that the other columns show."""
+        columns = [column for column in self.scan.columns.values() if isinstance(column, Labels)]
+        return evident_order(text for column in columns for text in column.texts[:1000])
+
     def _keep_labels(self, columns: list[tuple[Labels, dict[str, int]]]) -> None:
         words: set[str] = set()
-        if not self.options.na and not self.sheet.bare_na:
+        if not self.options.na:
             has_empty = any(sum(counts.values()) < len(column.values) for column, counts in columns) or any(
                 np.isnan(values).any() for values in self.values.values() if values.dtype.kind == "f"
             )
@@ -135,7 +158,7 @@ class Surveyor:
     def _keep_nominal(self, column: Labels, counts: dict[str, int], gaps: set[str]) -> None:
         at, name = column.column, self.sheet.names[column.column]
         merged, ignore_case = infer.merge_spellings(counts, self.options.keep_case)
-        if slips := [label for label in merged if label.casefold() == merged[label].casefold()]:
+        if slips := [label for label in merged if not is_number(label)]:
             more = f", and {len(slips) - 1} more alike" if len(slips) > 1 else ""
             change = f"{quoted(slips[0])} as {quoted(merged[slips[0]])}"
             self.notes.append(f"Read {change} in {quoted(name)}{more} (--keep-case keeps them apart).")
@@ -170,13 +193,14 @@ class Surveyor:
         if len(found) == len(inputs):  # with nothing else to learn from, a counter goes before text does
             found = [at for at in found if self.attributes[at].kind == "numeric"][: len(inputs) - 1]
         for at in found:
-            attribute = self.attributes[at]
-            undo = type_option(attribute.name, attribute.kind)
-            self.notes.append(f"Left out {quoted(attribute.name)} as an identifier ({undo} keeps it).")
-            kind: Kind = "numeric" if attribute.kind == "numeric" else "string"
-            self.attributes[at] = Attribute(attribute.name, kind, ignored=True)
-            if kind == "string":
-                self.texts[at] = list(attribute.values)
+            self._leave_out(at, self.attributes[at].kind)
+
+    def _leave_out(self, at: int, kind: Kind) -> None:
+        name, labels = self.attributes[at].name, self.attributes[at].values
+        self.notes.append(f"Left out {quoted(name)} as an identifier ({type_option(name, kind)} keeps it).")
+        self.attributes[at] = Attribute(name, "numeric" if kind == "numeric" else "string", ignored=True)
+        if kind != "numeric":
+            self.texts[at] = list(labels)
 
     def _is_identifier(self, at: int) -> bool:
         attribute, values = self.attributes[at], self.values[at]
@@ -189,8 +213,7 @@ class Surveyor:
 
     def _result(self) -> Survey:
         roles, first, weights = self.roles, self.sheet.first_column, self.scan.weights
-        for at in roles.ignored | {roles.weight} - {None}:
-            assert at is not None
+        for at in roles.ignored | (set() if roles.weight is None else {roles.weight}):
             self.attributes[at] = replace(self.attributes[at], ignored=True)
         weight = None
         if roles.weight is not None:
@@ -201,7 +224,7 @@ class Surveyor:
             Table(schema, tuple(self.values[at] for at in order), weights),
             {at - first: texts for at, texts in self.texts.items()},
             frozenset(at - first for at in roles.ignored),
-            self.notes,
+            list(dict.fromkeys(self.notes)),
             self.sheet.title,
             bool(self.sheet.declared),
         )

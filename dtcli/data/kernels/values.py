@@ -118,3 +118,18 @@ def number_words(
                 slots[slot] = count
             codes[row] = slots[slot] - 1
     return count
+
+
+def fingerprint(text: uchar[::1], spans: cython.int[:, ::1], out: ulonglong[::1]) -> None:
+    """A 64-bit FNV-1a hash of each cell, or 0 for one that is empty or a gap."""
+    prime: ulonglong = 0x100000001B3
+    low_64: ulonglong = 0xFFFFFFFFFFFFFFFF
+    with cython.nogil:
+        for row in range(spans.shape[0]):
+            start: Index = spans[row, 0]
+            length: Index = spans[row, 1]
+            is_gap: bint = length < 1 or (length == 1 and text[start] == ord("?"))
+            hashed: ulonglong = prime
+            for at in range(start, start + length):
+                hashed = ((hashed ^ text[at]) * prime) & low_64
+            out[row] = 0 if is_gap else hashed

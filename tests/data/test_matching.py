@@ -1,0 +1,79 @@
+import pytest
+
+from dtcli.data.schema import Schema
+from dtcli.errors import DtreeError
+
+TRAINING = (
+    "soil,water,day,grew\nsand,1,13/02/2024,no\nclay,NA,14/02/2024,yes\nNA,3,15/02/2024,no\nsand,3,,no\n"
+)
+
+
+def test_columns_match_by_name_and_are_read_as_in_training(files, caplog):
+    columns = files.like(
+        TRAINING, "Report\n\nDay;extra;Water;soil\n01/02/2024;x;2,5;CLAY\n2024-03-01;x;;NA\n"
+    )
+
+    assert columns == {
+        "soil": ["clay", None],
+        "water": [2.5, None],
+        "day": ["2024-02-01", "2024-03-01"],
+        "grew": [None, None],
+    }
+    assert "unknown" not in caplog.text
+
+
+def test_unseen_values_are_unknown_and_counted_once(files, caplog, tiny_blocks):
+    columns = files.like(TRAINING, "soil,water,day\n" + "peat,1,\nsand,1,\n" * 50)
+
+    assert columns["soil"] == [None, "sand"] * 50
+    assert [text for text in caplog.messages if "unknown" in text] == [
+        "Read 50 cells as unknown, since training never saw the value: first 'peat' in 'soil', line 2."
+    ]
+
+
+def test_unseen_class_is_refused_so_that_it_cannot_raise_the_accuracy(files):
+    text = "soil,water,day,grew\nsand,1,,no\nsand,1,,maybe\n"
+
+    assert files.error(text, TRAINING).startswith(":3: the class 'maybe' was not seen")
+    assert files.like(TRAINING, text, na=("maybe",))["grew"] == ["no", None]
+
+
+def test_needed_column_is_named_when_absent(files):
+    assert "no column is named 'water', which the model needs" in files.error("soil,day\nsand,\n", TRAINING)
+
+
+@pytest.mark.parametrize(
+    ("late", "message"), [("sand;2,5;", "decimal mark"), ("sand;1;02/13/2024", "--dates mdy")]
+)
+def test_a_stream_that_contradicts_its_first_rows_stops(files, tiny_blocks, late, message):
+    assert message in files.error("soil;water;day\n" + "sand;1.500;01/02/2024\n" * 50 + late, TRAINING)
+
+
+def test_case_is_kept_where_it_had_meaning(files):
+    assert files.like("g,y\nAA,p\naa,q\nAA,p\n", "g\naa\nAa\n")["g"] == ["aa", None]
+
+
+def test_rows_without_a_header_match_by_position(files):
+    assert files.like(TRAINING, "clay,2,\n", header=False)["water"] == [2]
+
+
+def test_training_options_also_serve_a_test_file_with_other_columns(files):
+    columns = files.like(TRAINING, "water,day,soil\n2,,clay\n", ignore=("1",), class_column="4")
+
+    assert (columns["soil"], columns["water"]) == ([None], [2])
+
+
+def test_schema_survives_json_and_refuses_any_other_value(files):
+    schema = files.table(TRAINING).schema
+    assert Schema.from_json(schema.to_json()) == schema
+
+    for junk in 7, [7], {"a": []}, [["x"]], ["x", "x"], "\ud800":
+        for at, entry in enumerate(schema.to_json()["attributes"]):
+            for key in *entry, "other":
+                document = schema.to_json()
+                document["attributes"][at][key] = junk
+                with pytest.raises(DtreeError):
+                    Schema.from_json(document)
+        for key in "class", "weight", "attributes":
+            with pytest.raises(DtreeError):
+                Schema.from_json(schema.to_json() | {key: junk})
