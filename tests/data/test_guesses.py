@@ -71,7 +71,7 @@ def test_gap_words_among_labels_follow_the_numbers_and_the_quotes(files, caplog)
     }
     assert "--na ''" in caplog.text
     assert files.columns("a,n,y\nNA,NA,p\nEU,1,p\n", na=("",))["a"] == ["NA", "EU"]
-    assert files.columns('"a","y"\n"NA","p"\nNA,"p"\n')["a"] == ["NA", None]
+    assert files.columns('"a","y"\n"NA","p"\nNA,"p"\n"EU","p"\n')["a"] == ["NA", None, "EU"]
     assert column(files, "-999", "-999.0", "3", na=("-999",)) == [None, None, 3]
 
 
