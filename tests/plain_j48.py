@@ -69,7 +69,9 @@ class PlainJ48:
             if np.isnan(value):
                 unknown.append((row, weight))
             else:
-                branch = value if kind == "VALUES" else value > parameter if kind == "CUTS" else value != parameter
+                branch = (
+                    value if kind == "VALUES" else value > parameter if kind == "CUTS" else value != parameter
+                )
                 groups[int(branch)].append((row, weight))
         sizes = [sum(weight for _, weight in group) for group in groups]
         shares = [size / sum(sizes) if sum(sizes) >= EPSILON else 1 / branches for size in sizes]
@@ -85,7 +87,11 @@ class PlainJ48:
             return node
         inputs = self.table.schema.inputs
         splits = {a: split for a in inputs if (split := self.best_split(a, rows, total))}
-        many = [a for a in inputs if self.attributes[a].values and 0.3 * len(self.table) - len(self.attributes[a].values) < EPSILON]
+        many = [
+            a
+            for a in inputs
+            if self.attributes[a].values and 0.3 * len(self.table) - len(self.attributes[a].values) < EPSILON
+        ]
         gains = [split[0] for a, split in splits.items() if a not in many or many == inputs]
         best = 0.0
         for gain, ratio, test in splits.values():
@@ -98,7 +104,9 @@ class PlainJ48:
 
     def score(self, branches, total, penalty=0.0):
         known, sizes = sum(branches), [branch.sum() for branch in branches]
-        gain = (f(known.sum()) - sum(map(f, known)) - sum(map(f, sizes)) + sum(f(x) for b in branches for x in b)) / total
+        gain = (
+            f(known.sum()) - sum(map(f, known)) - sum(map(f, sizes)) + sum(f(x) for b in branches for x in b)
+        ) / total
         gain = (0.0 if abs(gain * known.sum()) < EPSILON else gain) - penalty
         split = (f(total) - sum(map(f, sizes)) - f(total - known.sum())) / total
         return gain, 0.0 if abs(split * total) < EPSILON else gain / split
@@ -163,7 +171,12 @@ class PlainJ48:
             if e + 0.5 >= n:
                 return max(n - e, 0)
             p = (e + 0.5) / n
-            return n * (p + z * z / (2 * n) + z * math.sqrt(p * (1 - p) / n + z * z / (4 * n * n))) / (1 + z * z / n) - e
+            return (
+                n
+                * (p + z * z / (2 * n) + z * math.sqrt(p * (1 - p) / n + z * z / (4 * n * n)))
+                / (1 + z * z / n)
+                - e
+            )
 
         return 0.0 if n < EPSILON else errors(counts) + extra(errors(counts))
 
@@ -180,8 +193,13 @@ class PlainJ48:
             if largest.counts.sum() - child.counts.sum() < EPSILON:
                 largest = child
         raised = self.refilled(largest, rows)
-        as_leaf, as_subtree = self.estimate(node.counts), sum(self.estimate(leaf.counts) for leaf in node.leaves())
-        as_raised = sum(self.estimate(leaf.counts) for leaf in raised.leaves()) if self.settings.raising else math.inf
+        as_leaf, as_subtree = (
+            self.estimate(node.counts),
+            sum(self.estimate(leaf.counts) for leaf in node.leaves()),
+        )
+        as_raised = (
+            sum(self.estimate(leaf.counts) for leaf in raised.leaves()) if self.settings.raising else math.inf
+        )
         if as_leaf - (min(as_subtree, as_raised) + 0.1) < EPSILON:
             node.test, node.children = (), []
         elif as_raised - (as_subtree + 0.1) < EPSILON:
@@ -196,4 +214,8 @@ class PlainJ48:
             shares = [child.counts.sum() / node.counts.sum() for child in node.children]
         else:
             shares = [len(group) for group in self.deal(node.test, len(node.children), [(row, 1.0)])]
-        return sum(share * self.probabilities(child, row, node) for share, child in zip(shares, node.children, strict=True) if share)
+        return sum(
+            share * self.probabilities(child, row, node)
+            for share, child in zip(shares, node.children, strict=True)
+            if share
+        )

@@ -7,7 +7,7 @@ from tables import from_arrays, random_table, table
 
 from dtcli import threads
 from dtcli.errors import DtreeError
-from dtcli.learn.pruning import prune_model
+from dtcli.learn.saved import prune_model
 from dtcli.learn.settings import Settings
 from dtcli.learn.trainer import Trainer, train
 from dtcli.model.file import dumps, loads
@@ -87,7 +87,9 @@ def test_pruning_a_saved_tree_with_its_training_rows_gives_the_tree_of_plain_tra
     data = random_table(seed)
     full = loads(dumps(train(data, Settings(prune="none"))))
     assert dumps(prune_model(full, Settings(), data)) == dumps(train(data, Settings()))
-    assert dumps(prune_model(full, Settings(raising=False), None)) == dumps(train(data, Settings(raising=False)))
+    assert dumps(prune_model(full, Settings(raising=False), None)) == dumps(
+        train(data, Settings(raising=False))
+    )
 
 
 def test_raising_refuses_rows_that_the_tree_was_not_grown_on():

@@ -9,7 +9,7 @@ from tables import random_table, table
 
 from dtcli.errors import DtreeError
 from dtcli.files import atomic_write
-from dtcli.learn.pruning import prune_model
+from dtcli.learn.saved import prune_model
 from dtcli.learn.settings import Settings
 from dtcli.learn.trainer import train
 from dtcli.model import file
@@ -79,7 +79,26 @@ def places(value, path=()):
 
 
 def test_any_value_anywhere_is_refused_or_harmless():
-    values = [None, True, -1, 0, 1, 2, 1.5, 2**63, 1e308, "", "sky", "sun", [], [0], [1, 2], [[]], {}, {"a": 1}]
+    values = [
+        None,
+        True,
+        -1,
+        0,
+        1,
+        2,
+        1.5,
+        2**63,
+        1e308,
+        "",
+        "sky",
+        "sun",
+        [],
+        [0],
+        [1, 2],
+        [[]],
+        {},
+        {"a": 1},
+    ]
     paths, generator, opened = list(places(json.loads(dumps(MODEL)))), random.Random(0), 0
     for _ in range(1500):
         try:
@@ -95,7 +114,7 @@ def test_any_value_anywhere_is_refused_or_harmless():
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path, monkeypatch):
     save_model(MODEL, tmp_path / "model.json")
-    monkeypatch.setattr(file, "MAX_BYTES", 100)
+    monkeypatch.setattr(file, "MAX_MODEL_BYTES", 100)
     with pytest.raises(DtreeError, match=r"model\.json: this is over the limit"):
         load_model(tmp_path / "model.json")
 

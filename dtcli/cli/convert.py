@@ -7,6 +7,7 @@ import click
 from dtcli.cli.paths import FILE, STANDARD
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, refuse_overwrite
+from dtcli.cli.sections import SectionedCommand
 from dtcli.cli.writing import destination, format_of, raw_option
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 FORMATS = ["arff", "csv", "tsv", "xlsx", "jsonl"]
 
 
-@click.command("convert")
+@click.command("convert", cls=SectionedCommand)
 @click.argument("source", type=FILE, metavar="IN")
 @click.argument("target", type=FILE, metavar="OUT")
 @click.option(

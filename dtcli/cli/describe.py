@@ -7,13 +7,14 @@ from dtcli.cli.console import screen, write, write_json
 from dtcli.cli.paths import FILE
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options
+from dtcli.cli.sections import SectionedCommand
 from dtcli.cli.showing import format_option
 
 if TYPE_CHECKING:
     from dtcli.data.options import ReadOptions
 
 
-@click.command("describe")
+@click.command("describe", cls=SectionedCommand)
 @click.argument("data", type=FILE)
 @format_option("table", "json")
 @reading_options

@@ -8,6 +8,7 @@ from dtcli.cli.learning import Choices, learning_options, spelt
 from dtcli.cli.paths import FILE, STANDARD, one_of, refuse_shared_input, require_folder, weka_data_option
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, refuse_overwrite
+from dtcli.cli.sections import SectionedCommand
 from dtcli.cli.showing import format_option
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def _percentage(_ctx: click.Context, _option: click.Parameter, percent: float | 
     return percent
 
 
-@click.command("eval")
+@click.command("eval", cls=SectionedCommand)
 @click.argument("data", type=FILE, required=False, metavar="DATA")
 @click.option(
     "--folds",

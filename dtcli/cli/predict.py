@@ -7,6 +7,7 @@ import click
 from dtcli.cli.console import screen
 from dtcli.cli.paths import FILE, STANDARD, refuse_shared_input
 from dtcli.cli.reading import reading_options, refuse_overwrite
+from dtcli.cli.sections import SectionedCommand
 from dtcli.cli.writing import destination, format_of, raw_option
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ FORMATS = ["csv", "tsv", "jsonl", "arff", "table"]
 MOST_PROBABILITIES = 2**22  # held at once
 
 
-@click.command("predict")
+@click.command("predict", cls=SectionedCommand)
 @click.argument("model_file", type=FILE, metavar="MODEL")
 @click.argument("data", type=FILE, default=STANDARD)
 @click.option("--proba", is_flag=True, help="Add each class's probability, as p_CLASS.")

@@ -8,13 +8,14 @@ from dtcli.cli.learning import Choices, learning_options
 from dtcli.cli.paths import FILE, STANDARD, output_option, refuse_shared_input, require_folder
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, refuse_overwrite
+from dtcli.cli.sections import SectionedCommand
 from dtcli.cli.showing import MODEL_FORMATS, depth_option, format_option, model_lines, quiet_option
 
 if TYPE_CHECKING:
     from dtcli.data.options import ReadOptions
 
 
-@click.command("prune")
+@click.command("prune", cls=SectionedCommand)
 @click.argument("model", type=FILE)
 @click.argument("data", type=FILE, required=False)
 @click.option(
@@ -57,7 +58,7 @@ def command(
     from dtcli.data.read import read_like
     from dtcli.data.stream import name_of
     from dtcli.evaluate.standing import standing
-    from dtcli.learn.pruning import prune_model
+    from dtcli.learn.saved import prune_model
     from dtcli.learn.settings import Settings
     from dtcli.model.file import load_model, save_model
     from dtcli.render.pruning import pruning_lines

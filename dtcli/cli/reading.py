@@ -10,6 +10,8 @@ from typing import Any, cast, get_args
 
 import click
 
+from dtcli.cli.flags import names
+from dtcli.cli.sections import SharedOption
 from dtcli.data.options import ReadOptions
 from dtcli.data.schema import DateOrder, Kind
 from dtcli.errors import DtreeError
@@ -34,16 +36,21 @@ def _parse_delimiter(ctx: click.Context, param: click.Parameter, text: str | Non
     return delimiter
 
 
+def _parse_ordinals(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> Any:
+    return tuple((name.strip(), names(values)) for name, _, values in (text.partition("=") for text in texts))
+
+
+_option = functools.partial(click.option, cls=SharedOption, section="Reading")
 OPTIONS = [
-    click.option(
+    _option(
         "--class",
         "-c",
         "class_column",
         metavar="COLUMN",
         help="The class: a name, a number, first or last (default).",
     ),
-    click.option("--ignore", multiple=True, metavar="NAMES", help="Leave these columns out."),
-    click.option(
+    _option("--ignore", multiple=True, metavar="NAMES", help="Leave these columns out."),
+    _option(
         "--type",
         "types",
         multiple=True,
@@ -51,16 +58,24 @@ OPTIONS = [
         callback=_parse_types,
         help="Read a column as numeric, nominal, date or string.",
     ),
-    click.option("--weight", metavar="NAME", help="Take the rows' weights from this column."),
-    click.option("--na", multiple=True, metavar="TEXT", help="Read this text as a missing value."),
-    click.option("--delimiter", metavar="CHAR", callback=_parse_delimiter, help="What separates the cells."),
-    click.option("--header/--no-header", default=None, help="Whether the first line names the columns."),
-    click.option("--skip", type=click.IntRange(min=0), metavar="N", help="The table starts after N lines."),
-    click.option("--encoding", metavar="NAME", help="Such as gbk or cp1252; by default UTF-8."),
-    click.option("--sheet", metavar="NAME", help="The sheet of an Excel workbook."),
-    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
-    click.option("--dates", type=click.Choice(get_args(DateOrder)), help="Day first, or month first."),
-    click.option("--keep-case", is_flag=True, help="Keep labels such as Yes and yes apart."),
+    _option(
+        "--ordinal",
+        "ordinals",
+        multiple=True,
+        metavar="NAME=VALUES",
+        callback=_parse_ordinals,
+        help="Split this column only in this order: size=small,medium,large.",
+    ),
+    _option("--weight", metavar="NAME", help="Take the rows' weights from this column."),
+    _option("--na", multiple=True, metavar="TEXT", help="Read this text as a missing value."),
+    _option("--delimiter", metavar="CHAR", callback=_parse_delimiter, help="What separates the cells."),
+    _option("--header/--no-header", default=None, help="Whether the first line names the columns."),
+    _option("--skip", type=click.IntRange(min=0), metavar="N", help="The table starts after N lines."),
+    _option("--encoding", metavar="NAME", help="Such as gbk or cp1252; by default UTF-8."),
+    _option("--sheet", metavar="NAME", help="The sheet of an Excel workbook."),
+    _option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    _option("--dates", type=click.Choice(get_args(DateOrder)), help="Day first, or month first."),
+    _option("--keep-case", is_flag=True, help="Keep labels such as Yes and yes apart."),
 ]
 
 

@@ -8,6 +8,7 @@ from dtcli.cli.learning import Choices, learning_options
 from dtcli.cli.paths import FILE, STANDARD, one_of, output_option, require_folder, weka_data_option
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, refuse_overwrite
+from dtcli.cli.sections import SectionedCommand
 from dtcli.cli.showing import MODEL_FORMATS, depth_option, format_option, model_lines, quiet_option
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from dtcli.model.model import Model
 
 
-@click.command("train")
+@click.command("train", cls=SectionedCommand)
 @click.argument("data", type=FILE, required=False, metavar="DATA")
 @output_option
 @format_option(*MODEL_FORMATS, "json")

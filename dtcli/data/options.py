@@ -11,6 +11,7 @@ class ReadOptions:
     class_column: str | None = None  # a name, a number from 1, "first" or "last"
     ignore: tuple[str, ...] = ()
     types: tuple[tuple[str, Kind], ...] = ()
+    ordinals: tuple[tuple[str, tuple[str, ...]], ...] = ()  # with no values, in the order that ARFF declares
     weight: str | None = None  # the column that holds the rows' weights
     na: tuple[str, ...] = ()  # the words that mark a gap, besides an empty cell and ?
     delimiter: str | None = None

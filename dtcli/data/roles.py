@@ -18,6 +18,7 @@ class Roles:
     weight: int | None
     ignored: frozenset[int]
     kinds: dict[int, Kind]
+    orders: dict[int, tuple[str, ...]]
 
     @classmethod
     def of(cls, sheet: Sheet) -> "Roles":
@@ -28,6 +29,10 @@ class Roles:
             None if options.weight is None else first + find_column(sheet, names, options.weight, "--weight")
         )
         kinds = {first + find_column(sheet, names, name, "--type"): kind for name, kind in options.types}
+        orders = {
+            first + find_column(sheet, names, name, "--ordinal"): order for name, order in options.ordinals
+        }
+        kinds |= dict.fromkeys(orders, "nominal")
         free = [
             at for at in range(sheet.first_column, len(sheet.names)) if at not in ignored and at != weight
         ]
@@ -35,11 +40,11 @@ class Roles:
             raise SettingsError("--ignore and --weight leave no column for the class.")
         wanted = options.class_column
         if wanted is None or (wanted in ("first", "last") and wanted not in sheet.names):
-            return cls(free[0 if wanted == "first" else -1], weight, ignored, kinds)
+            return cls(free[0 if wanted == "first" else -1], weight, ignored, kinds, orders)
         target = first + find_column(sheet, names, wanted, "--class")
         if target not in free:
             raise SettingsError(f"The class {quoted(sheet.names[target])} can't be ignored or be the weight.")
-        return cls(target, weight, ignored, kinds)
+        return cls(target, weight, ignored, kinds, orders)
 
 
 def ignored_columns(sheet: Sheet, names: list[str]) -> set[int]:

@@ -55,8 +55,9 @@ def holdout(table: Table, rows: Ints, count: int) -> Fold:
 
 
 def _deal(table: Table, order: Ints, count: int, first: int = 0) -> Iterator[Fold]:
-    if table.schema.target.kind == "nominal":
+    if not table.schema.regression:
         group_by_class(memoryview(order), memoryview(table.target))
+    if first or not table.schema.regression:  # a holdout isn't shuffled, so it must not be the file's end
         order = np.concatenate([order[start::count] for start in range(count)])
     size, larger = divmod(len(order), count)
     for number in range(first, count):

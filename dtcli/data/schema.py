@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
+from dtcli.data.messages import quoted, suggestion
 from dtcli.errors import DtreeError
 from dtcli.limits import MAX_CLASSES, MAX_COLUMNS
 
@@ -42,6 +43,8 @@ class Attribute:
                 raise DtreeError(f"the attribute {name!r} has an unknown or invalid {key!r}")
         if extras.get("values") and kind != "nominal":
             raise DtreeError(f"the attribute {name!r} has values, but is not nominal")
+        if extras.get("ordered") and kind != "nominal":
+            raise DtreeError(f"the attribute {name!r} is ordered, but not nominal")
         lists: dict[str, Any] = {
             key: tuple(value) for key, value in extras.items() if isinstance(value, list)
         }
@@ -63,6 +66,10 @@ class Schema:
         return self.target.values
 
     @property
+    def regression(self) -> bool:
+        return self.target.kind != "nominal"
+
+    @property
     def inputs(self) -> list[int]:
         """The positions of the attributes that a tree may test."""
         return [
@@ -70,6 +77,15 @@ class Schema:
             for index, attribute in enumerate(self.attributes)
             if index != self.class_index and attribute.kind != "string" and not attribute.ignored
         ]
+
+    def input_named(self, name: str, option: str) -> int:
+        """The position of the input that `option` names."""
+        inputs = {self.attributes[index].name: index for index in self.inputs}
+        if name not in inputs:
+            raise DtreeError(
+                f"{option}: no tested attribute is called {quoted(name)}. {suggestion(name, [*inputs])}"
+            )
+        return inputs[name]
 
     def to_json(self) -> dict[str, Any]:
         """The keys of the model file that describe the columns."""

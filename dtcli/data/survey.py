@@ -9,6 +9,7 @@ from dtcli.data.dates import evident_order, pattern_order
 from dtcli.data.gather import Converted, Fingerprints, Labels
 from dtcli.data.messages import argument, listed, quoted, suggestion, type_option
 from dtcli.data.numbers import is_number
+from dtcli.data.ordinal import in_order
 from dtcli.data.readers import DateReader, NumberReader, Reader
 from dtcli.data.scan import Scan
 from dtcli.data.schema import Attribute, DateOrder, Kind, Schema
@@ -54,6 +55,10 @@ class Surveyor:
         self._keep_labels([entry for entry in labels.values() if not self._convert(*entry)])
         if not self.sheet.declared:
             self._leave_out_identifiers()
+        for at, order in self.roles.orders.items():
+            self.attributes[at], self.values[at] = in_order(
+                self.sheet, self.attributes[at], self.values[at], order
+            )
         return self._result()
 
     def _keep_converted(self, reader: Reader, values: Column) -> None:

@@ -7,6 +7,7 @@ on its rows alone, and the nodes are numbered afterwards, so the tree is the sam
 import queue
 import threading
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from dtcli.grow.ranking import Ranking
 from dtcli.grow.settings import GrowSettings
 from dtcli.model import buffers
 from dtcli.model.records import HEADER, TestKind
-from dtcli.model.tree import Tree
+from dtcli.model.tree import Tree, ranges
 
 WORTH_SHARING = 20_000  # cells; for fewer, setting up another grower takes longer than growing
 
@@ -33,14 +34,14 @@ def grow(ranking: Ranking, settings: GrowSettings, rows: Ints, weights: Floats, 
     plan = Plan(ranking, settings, len(context))
     with feedback.stage("Growing", float(weights.sum())) as stage:
         team = _Team(plan, stage)
-        team.submit(_root_stack(plan, rows, weights), None, 0)
+        team.submit(root_stack(plan, rows, weights), None, 0)
         large = len(rows) * len(plan.attributes) > 2 * WORTH_SHARING
         threads.each(team.work, range(threads.jobs() if large else 1))
     tree = _join(team.parts)
     return tree if settings.midpoints else _move_thresholds(tree, ranking, context)
 
 
-def _root_stack(plan: Plan, rows: Ints, weights: Floats) -> Stack:
+def root_stack(plan: Plan, rows: Ints, weights: Floats) -> Stack:
     stack = Stack(rows, weights, len(plan.ranking.listed), plan.most_branches, 0)
     plan.ranking.sort_into(stack.top_lists(), rows)
     return stack
@@ -99,7 +100,7 @@ def _join(parts: list[_Part]) -> Tree:
     trees = [part.tree for part in parts]
     nodes = dict(zip(parts, np.cumsum([0, *map(len, trees)]).tolist(), strict=False))
     records = np.cumsum([0, *(len(tree.records) for tree in trees)]).tolist()
-    arrays = [
+    arrays: list[Any] = [
         np.concatenate([tree.counts for tree in trees]),
         np.concatenate([part.tree.first_child + nodes[part] for part in parts]),
         np.concatenate([tree.branches for tree in trees]),
@@ -109,7 +110,7 @@ def _join(parts: list[_Part]) -> Tree:
     places = [nodes[part.above] + part.node for part in parts if part.above]
     for array in arrays:
         array[places] = array[list(nodes.values())[1:]]
-    arrays.append(np.concatenate([tree.records for tree in trees]))
+    arrays += [np.concatenate([tree.records for tree in trees]), trees[0].regression]
     return Tree(*arrays).compacted()
 
 
@@ -122,5 +123,6 @@ def _move_thresholds(tree: Tree, ranking: Ranking, rows: Ints) -> Tree:
     attributes, firsts = np.unique(records[starts + 1], return_index=True)
     for attribute, tests in zip(attributes, np.split(starts, firsts[1:]), strict=False):
         values = ranking.values(int(attribute), rows)
-        records[tests + HEADER] = values[np.searchsorted(values, records[tests + HEADER], side="right") - 1]
+        cuts = ranges(tests + HEADER, records[tests + 2].astype(np.int32))
+        records[cuts] = values[np.searchsorted(values, records[cuts], side="right") - 1]
     return replace(tree, records=records)

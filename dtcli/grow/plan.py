@@ -2,9 +2,12 @@
 
 import numpy as np
 
+from dtcli.data.schema import Schema
+from dtcli.data.table import Floats
+from dtcli.grow.impurity import BY_CRITERION, Impurity
 from dtcli.grow.ranking import Ranking
 from dtcli.grow.settings import GrowSettings
-from dtcli.model.tolerance import EPSILON
+from dtcli.model.tolerance import EPSILON, ROUNDING
 
 MANY_VALUES = 0.3  # of the number of rows: J48 keeps such attributes out of the average gain
 
@@ -13,8 +16,35 @@ class Plan:
     def __init__(self, ranking: Ranking, settings: GrowSettings, row_count: int) -> None:
         schema = ranking.table.schema
         self.ranking, self.settings = ranking, settings
-        self.attributes = np.array(schema.inputs, np.int32)  # in the order that wins ties
+        self.measure = Impurity.VARIANCE if schema.regression else BY_CRITERION[settings.criterion]
+        self.by_ratio = settings.criterion == "ratio" and not schema.regression
+        self.mdl_correction = settings.mdl_correction and self.measure == Impurity.ENTROPY  # it is in bits
+        self.tolerance = EPSILON if settings.tolerances else ROUNDING
+        self.no_gain = -1.0 if settings.zero_gain else 0.0  # what a split has to beat
+        self.min_node = max(2 * settings.min_leaf, settings.min_node)
+        self.max_depth = np.inf if settings.max_depth is None else settings.max_depth
+
+        preferred = [schema.input_named(name, "--prefer") for name in settings.prefer]
+        self.attributes = np.array(
+            [*dict.fromkeys(preferred + schema.inputs)], np.int32
+        )  # the first wins a tie
         self.nominal = np.array([attribute.kind == "nominal" for attribute in schema.attributes], np.uint8)
-        many_valued = (self.nominal > 0) & (MANY_VALUES * row_count - ranking.levels < EPSILON)
+        self.unordered = self.nominal & ~np.array([attribute.ordered for attribute in schema.attributes])
+        many_valued = (self.unordered > 0) & (MANY_VALUES * row_count - ranking.levels < EPSILON)
         self.averaged = (~many_valued | many_valued[self.attributes].all()).astype(np.uint8)
-        self.most_branches = int(ranking.levels[self.nominal > 0].max(initial=2))
+        self.reaches = ranking.reaches * settings.tolerances
+        widest = ranking.levels[self.nominal > 0] if settings.numeric_splits == "binary" else ranking.levels
+        self.most_branches = int(widest.max(initial=2)) + 1
+
+        costs = attribute_costs(schema, settings)
+        self.cost_divisors = (
+            costs if settings.cost_criterion == "tan" else (costs + 1) ** settings.cost_exponent
+        )
+
+
+def attribute_costs(schema: Schema, settings: GrowSettings) -> Floats:
+    """One that isn't named costs 1."""
+    costs = np.ones(len(schema.attributes))
+    for name, cost in settings.attribute_costs:
+        costs[schema.input_named(name, "--attribute-cost")] = cost
+    return costs

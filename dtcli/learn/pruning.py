@@ -1,54 +1,101 @@
-"""Applying the pruning that the settings ask for, to a new tree or to a saved model."""
+"""Applying the pruning that the settings ask for to a grown tree."""
 
-from dataclasses import asdict, replace
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from dtcli.data.table import Table
-from dtcli.errors import DtreeError, SettingsError
+from dtcli.data.schema import Schema
+from dtcli.data.table import Floats
+from dtcli.grow.impurity import BY_CRITERION, Impurity
+from dtcli.grow.scores import impurities
+from dtcli.learn.costs import Stakes
 from dtcli.learn.settings import Settings
-from dtcli.model.cells import Cells
-from dtcli.model.model import Model
+from dtcli.model.leaves import as_leaves
 from dtcli.model.tree import Tree
-from dtcli.prune import error_based, reduced_error
-from dtcli.prune.collapse import collapse
+from dtcli.prune import collapse, entropy, error_based, mdl, penalty, pessimistic, reduced_error, significance
+from dtcli.prune.cost_complexity import Links
 from dtcli.prune.sample import Sample
+from dtcli.prune.trace import Pass, replay, steps_of
+from dtcli.prune.verdicts import Verdicts
 
 
-def prune_tree(tree: Tree, settings: Settings, sample: Sample | None) -> Tree:
-    """`sample` is held-out rows for reduced-error pruning, and otherwise the training rows."""
-    if settings.prune == "rep":
-        if sample is None:
-            raise SettingsError(
-                "Reduced-error pruning needs a file of validation rows: give it after the model."
+@dataclass
+class Pruner:
+    schema: Schema
+    settings: Settings
+    stakes: Stakes
+    training: Sample | None = None
+    held_out: Sample | None = None
+    trace: list[Pass] | None = None  # gets the working of each pass
+
+    def stop_early(self, tree: Tree) -> Tree:
+        """The tree that growing would have stopped at."""
+        if self.settings.chi_squared is not None:
+            tree = self._cut(tree, "chi_squared", significance.judge(tree, self.settings.chi_squared))
+        if self.settings.early_stopping:
+            tree = self._cut(
+                tree, "early_stopping", reduced_error.judge_early(tree, self.held_out_losses(tree)[0])
             )
-        return reduced_error.prune(tree, sample)
-    if settings.collapse:
-        tree = collapse(tree)
-    if settings.prune == "ebp":
-        return error_based.prune(tree, settings.confidence, sample if settings.raising else None)
-    return tree
+        return tree
 
+    def collapse(self, tree: Tree) -> Tree:
+        if not self.settings.collapse or self.settings.prune == "rep":
+            return tree
+        return self._cut(tree, "collapse", collapse.judge(tree, self._losses(tree)))
 
-def prune_model(model: Model, settings: Settings, table: Table | None) -> Model:
-    """The table has the model's schema. It is validation data for `rep`, and otherwise the training data."""
-    sample = None
-    if table is not None:
-        rows = table.labelled()
-        if not len(rows):
-            raise DtreeError(f"No row of the data has a value for the class {model.schema.target.name!r}.")
-        sample = Sample(
-            Cells.plain(table, model.tested_attributes()), table.target, rows, table.weights[rows]
+    def prune(self, tree: Tree, alpha: float | None = None) -> Tree:
+        """`alpha` is for cost-complexity pruning."""
+        settings = self.settings
+        if settings.prune == "none":
+            return tree
+        if settings.prune != "ebp" or not settings.raising or self.training is None:
+            return self._cut(tree, settings.prune, self._judge(tree, alpha))
+        log: list[Any] | None = None if self.trace is None else []
+        pruned = error_based.prune(tree, settings.confidence, self.stakes.costs, self.training, log)
+        if self.trace is not None:
+            self.trace.append(Pass("ebp", list(replay(tree, log or []))))
+        return pruned
+
+    def links(self, tree: Tree) -> Links:
+        by_losses = tree.regression or self.settings.risk == "error"
+        risks = (
+            self._losses(tree) if by_losses else self._impurities(tree, BY_CRITERION[self.settings.criterion])
         )
-        if settings.prune == "ebp":
-            _require_training_rows(model, sample)
-    return replace(model, tree=prune_tree(model.tree, settings, sample), settings=asdict(settings))
+        return Links(tree, risks / tree.weights[0])
 
+    def held_out_losses(self, tree: Tree) -> tuple[Floats, Floats]:
+        assert self.held_out is not None
+        return self.held_out.losses(tree, self.stakes.costs)
 
-def _require_training_rows(model: Model, sample: Sample) -> None:
-    counts = sample.counts(model.tree)
-    if not np.allclose(counts, model.tree.counts, rtol=1e-6, atol=1e-3):
-        raise DtreeError(
-            "These are not the rows that the model was grown on, and subtree raising needs those. Give the "
-            "training file, give no file, or use --method rep for validation rows."
-        )
+    def _judge(self, tree: Tree, alpha: float | None) -> Verdicts:
+        settings = self.settings
+        match settings.prune:
+            case "ebp":
+                return error_based.judge(tree, settings.confidence, self.stakes.costs)
+            case "rep":
+                return reduced_error.judge(tree, self.held_out_losses(tree)[0], settings.ties == "keep")
+            case "pep":
+                return pessimistic.judge(tree, self._losses(tree))
+            case "penalty":
+                return penalty.judge(tree, self._losses(tree), settings.penalty, settings.ties != "cut")
+            case "mdl":
+                return mdl.judge(tree, self._impurities(tree, Impurity.ENTROPY), self.schema)
+            case "entropy":
+                sizes = np.sum(tree.counts * self.stakes.class_weights, axis=1)
+                return entropy.judge(
+                    tree, self._impurities(tree, Impurity.ENTROPY), sizes, settings.entropy_rise
+                )
+        assert alpha is not None
+        return self.links(tree).judge(alpha)
+
+    def _cut(self, tree: Tree, method: str, verdicts: Verdicts) -> Tree:
+        if self.trace is not None:
+            self.trace.append(Pass(method, steps_of(tree, verdicts)))
+        return tree.cut(verdicts.cut)
+
+    def _losses(self, tree: Tree) -> Floats:
+        return as_leaves(tree, self.stakes.costs).losses
+
+    def _impurities(self, tree: Tree, measure: Impurity) -> Floats:
+        return impurities(measure, tree.counts * self.stakes.class_weights)

@@ -4,28 +4,95 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+from dtcli.data.schema import Schema
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.grow.settings import GrowSettings
 from dtcli.prune.settings import PruneSettings
+from dtcli.ranges import option, require_among, require_between
+
+_NO_HABITS: dict[str, Any] = {
+    "collapse": False,
+    "mdl_correction": False,
+    "midpoints": True,
+    "least_side": False,
+    "tolerances": False,
+    "zero_gain": True,
+    "min_leaf": 1,
+}
+PRESETS: dict[str, dict[str, Any]] = {
+    "c45": {},
+    "id3": _NO_HABITS | {"criterion": "gain", "prune": "none"},
+    "cart": _NO_HABITS
+    | {"criterion": "gini", "nominal_splits": "subsets", "missing": "surrogates", "prune": "ccp"},
+}
+_FOR_LABELS = "laplace", "collapse", "chi_squared", "costs", "cost_matrix", "class_weights"
 
 
 @dataclass(frozen=True)
 class Settings(PruneSettings, GrowSettings):
-    """The defaults are J48's."""
+    """The defaults are J48's. `preset` gives those of the other algorithms."""
 
+    algorithm: str = "c45"  # the preset that these started from
+    class_weights: tuple[tuple[str, float], ...] = ()
+    costs: tuple[tuple[str, float], ...] = ()  # each named TRUE:PREDICTED
+    cost_matrix: tuple[tuple[float, ...], ...] = ()  # a row for each true class
     laplace: bool = False
     seed: int = 1
 
     def __post_init__(self) -> None:
         GrowSettings.__post_init__(self)
         PruneSettings.__post_init__(self)
+        require_among(self, algorithm=list(PRESETS))
+        for _, weight in self.class_weights:
+            require_between("class_weight", weight, 0, above=True)
+        for cost in [*dict(self.costs).values(), *(cost for row in self.cost_matrix for cost in row)]:
+            require_between("cost", cost, 0)
+        if self.numeric_splits == "intervals" and not self.entropic:
+            raise SettingsError("The rule for intervals counts bits, so it needs --criterion gain or ratio.")
+
+    @classmethod
+    def preset(cls, algorithm: str = "c45", **changes: Any) -> "Settings":
+        algorithm = "c45" if algorithm == "j48" else algorithm
+        return cls(algorithm=algorithm, **PRESETS.get(algorithm, {}) | changes)
 
     @classmethod
     def of(cls, saved: Mapping[str, Any]) -> "Settings":
         """The settings that a model was learnt with."""
         try:
-            return cls(**{field.name: saved[field.name] for field in fields(cls) if field.name in saved})
-        except (TypeError, SettingsError) as error:
+            return cls(
+                **{field.name: _frozen(saved[field.name]) for field in fields(cls) if field.name in saved}
+            )
+        except (TypeError, ValueError, RecursionError, SettingsError) as error:
             raise DtreeError(
                 'The "settings" in the model are damaged. Restore it, or train it again.'
             ) from error
+
+    @property
+    def takes_numbers(self) -> bool:
+        """Whether a numeric class is learnt as a quantity."""
+        return self.algorithm == "cart"
+
+    def check_against(self, schema: Schema) -> None:
+        """Refuse what makes no sense for this data."""
+        if schema.regression:
+            unfit = [option(name) for name in _FOR_LABELS if getattr(self, name)]
+            unfit += [f"--criterion {self.criterion}"] * (self.criterion != "gini")
+            unfit += [f"Pruning by {self.prune}"] * (self.prune not in ("ccp", "rep", "none"))
+            if unfit:
+                raise SettingsError(
+                    f"{unfit[0]} needs class labels, but {schema.target.name!r} is a number. A regression "
+                    "tree grows by variance, and is pruned by ccp or rep."
+                )
+        inputs = [schema.attributes[index] for index in schema.inputs]
+        multiway = self.nominal_splits == "multiway" and any(
+            len(a.values) > 2 and not a.ordered for a in inputs
+        )
+        if self.missing == "surrogates" and (multiway or self.numeric_splits == "intervals"):
+            raise SettingsError(
+                "Surrogates stand in for two-way tests only. Use --nominal-splits subsets and "
+                "--numeric-splits binary, or choose another --missing."
+            )
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

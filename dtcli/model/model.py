@@ -14,8 +14,8 @@ from dtcli.model import buffers
 from dtcli.model.buffers import view
 from dtcli.model.cells import Cells
 from dtcli.model.kernels.flow import Flow
-from dtcli.model.kernels.loss import Loss
-from dtcli.model.tree import Tree
+from dtcli.model.leaves import Leaves, as_leaves
+from dtcli.model.tree import MEAN, Tree
 
 BLOCK = 1 << 15  # rows routed together: few enough for their cells to stay in the cache
 
@@ -26,25 +26,30 @@ class Model:
     tree: Tree
     settings: dict[str, Any] = field(default_factory=dict)  # how it was learnt
     laplace: bool = False
+    costs: Floats | None = None  # by true class and answer; None where every error costs 1
+    attribute_costs: Floats | None = None  # of finding out each attribute's value
 
     @cached_property
-    def _as_leaves(self) -> tuple[Ints, Floats]:
-        return Loss().as_leaves(view(self.tree.counts))
+    def _as_leaves(self) -> Leaves:
+        return as_leaves(self.tree, self.costs)
 
-    @cached_property
+    @property
     def labels(self) -> Ints:
         """Each node's class as a leaf. An empty one takes its parent's."""
-        return self._as_leaves[0][self.tree.deciders]
+        return self._as_leaves.labels
 
     @property
     def errors(self) -> Floats:
-        """Each node's training errors as a leaf."""
-        return self._as_leaves[1]
+        """Each node's training errors as a leaf; for a numeric class, their sum of squares."""
+        return self._as_leaves.errors
 
     @cached_property
     def answers(self) -> Floats:
-        """Each node's class probabilities as a leaf."""
-        counts = self.tree.counts[self.tree.deciders] + self.laplace
+        """Each node's class probabilities as a leaf; for a numeric class, one column with its mean."""
+        counts = self.tree.counts[self.tree.deciders]
+        if self.tree.regression:
+            return counts[:, MEAN : MEAN + 1].copy()
+        counts += self.laplace
         return np.asarray(counts / counts.sum(axis=1, keepdims=True))
 
     @cached_property
@@ -56,25 +61,39 @@ class Model:
 
     def probabilities(self, table: Table, rows: Ints | None = None) -> Floats:
         """By row and class. The table has this model's schema."""
-        return self._in_blocks(table, rows, lambda probabilities: probabilities)
+        return self.blend(self.answers, table, rows)
 
-    def predict(self, table: Table, rows: Ints | None = None) -> Ints:
-        """Each row's class, as a position among the schema's."""
-        return self._in_blocks(table, rows, self.choose)
+    def predict(self, table: Table, rows: Ints | None = None) -> Column:
+        """Each row's class, as a position among the schema's, or its number."""
+        return self.blend(self.answers, table, rows, self.choose)
 
-    def choose(self, probabilities: Floats) -> Ints:
-        """The first of each row's likeliest classes."""
-        return np.asarray(probabilities.argmax(axis=1), np.int32)
+    def choose(self, probabilities: Floats) -> Column:
+        """The first of each row's likeliest classes or, with costs, of its cheapest answers."""
+        if self.tree.regression:
+            return probabilities[:, 0]
+        if self.costs is None:
+            return np.asarray(probabilities.argmax(axis=1), np.int32)
+        expected = np.einsum("rc,ca->ra", probabilities, self.costs)
+        return np.asarray(
+            (expected <= expected.min(axis=1, keepdims=True) * (1 + 1e-9)).argmax(axis=1), np.int32
+        )
 
-    def _in_blocks(self, table: Table, rows: Ints | None, finish: Callable[[Floats], Column]) -> Column:
-        answers, tested = self.answers, self.tested_attributes()
+    def blend(
+        self,
+        answers: Floats,
+        table: Table,
+        rows: Ints | None,
+        finish: Callable[[Floats], Column] = np.asarray,
+    ) -> Column:
+        """For each row, the `answers` of the leaves that it reaches, by its share in each."""
+        tested = self.tested_attributes()
 
         def block(start: int) -> Column:
             chosen = slice(start, start + BLOCK) if rows is None else rows[start : start + BLOCK]
             cells = Cells.plain(table, tested, chosen)
             positions = cells.wide[0]
             blended = np.zeros((len(positions), answers.shape[1]))
-            flow = Flow(self.tree, cells, 0, positions, np.ones(len(positions)))
+            flow = Flow(self.tree, cells, 0, positions, np.ones(len(positions)), False)
             buffers.run(flow.blend, view(answers), view(blended))
             return finish(blended)
 

@@ -10,9 +10,9 @@ from dtcli.data.table import Floats
 from dtcli.errors import DtreeError
 from dtcli.model.records import Test, TestKind
 from dtcli.model.tolerance import EPSILON
-from dtcli.model.tree import Tree
+from dtcli.model.tree import SQUARED_ERROR, WEIGHT, Tree
 
-MAX_COUNT = 1e100
+MAX_COUNT = 1e200
 
 
 def read_nodes(nodes: Any, schema: Schema) -> Tree:
@@ -37,14 +37,13 @@ def read_nodes(nodes: Any, schema: Schema) -> Tree:
     arrays = np.zeros((4, len(nodes)), np.int32)
     if links:
         arrays[:, [link[0] for link in links]] = np.array(links).T[1:]
+    first_child, branch_counts, starts, stops = arrays
+    counts = _counts(nodes, schema)
     tree = Tree(
-        _counts(nodes, len(schema.classes)),
-        arrays[0],
-        arrays[1],
-        arrays[2],
-        arrays[3],
-        np.array(records, float),
+        counts, first_child, branch_counts, starts, stops, np.array(records, float), schema.regression
     )
+    if tree.weights[0] < EPSILON:
+        raise DtreeError("the root's counts are all 0")
     _require_one_parent_each(tree)
     return tree
 
@@ -69,16 +68,16 @@ def _require_one_parent_each(tree: Tree) -> None:
         raise DtreeError(f"node {node + 1} is the child of {parents[node]} nodes")
 
 
-def _counts(nodes: list[dict[str, Any]], width: int) -> Floats:
-    rows = [node.get("counts") for node in nodes]
+def _counts(nodes: list[dict[str, Any]], schema: Schema) -> Floats:
+    key, width = ("summary", 3) if schema.regression else ("counts", len(schema.classes))
+    rows: list[Any] = [node.get(key) for node in nodes]
     for number, row in enumerate(rows):
-        if not _are_numbers(row) or len(row) != width:  # type: ignore[arg-type]
-            raise DtreeError(f'node {number}: "counts" must be a list of {width} numbers')
+        if not _are_numbers(row) or len(row) != width:
+            raise DtreeError(f'node {number}: "{key}" must be a list of {width} numbers')
     counts = np.array(rows, float)
-    for number in np.flatnonzero(((counts < 0) | (counts > MAX_COUNT)).any(axis=1))[:1]:
+    sizes = counts[:, [WEIGHT, SQUARED_ERROR]] if schema.regression else counts
+    for number in np.flatnonzero(((sizes < 0) | (sizes > MAX_COUNT)).any(axis=1))[:1]:
         raise DtreeError(f"node {number}: a count is negative or too large")
-    if counts[0].sum() < EPSILON:
-        raise DtreeError("the root's counts are all 0")
     return counts
 
 
@@ -94,29 +93,61 @@ class _TestReader:
 
     def read(self, node: dict[str, Any], records: list[float]) -> int:
         """Append the node's tests to `records`, and return how many branches they have."""
-        test, branches = self._test(node.get("test"))
-        if branches < 2:
-            raise DtreeError("its test needs two branches or more")
-        records += test.record()
+        first = self._test(node.get("test"))
+        branches = first.branches(self.schema)
+        if branches < 2 or first.kind == TestKind.SIDES:
+            raise DtreeError("its test needs two branches or more, in their own order")
+        records += first.record()
+        if not isinstance(surrogates := node.get("surrogates", []), list):
+            raise DtreeError('"surrogates" must be a list')
+        for test in map(self._test, surrogates):
+            if test.kind not in (TestKind.SIDES, TestKind.GROUPS) or test.branches(self.schema) > branches:
+                raise DtreeError("a surrogate must name the branches of the node's test")
+            records += test.record()
+        if "missing" in node:
+            if type(missing := node["missing"]) is not int or not 0 <= missing <= branches:
+                raise DtreeError(f'"missing" must be a branch from 0 to {branches}')
+            records += Test(TestKind.ALWAYS, 0, (missing,)).record()
+            branches += missing == branches
         return branches
 
-    def _test(self, test: Any) -> tuple[Test, int]:
+    def _test(self, test: Any) -> Test:
         name = test.get("attribute") if isinstance(test, dict) else None
         if not isinstance(name, str) or name not in self.inputs:
             raise DtreeError('its test must name an input "attribute"')
         index = self.inputs[name]
         attribute = self.schema.attributes[index]
-        match attribute.kind == "nominal", sorted(test):
+        match attribute.kind == "nominal" and not attribute.ordered, sorted(test):
             case True, ["attribute"]:
-                return Test(TestKind.VALUES, index, ()), len(attribute.values)
+                return Test(TestKind.VALUES, index, ())
             case True, ["attribute", "equals"]:
-                return Test(TestKind.EQUALS, index, (self._code(index, test["equals"]),)), 2
+                return Test(TestKind.EQUALS, index, (self._code(index, test["equals"]),))
+            case True, ["attribute", "groups"]:
+                return Test(TestKind.GROUPS, index, self._groups(index, test["groups"]))
             case False, ["attribute", "thresholds"]:
-                cuts = test["thresholds"]
-                if not _are_numbers(cuts) or any(low >= high for low, high in pairwise(cuts)):
-                    raise DtreeError('"thresholds" must be rising numbers')
-                return Test(TestKind.CUTS, index, tuple(cuts)), len(cuts) + 1
+                return Test(TestKind.CUTS, index, self._cuts(index, test["thresholds"]))
+            case False, ["attribute", "branches", "thresholds"] if test["branches"] in ([0, 1], [1, 0]):
+                if len(cuts := self._cuts(index, test["thresholds"])) == 1:
+                    return Test(TestKind.SIDES, index, (*cuts, *test["branches"]))
         raise DtreeError(f"its test doesn't fit the {attribute.kind} attribute {name!r}")
+
+    def _cuts(self, index: int, cuts: Any) -> tuple[float, ...]:
+        if self.schema.attributes[index].ordered and isinstance(cuts, list):
+            cuts = [self._code(index, value) for value in cuts]
+        if not _are_numbers(cuts) or (len(cuts) > 1 and any(low >= high for low, high in pairwise(cuts))):
+            raise DtreeError('"thresholds" must be a rising list')
+        return tuple(cuts)
+
+    def _groups(self, index: int, groups: Any) -> tuple[float, ...]:
+        if not isinstance(groups, list) or not all(isinstance(group, list) for group in groups):
+            raise DtreeError('"groups" must be a list of lists')
+        pairs = sorted(
+            (self._code(index, value), branch) for branch, group in enumerate(groups) for value in group
+        )
+        if not pairs or len(dict(pairs)) < len(pairs):
+            raise DtreeError('"groups" must name some values, each once')
+        codes, branches = zip(*pairs, strict=True)
+        return codes + branches
 
     def _code(self, index: int, value: Any) -> int:
         attribute = self.schema.attributes[index]

@@ -8,6 +8,8 @@ shared among the branches.
 from enum import IntEnum
 from typing import NamedTuple
 
+from dtcli.data.schema import Schema
+
 HEADER = 3  # the fields of a record before its parameters
 
 
@@ -17,6 +19,9 @@ class TestKind(IntEnum):
     VALUES = 0  # a branch for each declared value
     EQUALS = 1  # [value]: that value, then all the others
     CUTS = 2  # [rising thresholds]: a value equal to a threshold goes below it
+    GROUPS = 3  # [rising values, then the branch of each]: no answer for any other value
+    SIDES = 4  # [threshold, the branch up to it, the branch above it]: a surrogate
+    ALWAYS = 5  # [branch], whatever the row; a branch that the first test doesn't have is for missing values
 
 
 class Test(NamedTuple):
@@ -34,6 +39,26 @@ class Test(NamedTuple):
             )
             at = stop
         return tests
+
+    def groups(self, branches: int) -> list[list[int]]:
+        """Of a GROUPS test: the values that go down each branch."""
+        count = len(self.parameters) // 2
+        groups: list[list[int]] = [[] for _ in range(branches)]
+        for value, branch in zip(self.parameters[:count], self.parameters[count:], strict=True):
+            groups[int(branch)].append(int(value))
+        return groups
+
+    def branches(self, schema: Schema) -> int:
+        """Of a node's first test, not counting a branch for missing values."""
+        match self.kind:
+            case TestKind.VALUES:
+                return len(schema.attributes[self.attribute].values)
+            case TestKind.CUTS:
+                return len(self.parameters) + 1
+            case TestKind.GROUPS:
+                return int(max(self.parameters[len(self.parameters) // 2 :])) + 1
+            case _:
+                return 2
 
     def record(self) -> list[float]:
         return [self.kind, self.attribute, len(self.parameters), *self.parameters]

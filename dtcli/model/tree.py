@@ -8,8 +8,10 @@ import numpy as np
 from dtcli.data.table import Flags, Floats, Ints
 from dtcli.model.buffers import view
 from dtcli.model.kernels import walks
-from dtcli.model.records import Test
+from dtcli.model.records import HEADER, Test, TestKind
 from dtcli.model.tolerance import EPSILON
+
+WEIGHT, MEAN, SQUARED_ERROR = range(3)  # what a regression tree keeps in place of class counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,7 @@ class Tree:
     test_start: Ints  # a node's tests are records[test_start:test_stop]
     test_stop: Ints
     records: Floats
+    regression: bool = False
 
     @classmethod
     def leaf(cls, counts: Floats) -> "Tree":
@@ -45,7 +48,7 @@ class Tree:
 
     @cached_property
     def weights(self) -> Floats:
-        return np.asarray(self.counts.sum(axis=1))
+        return np.array(self.counts[:, WEIGHT] if self.regression else self.counts.sum(axis=1))
 
     @cached_property
     def most_branches(self) -> int:
@@ -63,7 +66,7 @@ class Tree:
     def parents(self) -> Ints:
         """The root is its own parent."""
         parents = np.zeros(len(self), np.int32)
-        parents[_ranges(self.first_child, self.branches)] = np.repeat(np.arange(len(self)), self.branches)
+        parents[ranges(self.first_child, self.branches)] = np.repeat(np.arange(len(self)), self.branches)
         return parents
 
     @cached_property
@@ -78,7 +81,14 @@ class Tree:
 
     def over_leaves(self, values: Floats) -> Floats:
         """For each node, the sum of `values` over the leaves below it."""
-        sums = np.where(self.branches == 0, values, 0.0)
+        return self.over_subtrees(np.where(self.branches == 0, values, 0.0))
+
+    def over_children(self, values: Floats) -> Floats:
+        return np.bincount(self.parents[1:], values[1:], len(self)).astype(float)
+
+    def over_subtrees(self, values: Floats) -> Floats:
+        """For each node, the sum of `values` over it and all the nodes below it."""
+        sums = values.astype(float)
         walks.add_upwards(view(self.first_child), view(self.branches), view(sums))
         return sums
 
@@ -92,6 +102,17 @@ class Tree:
         """The tree in which `nodes` are leaves."""
         return replace(self, branches=np.where(nodes, 0, self.branches)).compacted()
 
+    def with_fallbacks(self, branches: Ints) -> "Tree":
+        """The tree in which a row with no answer at a node takes the given branch, where that isn't -1."""
+        extra = np.zeros((len(self), HEADER + 1))
+        extra[:] = Test(TestKind.ALWAYS, 0, (0,)).record()
+        extra[:, HEADER] = branches
+        starts = np.column_stack([self.test_start, len(self.records) + np.arange(len(self)) * (HEADER + 1)])
+        lengths = np.column_stack([self.test_stop - self.test_start, (branches >= 0) * (HEADER + 1)])
+        records = np.append(self.records, extra)[ranges(starts.ravel(), lengths.ravel())]
+        edges = np.cumsum(np.append(0, lengths.sum(axis=1)), dtype=np.int32)
+        return replace(self, test_start=edges[:-1], test_stop=edges[1:], records=records)
+
     def compacted(self) -> "Tree":
         """The nodes that the root reaches, numbered by the tree's shape alone."""
         order, first_child = np.empty(len(self), np.int32), np.zeros(len(self), np.int32)
@@ -101,11 +122,13 @@ class Tree:
         branches = self.branches[order]
         lengths = np.where(branches > 0, self.test_stop[order] - self.test_start[order], 0)
         stops = np.cumsum(lengths, dtype=np.int32)
-        records = self.records[_ranges(self.test_start[order], lengths)]
-        return Tree(self.counts[order], first_child[:size], branches, stops - lengths, stops, records)
+        records = self.records[ranges(self.test_start[order], lengths)]
+        return Tree(
+            self.counts[order], first_child[:size], branches, stops - lengths, stops, records, self.regression
+        )
 
 
-def _ranges(starts: Ints, lengths: Ints) -> Ints:
+def ranges(starts: Ints, lengths: Ints) -> Ints:
     """Starts 7, 2 and lengths 2, 3 give 7, 8, 2, 3, 4."""
     offsets = np.cumsum(lengths) - lengths
     return np.asarray(np.repeat(starts - offsets, lengths) + np.arange(lengths.sum()), np.int32)

@@ -1,11 +1,11 @@
 """Removing the subtrees that make no fewer training errors than a leaf would."""
 
-from dtcli.model.buffers import view
-from dtcli.model.kernels.loss import Loss
+from dtcli.data.table import Floats
 from dtcli.model.tolerance import SLACK
 from dtcli.model.tree import Tree
+from dtcli.prune.verdicts import Verdicts
 
 
-def collapse(tree: Tree) -> Tree:
-    _, errors = Loss().as_leaves(view(tree.counts))
-    return tree.cut(tree.over_leaves(errors) >= errors - SLACK)
+def judge(tree: Tree, losses: Floats) -> Verdicts:
+    below = tree.over_leaves(losses)
+    return Verdicts(losses, below, below >= losses - SLACK, top_down=True)

@@ -1,7 +1,7 @@
 """C4.5's error-based pruning."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,24 +15,30 @@ from dtcli.model.tree import Tree
 from dtcli.prune.kernels.estimates import Estimator
 from dtcli.prune.kernels.raising import Raiser
 from dtcli.prune.sample import Sample
-from dtcli.prune.verdicts import children_first
+from dtcli.prune.verdicts import Verdicts, children_first
 
 # The top of a large tree is opened up so that the subtrees below can be pruned side by side. How far depends
 # on the data alone, since the order of a node's rows decides how their fractional weights round.
 LEAST_SHARED_ROWS = 10_000
 SHARED_LEVELS = 6
+_CHANGED = "counts", "first_child", "branches", "test_start", "test_stop"
 
 
-def prune(tree: Tree, confidence: float, training: Sample | None) -> Tree:
-    """Raises subtrees too, if it has the training rows."""
-    if training is None:
-        estimates = Estimator(confidence).leaves(view(tree.counts))
-        return tree.cut(children_first(tree, estimates, ALLOWANCE + EPSILON).cut)
+def judge(tree: Tree, confidence: float, costs: Floats | None) -> Verdicts:
+    """Without subtree raising, which needs no data."""
+    return children_first(tree, Estimator(confidence, costs).leaves(view(tree.counts)), ALLOWANCE + EPSILON)
 
-    copy = tree.compacted()
-    work = _Work(copy, training, confidence, np.full(len(tree), -1.0), np.ones(len(tree), np.uint8))
+
+def prune(
+    tree: Tree, confidence: float, costs: Floats | None, training: Sample, log: list[Any] | None
+) -> Tree:
+    """With subtree raising. `log` gets the verdicts in order, as `Raiser.record` writes them."""
+    copy = replace(tree, **{name: getattr(tree, name).copy() for name in _CHANGED})
+    work = _Work(
+        copy, training, confidence, costs, log, np.full(len(tree), -1.0), np.ones(len(tree), np.uint8)
+    )
     levels = [[_Subtree(0, training.rows, training.weights)]]
-    with feedback.stage("Pruning"):
+    with feedback.stage("Pruning"), threads.limit(None if log is None else 1):
         while levels[-1] and len(levels) < SHARED_LEVELS:
             levels.append([child for family in threads.each(work.children, levels[-1]) for child in family])
         while levels:
@@ -51,6 +57,8 @@ class _Work:
     tree: Tree
     sample: Sample
     confidence: float
+    costs: Floats | None
+    log: list[Any] | None
     estimates: Floats
     whole: NDArray[np.uint8]
 

@@ -1,17 +1,21 @@
-"""Reduced-error pruning: keep a subtree only if it does better than a leaf on rows it has never seen."""
+"""Keeping a test only if it does better than a leaf on rows that the tree has never seen."""
 
-import numpy as np
-
-from dtcli.model.buffers import view
-from dtcli.model.kernels.loss import Loss
+from dtcli.data.table import Floats
 from dtcli.model.tolerance import EPSILON
-from dtcli.model.tree import Tree
-from dtcli.prune.sample import Sample
-from dtcli.prune.verdicts import children_first
+from dtcli.model.tree import SQUARED_ERROR, Tree
+from dtcli.prune.verdicts import Verdicts, children_first
 
 
-def prune(tree: Tree, held_out: Sample) -> Tree:
-    counts = held_out.counts(tree)
-    labels = Loss().as_leaves(view(tree.counts))[0][tree.deciders]
-    errors = counts.sum(axis=1) - counts[np.arange(len(tree)), labels]
-    return tree.cut(children_first(tree, errors, EPSILON).cut)
+def judge(tree: Tree, held_out_losses: Floats, keep_ties: bool) -> Verdicts:
+    """Reduced-error pruning: the test comes with all that is kept below it."""
+    return children_first(tree, held_out_losses, -_tie(tree) if keep_ties else _tie(tree))
+
+
+def judge_early(tree: Tree, held_out_losses: Floats) -> Verdicts:
+    """Early stopping: the test's children are leaves."""
+    split = tree.over_children(held_out_losses)
+    return Verdicts(held_out_losses, split, held_out_losses - split < _tie(tree), top_down=True)
+
+
+def _tie(tree: Tree) -> float:
+    return EPSILON * float(tree.counts[0, SQUARED_ERROR] / tree.weights[0] if tree.regression else 1)

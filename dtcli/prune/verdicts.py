@@ -1,4 +1,4 @@
-"""What most pruning methods come down to: two costs at each node, and the cheaper one wins."""
+"""What pruning comes down to: two figures at each test, and a verdict."""
 
 from typing import NamedTuple
 
@@ -14,10 +14,12 @@ class Verdicts(NamedTuple):
     as_leaf: Floats
     as_subtree: Floats
     cut: Flags
+    top_down: bool = False  # nothing below a cut was looked at
 
 
-def children_first(tree: Tree, as_leaf: Floats, allowance: float) -> Verdicts:
+def children_first(tree: Tree, as_leaf: Floats, allowance: float, per_test: Floats | None = None) -> Verdicts:
     """A node becomes a leaf unless the subtree that is left below it costs at least `allowance` less."""
-    as_subtree, cut = np.zeros(len(tree)), np.empty(len(tree), np.uint8)
+    as_subtree = np.zeros(len(tree)) if per_test is None else per_test.copy()
+    cut = np.empty(len(tree), np.uint8)
     keep_cheaper(allowance, *map(view, (tree.first_child, tree.branches, as_leaf, as_subtree, cut)))
     return Verdicts(as_leaf, as_subtree, cut.view(bool))

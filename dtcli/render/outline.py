@@ -27,7 +27,7 @@ def outline(
     first_child, branches = tree.first_child.data, tree.branches.data
 
     def family(parent: int, level: int) -> list[Branch]:
-        worded = conditions(model.schema, tree.tests(parent)[0], number)
+        worded = conditions(model.schema, tree.tests(parent)[0], number)[: branches[parent]]
         first, last = first_child[parent], first_child[parent] + branches[parent] - 1
         room = depth is None or level + 1 < depth
         return [

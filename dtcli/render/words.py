@@ -1,8 +1,9 @@
 """The one place where a test's branches become words, for every view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
-from typing import NamedTuple, assert_never
+from itertools import pairwise
+from typing import NamedTuple
 
 from dtcli.data.schema import Attribute, Schema
 from dtcli.model.records import Test, TestKind
@@ -30,18 +31,31 @@ def exact_threshold(attribute: Attribute, threshold: float) -> str:
 def conditions(
     schema: Schema, test: Test, number: Callable[[Attribute, float], str] = exact_threshold
 ) -> list[Condition]:
-    """One condition for each branch of `test`, in order. `number` spells thresholds."""
+    """One condition for each branch of a node's test, and a last for any branch of missing values.
+
+    `number` spells thresholds.
+    """
     attribute = schema.attributes[test.attribute]
-    name = attribute.name
-    match test.kind:
-        case TestKind.VALUES:
-            return [Condition(name, "=", value) for value in attribute.values]
-        case TestKind.EQUALS:
-            value = attribute.values[int(test.parameters[0])]
-            return [Condition(name, "=", value), Condition(name, "!=", value)]
-        case TestKind.CUTS:
-            cuts = [number(attribute, threshold) for threshold in test.parameters]
-            between = [Condition(name, "in", f"({cuts[at - 1]}, {cuts[at]}]") for at in range(1, len(cuts))]
-            return [Condition(name, "<=", cuts[0]), *between, Condition(name, ">", cuts[-1])]
-        case _:
-            assert_never(test.kind)
+    name, values = attribute.name, attribute.values
+    if test.kind == TestKind.VALUES:
+        worded = [Condition(name, "=", value) for value in values]
+    elif test.kind == TestKind.EQUALS:
+        worded = [Condition(name, relation, values[int(test.parameters[0])]) for relation in ("=", "!=")]
+    elif test.kind == TestKind.GROUPS:
+        worded = [
+            among(name, [values[code] for code in group]) for group in test.groups(test.branches(schema))
+        ]
+    elif attribute.ordered:
+        edges = [0, *(int(cut) + 1 for cut in test.parameters), len(values)]
+        worded = [among(name, values[start:stop]) for start, stop in pairwise(edges)]
+    else:
+        cuts = [number(attribute, threshold) for threshold in test.parameters]
+        between = [Condition(name, "in", f"({low}, {high}]") for low, high in pairwise(cuts)]
+        worded = [Condition(name, "<=", cuts[0]), *between, Condition(name, ">", cuts[-1])]
+    return [*worded, Condition(name, "is", "missing")]
+
+
+def among(name: str, values: Sequence[str]) -> Condition:
+    if len(values) == 1:
+        return Condition(name, "=", values[0])
+    return Condition(name, "in", "{" + ", ".join(values) + "}")

@@ -3,6 +3,7 @@ cimport cython
 from dtcli.grow.kernels.candidates cimport Candidates
 from dtcli.grow.kernels.criteria cimport Scorer
 from dtcli.grow.kernels.cuts cimport CutFinder
+from dtcli.grow.kernels.intervals cimport IntervalFinder
 from dtcli.grow.kernels.subsets cimport SubsetFinder
 from dtcli.grow.kernels.tally cimport Tally
 
@@ -12,8 +13,14 @@ cdef class Chooser:
     cdef Scorer scorer
     cdef Candidates candidates
     cdef CutFinder cuts
+    cdef IntervalFinder intervals
     cdef SubsetFinder subsets
     cdef const int[::1] attributes
-    cdef const unsigned char[::1] nominal, averaged
+    cdef const unsigned char[::1] unordered, averaged
+    cdef const double[::1] costs
+    cdef double no_gain, average
+    cdef bint by_ratio, by_average, by_intervals, by_tan, costed
 
-    cdef Py_ssize_t choose(self) noexcept nogil
+    cdef Py_ssize_t choose(self, double min_gain) noexcept nogil
+    cdef double score(self, Py_ssize_t attribute) noexcept nogil
+    cdef double merit(self, Py_ssize_t attribute) noexcept nogil

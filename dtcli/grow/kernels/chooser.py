@@ -15,15 +15,19 @@ from dtcli.model.buffers import view
 if cython.compiled:
     from cython.cimports.dtcli.grow.kernels.candidates import Candidates
     from cython.cimports.dtcli.grow.kernels.cuts import CutFinder
+    from cython.cimports.dtcli.grow.kernels.intervals import IntervalFinder
     from cython.cimports.dtcli.grow.kernels.subsets import SubsetFinder
     from cython.cimports.dtcli.grow.kernels.tally import Tally
+    from cython.cimports.libc.math import pow
 else:
+    from math import pow
+
     from dtcli.grow.kernels.candidates import Candidates
     from dtcli.grow.kernels.cuts import CutFinder
+    from dtcli.grow.kernels.intervals import IntervalFinder
     from dtcli.grow.kernels.subsets import SubsetFinder
     from dtcli.grow.kernels.tally import Tally
 
-EPSILON = cython.declare(double, tolerance.EPSILON)
 SLACK = cython.declare(double, tolerance.SLACK)
 
 
@@ -31,12 +35,16 @@ class Chooser:
     def __init__(self, tally: Tally, plan: Any) -> None:
         self.tally, self.scorer = tally, tally.scorer
         self.candidates = Candidates(np.minimum(plan.ranking.levels, len(tally.label)))
-        self.cuts = CutFinder(tally, self.candidates, plan.ranking, plan.settings)
-        self.subsets = SubsetFinder(tally, self.candidates, plan.settings)
-        self.attributes, self.nominal = view(plan.attributes), view(plan.nominal)
-        self.averaged = view(plan.averaged)
+        self.cuts = CutFinder(tally, self.candidates, plan)
+        self.intervals, self.subsets = IntervalFinder(self.cuts), SubsetFinder(tally, self.candidates, plan)
+        self.attributes, self.unordered = view(plan.attributes), view(plan.unordered)
+        self.averaged, self.costs = view(plan.averaged), view(plan.cost_divisors)
+        self.no_gain, self.by_ratio = plan.no_gain, plan.by_ratio
+        self.by_average = plan.by_ratio and plan.settings.average_gain
+        self.by_intervals = plan.settings.numeric_splits == "intervals"
+        self.costed, self.by_tan = bool(plan.settings.attribute_costs), plan.settings.cost_criterion == "tan"
 
-    def choose(self) -> Index:
+    def choose(self, min_gain: double) -> Index:
         """The winning attribute, whose split is among the `candidates`, or -1."""
         self.scorer.open_node()
         self.tally.count_narrow()
@@ -44,11 +52,25 @@ class Chooser:
         for i in range(self.attributes.shape[0]):
             attribute = self.attributes[i]
             self.candidates.branches[attribute] = 0
-            if self.nominal[attribute]:
+            if self.unordered[attribute]:
                 self.subsets.propose(attribute)
+            elif self.by_intervals:
+                self.intervals.propose(attribute)
             else:
                 self.cuts.propose(attribute)
-        return _winner(self, _average_gain(self) - SLACK)
+        self.average = _average_gain(self) if self.by_average else -1.0
+        return _winner(self, max(self.average - SLACK, min_gain - self.scorer.tolerance))
+
+    def score(self, attribute: Index) -> double:
+        gain = self.candidates.gains[attribute]
+        return self.scorer.ratio(gain, self.candidates.split_infos[attribute]) if self.by_ratio else gain
+
+    def merit(self, attribute: Index) -> double:
+        """The score, set against the attribute's cost as Tan or Núñez does."""
+        score = self.score(attribute)
+        if not self.costed:
+            return score
+        return (score * score if self.by_tan else pow(2.0, score) - 1) / self.costs[attribute]
 
 
 @cython.cfunc
@@ -72,11 +94,16 @@ def _average_gain(chooser: Chooser) -> double:
 def _winner(chooser: Chooser, least_gain: double) -> Index:
     winner: Index = -1
     best: double = 0.0
+    tie = chooser.scorer.tolerance
     for i in range(chooser.attributes.shape[0]):
         attribute = chooser.attributes[i]
-        gain = chooser.candidates.gains[attribute]
-        if chooser.candidates.branches[attribute] and gain >= least_gain:
-            ratio = chooser.scorer.ratio(gain, chooser.candidates.split_infos[attribute])
-            if ratio - best > EPSILON:
-                winner, best = attribute, ratio
+        usable: cython.bint = chooser.candidates.branches[attribute] > 0
+        if (
+            usable
+            and chooser.candidates.gains[attribute] >= least_gain
+            and chooser.score(attribute) - chooser.no_gain > tie
+        ):
+            merit = chooser.merit(attribute)
+            if winner < 0 or merit - best > (tie * best if chooser.costed else tie):  # costs come in any unit
+                winner, best = attribute, merit
     return winner

@@ -6,7 +6,9 @@ cdef class Scorer:
     cdef const double[::1] table
     cdef readonly Py_ssize_t width, zero, node, unknown, left, span, spare, rest, free
     cdef Py_ssize_t known
-    cdef double node_size, node_impurity, before
+    cdef Py_ssize_t measure
+    cdef double node_size, node_impurity, before, tolerance
+    cdef bint own_branch
 
     cdef inline double xlogx(self, double x) noexcept nogil
     cdef void clear(self, Py_ssize_t at) noexcept nogil
@@ -18,4 +20,5 @@ cdef class Scorer:
     cdef void open_attribute(self) noexcept nogil
     cdef double gain(self, double after) noexcept nogil
     cdef double split_info(self, double spread) noexcept nogil
+    cdef double two_way_split_info(self, double side) noexcept nogil
     cdef double ratio(self, double gain, double split_info) noexcept nogil

@@ -1,7 +1,11 @@
 """How impure a set of rows is, and how much a split gains.
 
 A *vector* is a place in `pad` that holds a set's size, and then `width` class counts. An *impurity* here is
-the set's entropy times its size, so those of a split's branches simply add up.
+the set's entropy, Gini index or error rate times its size, so those of a split's branches simply add up.
+
+With a numeric class a vector holds one sum, of the values' distances from the node's mean in standard
+deviations. Gini's formula then differs from the squared error by a term that every split shares, and a gain
+is the share of the variance that a split explains.
 """
 
 from __future__ import annotations
@@ -13,6 +17,7 @@ import numpy as np
 from cython import Py_ssize_t as Index
 from cython import double
 
+from dtcli.grow.impurity import Impurity
 from dtcli.model import tolerance
 from dtcli.model.buffers import view
 
@@ -22,12 +27,16 @@ else:
     from math import log2
 
 EPSILON = cython.declare(double, tolerance.EPSILON)
+ENTROPY = cython.declare(Index, Impurity.ENTROPY)
+ERROR = cython.declare(Index, Impurity.ERROR)
 
 
 class Scorer:
-    def __init__(self, width: int, room: int, xlogx: Any) -> None:
+    def __init__(
+        self, width: int, room: int, xlogx: Any, measure: int, tolerance: float, own_branch: bool
+    ) -> None:
         """With `room` for count tables, from `free` on. `xlogx` tabulates the whole numbers."""
-        self.width = width
+        self.width, self.measure, self.tolerance, self.own_branch = width, measure, tolerance, own_branch
         places = range(0, 8 * (width + 1), width + 1)
         self.zero, self.node, self.unknown, self.left, self.span, self.spare, self.rest, self.free = places
         self.pad = view(np.zeros(self.free + room))
@@ -53,10 +62,20 @@ class Scorer:
 
     def impurity(self, at: Index, without: Index) -> double:
         """Of the rows in one vector but not in another, which may be `zero`."""
-        impurity = self.xlogx(self.pad[at] - self.pad[without])
+        size = self.pad[at] - self.pad[without]
+        order: double = 0.0
+        if self.measure == ENTROPY:
+            for k in range(1, self.width + 1):
+                order += self.xlogx(self.pad[at + k] - self.pad[without + k])
+            return self.xlogx(size) - order
+        if self.measure == ERROR:
+            for k in range(1, self.width + 1):
+                order = max(order, self.pad[at + k] - self.pad[without + k])
+            return size - order
         for k in range(1, self.width + 1):
-            impurity -= self.xlogx(self.pad[at + k] - self.pad[without + k])
-        return impurity
+            count = self.pad[at + k] - self.pad[without + k]
+            order += count * count
+        return size - order / size if size >= EPSILON else 0.0
 
     def two_way(self, side: Index, whole: Index) -> double:
         """The impurity that is left when `side` is parted from the rest of `whole`."""
@@ -74,16 +93,52 @@ class Scorer:
         else:
             self.known = self.rest
             self.subtract(self.known, self.node, self.unknown)
-            self.before = self.impurity(self.known, self.zero)
+            if self.own_branch:
+                self.before = self.node_impurity - self.impurity(self.unknown, self.zero)
+            else:
+                self.before = self.impurity(self.known, self.zero)
 
     def gain(self, after: double) -> double:
         """Of a split whose branches' impurities sum to `after`; scaled by the share of known rows."""
         gain = (self.before - after) / self.node_size
-        return 0.0 if abs(gain * self.pad[self.known]) < EPSILON else gain
+        return 0.0 if abs(gain * self.pad[self.known]) < self.tolerance else gain
 
     def split_info(self, spread: double) -> double:
         """Given the sum of xlogx over the branches' sizes. The unknown rows are one more branch."""
         return (self.xlogx(self.node_size) - spread - self.xlogx(self.pad[self.unknown])) / self.node_size
 
+    def two_way_split_info(self, side: double) -> double:
+        return self.split_info(self.xlogx(side) + self.xlogx(self.pad[self.known] - side))
+
     def ratio(self, gain: double, split_info: double) -> double:
         return 0.0 if abs(split_info * self.node_size) < EPSILON else gain / split_info
+
+    def impurities(self, vectors: cython.const[double][:, ::1]) -> Any:
+        impurities: double[::1] = view(np.empty(vectors.shape[0]))
+        for row in range(vectors.shape[0]):
+            _fill(self, self.spare, vectors, row)
+            impurities[row] = self.impurity(self.spare, self.zero)
+        return np.asarray(impurities)
+
+    def score(self, vectors: cython.const[double][:, ::1]) -> tuple[float, float, float]:
+        """The gain, split info and ratio from a vector for each branch, and a last for the unknown rows."""
+        self.clear(self.node)
+        after: double = 0.0
+        spread: double = 0.0
+        for row in range(vectors.shape[0]):
+            _fill(self, self.unknown, vectors, row)
+            self.add(self.node, self.unknown)
+            if row < vectors.shape[0] - 1:
+                after += self.impurity(self.unknown, self.zero)
+                spread += self.xlogx(self.pad[self.unknown])
+        self.open_node()
+        self.open_attribute()
+        gain, split_info = self.gain(after), self.split_info(spread)
+        return gain, split_info, self.ratio(gain, split_info)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _fill(scorer: Scorer, at: Index, vectors: cython.const[double][:, ::1], row: Index) -> cython.void:
+    for k in range(scorer.width + 1):
+        scorer.pad[at + k] = vectors[row, k]

@@ -13,10 +13,14 @@ cdef class CutFinder:
     cdef const long long[::1] starts
     cdef const int[::1] reaches
     cdef double[::1] terms
-    cdef double min_leaf, least, gain, left_size
+    cdef const unsigned char[::1] nominal
+    cdef double min_leaf, least, gain, left_size, before, no_gain
     cdef Py_ssize_t classes, first_value, reach, cut, cuts
-    cdef bint mdl_correction
+    cdef bint mdl_correction, least_side, ordinal
 
+    cdef void load(self, Py_ssize_t attribute) noexcept nogil
+    cdef bint find(self, Py_ssize_t attribute) noexcept nogil
+    cdef double penalty(self) noexcept nogil
     cdef void propose(self, Py_ssize_t attribute) noexcept nogil
-    cdef void search(self, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t whole) noexcept nogil
+    cdef void search(self, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t whole, double before) noexcept nogil
     cdef double threshold(self, Py_ssize_t cut) noexcept nogil

@@ -9,7 +9,7 @@ import numpy as np
 from cython import Py_ssize_t as Index
 from cython import double
 
-from dtcli.model import tolerance
+from dtcli.model import records, tolerance
 from dtcli.model.buffers import enlarged
 from dtcli.model.tree import Tree
 
@@ -17,6 +17,7 @@ if cython.compiled:
     from cython.cimports.dtcli.grow.kernels.candidates import Candidates
     from cython.cimports.dtcli.grow.kernels.chooser import Chooser
     from cython.cimports.dtcli.grow.kernels.stack import Stack
+    from cython.cimports.dtcli.grow.kernels.surrogates import SurrogateFinder
     from cython.cimports.dtcli.grow.kernels.tally import Tally
     from cython.cimports.dtcli.model.kernels.loss import Loss
     from cython.cimports.dtcli.model.kernels.router import Router
@@ -24,10 +25,12 @@ else:
     from dtcli.grow.kernels.candidates import Candidates
     from dtcli.grow.kernels.chooser import Chooser
     from dtcli.grow.kernels.stack import Stack
+    from dtcli.grow.kernels.surrogates import SurrogateFinder
     from dtcli.grow.kernels.tally import Tally
     from dtcli.model.kernels.loss import Loss
     from dtcli.model.kernels.router import Router
 
+ALWAYS = cython.declare(Index, records.TestKind.ALWAYS)
 EPSILON = cython.declare(double, tolerance.EPSILON)
 
 
@@ -39,18 +42,26 @@ class Grower(Router):
     stack: Stack
     tally: Tally
     chooser: Chooser
+    surrogates: SurrogateFinder
     loss: Loss
     min_node: double
+    min_gain: double
+    max_depth: double
+    by_surrogates: cython.bint
     node_count: Index
     record_count: Index
     settled = cython.declare(double, visibility="readonly")  # the weight that has reached a leaf
 
     def __init__(self, stack: Stack, plan: Any) -> None:
-        self.stack, self.tally = stack, Tally(stack, plan.ranking)
+        self.stack, self.tally = stack, Tally(stack, plan)
         self.chooser, self.loss = Chooser(self.tally, plan), Loss()
-        Router.__init__(self, Tree.leaf(np.zeros(self.tally.scorer.width)), plan.ranking.cells)
+        self.surrogates = SurrogateFinder(self.chooser.cuts, plan)
+        Router.__init__(
+            self, Tree.leaf(np.zeros(len(plan.ranking.table.schema.classes) or 3)), plan.ranking.cells
+        )
         self.node_count, self.record_count, self.settled = 1, 0, 0.0
-        self.min_node = 2 * plan.settings.min_leaf
+        self.min_node, self.min_gain, self.max_depth = plan.min_node, plan.settings.min_gain, plan.max_depth
+        self.by_surrogates = plan.settings.missing == "surrogates"
 
     def grow(self, work: Index) -> bool:
         """Grow nodes until about `work` cells have been read. False once the subtree is complete."""
@@ -59,35 +70,116 @@ class Grower(Router):
                 self.stack.pop()
                 work -= (self.stack.size + 16) * self.chooser.attributes.shape[0]
                 node = self.stack.node
-                if self.stack.next_branch or self.decide(node):
+                if self.stack.next_branch:
                     self.assign(node, self.stack.row, 0, self.stack.size, self.stack.branch)
+                if self.stack.next_branch or self.decide(node):
                     self.stack.split(self.first_child[node], self.branches[node], self.min_node)
                 else:
-                    self.settled += self.loss.size
+                    self.settled += self.tally.scorer.pad[self.tally.scorer.node]
         return self.stack.waiting > 0
+
+    def examine(self) -> tuple[int, float, dict[int, Any]]:
+        """Score the waiting node, even if it is to be a leaf.
+
+        Returns the winner, the average gain, and each usable attribute's test, gain, split info and merit.
+        """
+        self.stack.pop()
+        self.count(0)
+        winner = self.chooser.choose(self.least_gain(0))
+        found: Candidates = self.chooser.candidates
+        splits = {}
+        attribute: Index
+        for attribute in np.flatnonzero(found.branches).tolist():
+            record = np.asarray(found.records)[found.starts[attribute] : found.stops[attribute]].tolist()
+            scores = [found.gains[attribute], found.split_infos[attribute], self.chooser.merit(attribute)]
+            splits[attribute] = (records.Test.parse(record)[0], *scores)
+        return winner, self.chooser.average, splits
 
     def tree(self) -> Tree:
         links = [self.first_child, self.branches, self.test_start, self.test_stop]
-        arrays = [np.asarray(array)[: self.node_count] for array in [self.counts, *links]]
-        arrays.append(np.asarray(self.records)[: self.record_count])
+        arrays: list[Any] = [np.asarray(array)[: self.node_count] for array in [self.counts, *links]]
+        arrays += [np.asarray(self.records)[: self.record_count], self.tally.numeric]
         return Tree(*arrays)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def decide(self, node: Index) -> cython.int:
-        """Count the node's rows, and give it a test and children if it should have them."""
-        self.tally.count_classes(self.counts, node)
-        self.loss.judge(self.counts, node)
-        if self.min_node - self.loss.size > EPSILON or self.loss.errors < EPSILON:
+        """Count the node's rows. If it should have a test, give it one, children, and rows' branches."""
+        impure = self.count(node)
+        size = self.tally.scorer.pad[self.tally.scorer.node]
+        if not impure or self.min_node - size > EPSILON or self.stack.depth >= self.max_depth:
             return False
-        winner = self.chooser.choose()
+        winner = self.chooser.choose(self.least_gain(node))
         if winner < 0:
             return False
-        self.test_start[node] = self.record_count
+        self.test_start[node], self.branches[node] = (
+            self.record_count,
+            self.chooser.candidates.branches[winner],
+        )
         self.append_test(node, self.chooser.candidates, winner)
-        self.add_children(node, self.chooser.candidates.branches[winner])
+        self.assign(node, self.stack.row, 0, self.stack.size, self.stack.branch)
+        if self.by_surrogates:
+            self.append_surrogates(node, winner)
+        elif self.tally.scorer.own_branch and self.any_unknown(node):
+            self.append_fallback(node, self.branches[node])
+            self.branches[node] += 1
+        self.add_children(node)
         return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def count(self, node: Index) -> cython.bint:
+        """Whether the node's rows differ in their class."""
+        if self.tally.numeric:
+            self.tally.count_numbers(self.counts, node)
+            return self.counts[node, 2] > 0.0
+        self.tally.count_classes(self.counts, node)
+        self.loss.judge(self.counts, node)
+        return self.loss.errors >= EPSILON
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def least_gain(self, node: Index) -> double:
+        """For a numeric class, gains are shares of the node's variance, but the setting is in its units."""
+        if self.tally.numeric and self.counts[node, 2] > 0.0:
+            return self.min_gain * self.counts[node, 0] / self.counts[node, 2]
+        return self.min_gain
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def any_unknown(self, node: Index) -> cython.bint:
+        unknown: cython.bint = False
+        for i in range(self.stack.size):
+            unknown |= self.stack.branch[i] == self.branches[node]
+        return unknown
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def append_surrogates(self, node: Index, primary: Index) -> cython.int:
+        self.surrogates.find(primary)
+        attribute = self.surrogates.next_best()
+        while attribute >= 0:
+            self.append_test(node, self.chooser.candidates, attribute)
+            attribute = self.surrogates.next_best()
+        self.append_fallback(node, self.surrogates.majority)
+        if self.any_unknown(node):
+            self.assign(node, self.stack.row, 0, self.stack.size, self.stack.branch)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def append_fallback(self, node: Index, branch: Index) -> cython.int:
+        self.chooser.candidates.end = 0
+        self.chooser.candidates.begin(ALWAYS, 0)
+        self.chooser.candidates.add(branch)
+        self.chooser.candidates.offer(0, 0.0, 0.0)
+        return self.append_test(node, self.chooser.candidates, 0)
 
     @cython.cfunc
     @cython.nogil
@@ -106,9 +198,9 @@ class Grower(Router):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def add_children(self, node: Index, count: Index) -> cython.int:
-        self.first_child[node], self.branches[node] = self.node_count, count
-        self.node_count += count
+    def add_children(self, node: Index) -> cython.int:
+        self.first_child[node] = self.node_count
+        self.node_count += self.branches[node]
         if self.node_count > self.branches.shape[0]:
             with cython.gil:
                 self.enlarge(self.node_count + 256)

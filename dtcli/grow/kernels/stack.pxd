@@ -14,5 +14,6 @@ cdef class Stack:
         Py_ssize_t next_branch,
     ) except -1 nogil
     cdef void pop(self) noexcept nogil
+    cdef void restore_weights(self) noexcept nogil
     cdef Py_ssize_t strip(self, Py_ssize_t number) noexcept nogil
     cdef int split(self, Py_ssize_t first_child, Py_ssize_t branches, double least) except -1 nogil

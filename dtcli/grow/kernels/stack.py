@@ -71,6 +71,9 @@ class Stack:
         )
         for i in range(self.size):
             self.row[i] = self.rows[self.offset + i]
+        self.restore_weights()
+
+    def restore_weights(self) -> None:
         for i in range(self.size):
             self.weight[i] = self.weights[self.offset + i]
 

@@ -9,7 +9,10 @@ cdef class SubsetFinder:
     cdef Tally tally
     cdef Scorer scorer
     cdef Candidates candidates
-    cdef double least
-    cdef bint binary
+    cdef double least, no_gain, gain, side
+    cdef bint binary, subsets, by_ratio, blocked
+    cdef double[::1] keys
+    cdef int[::1] order
+    cdef unsigned char[::1] inside
 
     cdef void propose(self, Py_ssize_t attribute) noexcept nogil

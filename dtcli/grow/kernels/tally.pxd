@@ -9,12 +9,15 @@ cdef class Tally:
     cdef Scorer scorer
     cdef const unsigned char[:, ::1] narrow
     cdef const int[::1] classes, levels, slots, list_numbers, narrow_attributes
+    cdef const double[::1] numbers
+    cdef double[::1] amount
     cdef unsigned short[::1] label, renumbered
     cdef long long[::1] tables, vectors, codes
     cdef Py_ssize_t tables_end, strip, known_rows, items
-    cdef bint unit_weights, in_runs
+    cdef bint unit_weights, in_runs, numeric
 
     cdef void count_classes(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
+    cdef void count_numbers(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
     cdef void count_narrow(self) noexcept nogil
     cdef void load(self, Py_ssize_t attribute, bint need_runs) noexcept nogil
     cdef Py_ssize_t code(self, Py_ssize_t item) noexcept nogil

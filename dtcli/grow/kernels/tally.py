@@ -18,23 +18,31 @@ from dtcli.model.buffers import view
 if cython.compiled:
     from cython.cimports.dtcli.grow.kernels.criteria import Scorer
     from cython.cimports.dtcli.grow.kernels.stack import Stack
+    from cython.cimports.libc.math import sqrt
 else:
+    from math import sqrt
+
     from dtcli.grow.kernels.criteria import Scorer
     from dtcli.grow.kernels.stack import Stack
 
 
 class Tally:
-    def __init__(self, stack: Stack, ranking: Any) -> None:
+    def __init__(self, stack: Stack, plan: Any) -> None:
+        ranking = plan.ranking
         schema, rows = ranking.table.schema, len(stack.row)
         self.stack = stack
-        self.classes = view(ranking.table.target)
+        self.numeric = schema.regression
+        if self.numeric:
+            self.numbers, self.amount = view(ranking.table.target), view(np.empty(rows))
+        else:
+            self.classes, self.amount = view(ranking.table.target), stack.weight
         self.narrow, self.slots = view(ranking.cells.narrow), view(ranking.cells.slots)
         self.levels, self.narrow_attributes = view(ranking.levels), view(ranking.narrow)
         list_numbers = np.zeros(len(ranking.levels), np.int32)
         list_numbers[ranking.listed] = range(len(ranking.listed))
         self.list_numbers = view(list_numbers)
 
-        width = len(schema.classes)
+        width = max(len(schema.classes), 2)
         self.label, self.renumbered = (
             view(np.empty(rows, np.uint16)),
             view(np.empty(width, np.uint16)),
@@ -43,7 +51,14 @@ class Tally:
         self.vectors, self.codes = map(view, np.empty((2, min(ranking.levels.max(), rows) + 1), np.int64))
         bins = int(ranking.levels[ranking.narrow].sum()) + len(ranking.narrow)
         runs = min(max(len(attribute.values) for attribute in schema.attributes), rows)
-        self.scorer = Scorer(width, (bins + runs) * (width + 1) + rows, ranking.xlogx)
+        self.scorer = Scorer(
+            width,
+            (bins + runs) * (width + 1) + rows,
+            ranking.xlogx,
+            plan.measure,
+            plan.tolerance,
+            plan.settings.missing == "branch",
+        )
 
     def count_classes(self, counts: double[:, ::1], node: Index) -> None:
         """Fill the node's `counts`, and label its rows. Only classes that are present take up a label."""
@@ -68,6 +83,31 @@ class Tally:
             for i in range(self.stack.size):
                 self.label[i] = self.renumbered[self.label[i]]
 
+    def count_numbers(self, counts: double[:, ::1], node: Index) -> None:
+        """Fill in the node's weight, mean and squared error, and each row's standardised `amount`."""
+        size: double = 0.0
+        shift: double = 0.0
+        origin = self.numbers[self.stack.row[0]]  # so that equal values leave no error at all
+        for i in range(self.stack.size):
+            self.amount[i] = self.numbers[self.stack.row[i]] - origin
+            size += self.stack.weight[i]
+            shift += self.stack.weight[i] * self.amount[i]
+        shift = shift / size if size > 0.0 else 0.0
+        squares: double = 0.0
+        for i in range(self.stack.size):
+            self.amount[i] -= shift
+            squares += self.stack.weight[i] * self.amount[i] * self.amount[i]
+        counts[node, 0], counts[node, 1], counts[node, 2] = size, origin + shift, squares
+
+        scale = sqrt(size) / sqrt(squares) if squares > 0.0 else 0.0
+        total: double = 0.0
+        for i in range(self.stack.size):
+            self.label[i] = 0
+            self.amount[i] *= self.stack.weight[i] * scale
+            total += self.amount[i]
+        self.scorer.width, self.unit_weights = 1, False
+        self.scorer.pad[self.scorer.node], self.scorer.pad[self.scorer.node + 1] = size, total
+
     def count_narrow(self) -> None:
         """Count all narrow attributes in one pass, which reads each row's codes side by side."""
         stride = self.scorer.width + 1
@@ -79,10 +119,9 @@ class Tally:
         for k in range(self.scorer.free, at):
             self.scorer.pad[k] = 0.0
         for i in range(self.stack.size if self.tables.shape[0] else 0):
-            row, weight = self.stack.row[i], self.stack.weight[i]
-            column: Index = 1 + self.label[i]
-            for slot in range(self.tables.shape[0]):
-                self.scorer.pad[self.tables[slot] + self.narrow[row, slot] * stride + column] += weight
+            _count_row(self, self.stack.row[i], stride, 1 + self.label[i], self.amount[i])
+            if self.numeric:
+                _count_row(self, self.stack.row[i], stride, 0, self.stack.weight[i])
 
     def load(self, attribute: Index, need_runs: cython.bint) -> None:
         if self.slots[attribute] >= 0:
@@ -109,21 +148,41 @@ class Tally:
             return
         low: longlong = 0xFFFFFFFF
         for item in range(self.stack.offset + start, self.stack.offset + stop):
-            i = self.stack.lists[self.strip, item] & low
-            self.scorer.pad[at + 1 + self.label[i]] += self.stack.weight[i]
-        _add_up(self.scorer, at)
+            _count_entry(self, at, self.stack.lists[self.strip, item] & low)
+        _add_up(self, at)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _add_up(scorer: Scorer, at: Index) -> double:
-    size: double = 0.0
-    for k in range(1, scorer.width + 1):
-        size += scorer.pad[at + k]
-    scorer.pad[at] = size
-    return size
+def _count_row(tally: Tally, row: Index, stride: Index, column: Index, amount: double) -> cython.void:
+    for slot in range(tally.tables.shape[0]):
+        tally.scorer.pad[tally.tables[slot] + tally.narrow[row, slot] * stride + column] += amount
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _count_entry(tally: Tally, at: Index, i: Index) -> cython.void:
+    tally.scorer.pad[at + 1 + tally.label[i]] += tally.amount[i]
+    if tally.numeric:
+        tally.scorer.pad[at] += tally.stack.weight[i]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _add_up(tally: Tally, at: Index) -> double:
+    """A vector's size. That of class counts is their sum, which is quicker found once than kept up."""
+    if not tally.numeric:
+        size: double = 0.0
+        for k in range(1, tally.scorer.width + 1):
+            size += tally.scorer.pad[at + k]
+        tally.scorer.pad[at] = size
+    return tally.scorer.pad[at]
 
 
 @cython.cfunc
@@ -133,9 +192,9 @@ def _load_table(tally: Tally, at: Index, levels: Index) -> cython.void:
     items: Index = 0
     for code in range(levels):
         tally.vectors[items], tally.codes[items] = at, code
-        items += _add_up(tally.scorer, at) > 0.0
+        items += _add_up(tally, at) > 0.0
         at += tally.scorer.width + 1
-    if _add_up(tally.scorer, at) > 0.0:
+    if _add_up(tally, at) > 0.0:
         tally.scorer.subtract(tally.scorer.unknown, at, tally.scorer.zero)
     else:
         tally.scorer.pad[tally.scorer.unknown] = 0.0
@@ -173,7 +232,7 @@ def _count_runs(tally: Tally) -> cython.void:
             runs += 1
             for k in range(stride):
                 tally.scorer.pad[at + k] = 0.0
-        tally.scorer.pad[at + 1 + tally.label[entry & low]] += tally.stack.weight[entry & low]
+        _count_entry(tally, at, entry & low)
     for run in range(runs):
-        _add_up(tally.scorer, tally.vectors[run])
+        _add_up(tally, tally.vectors[run])
     tally.in_runs, tally.items = True, runs

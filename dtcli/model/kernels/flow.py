@@ -30,11 +30,13 @@ EPSILON = cython.declare(double, tolerance.EPSILON)
 
 
 class Flow(Router):
-    def __init__(self, tree: Any, cells: Cells, node: int, rows: Any, weights: Any) -> None:
-        """Ready to visit `node` with these rows. Unknown values are shared as in training."""
+    def __init__(
+        self, tree: Any, cells: Cells, node: int, rows: Any, weights: Any, fresh_shares: bool
+    ) -> None:
+        """Ready to visit `node`. Unknown values are shared as in training, or afresh as these rows go."""
         Router.__init__(self, tree, cells)
         self.node_weights = view(tree.weights)
-        self.fresh_shares = self.met_unknown = False
+        self.fresh_shares, self.met_unknown = fresh_shares, False
         self.rows, self.weights = view(np.array(rows, np.int32)), view(np.array(weights, float))
         self.branch, self.spare_rows = map(view, np.empty((2, len(rows)), np.int32))
         self.spare_weights = view(np.empty(len(rows)))
@@ -124,8 +126,9 @@ class Flow(Router):
         unknown: Index = self.edges[count - 1]
         total = _weigh_branches(self, count) if unknown < self.stop else 0.0
         self.met_unknown |= unknown < self.stop
-        start = self.start
-        for b in range(count):
+        b: Index
+        for b in range(count - 1, -1, -1):
+            start: Index = self.edges[b - 1] if b else self.start
             share: double = 0.0
             if unknown < self.stop:
                 share = self.known[b] / total if total >= EPSILON else 1.0 / count
@@ -135,7 +138,6 @@ class Flow(Router):
             if shared:
                 self.shared_firsts[self.waiting - 1], self.shared_lasts[self.waiting - 1] = unknown, self.stop
                 self.shares[self.waiting - 1] = share
-            start = self.edges[b]
         return 0
 
     def add_classes(self, classes: cython.const[cython.int][::1], counts: double[:, ::1], at: Index) -> None:
@@ -167,6 +169,27 @@ class Flow(Router):
                     self.fan_out()
         return self.waiting > 0
 
+    def measure(
+        self,
+        target: cython.const[double][::1],
+        means: cython.const[double][::1],
+        sums: double[:, ::1],
+        work: Index,
+    ) -> bool:
+        """Like `count`, for a numeric class: sums the weight, the squared error and its square."""
+        with cython.nogil:
+            work += self.work
+            while self.waiting and self.work < work:
+                self.enter()
+                for i in range(self.start, self.stop):
+                    error = target[self.rows[i]] - means[self.node]
+                    sums[self.node, 0] += self.weights[i]
+                    sums[self.node, 1] += self.weights[i] * error * error
+                    sums[self.node, 2] += self.weights[i] * error * error * error * error
+                if self.branches[self.node]:
+                    self.fan_out()
+        return self.waiting > 0
+
     def descend(self) -> list[tuple[int, Any, Any]]:
         """Make the one waiting visit. Returns the children reached, each with its rows and weights."""
         with cython.nogil:
@@ -179,7 +202,7 @@ class Flow(Router):
             children.append(
                 (self.node, np.asarray(self.rows)[entries].copy(), np.asarray(self.weights)[entries].copy())
             )
-        return children[::-1]
+        return children
 
 
 @cython.cfunc

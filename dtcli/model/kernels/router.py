@@ -16,6 +16,8 @@ HEADER = cython.declare(Index, records.HEADER)
 VALUES = cython.declare(Index, records.TestKind.VALUES)
 EQUALS = cython.declare(Index, records.TestKind.EQUALS)
 CUTS = cython.declare(Index, records.TestKind.CUTS)
+SIDES = cython.declare(Index, records.TestKind.SIDES)
+ALWAYS = cython.declare(Index, records.TestKind.ALWAYS)
 
 
 class Router:
@@ -39,16 +41,30 @@ class Router:
     def answer(self, at: Index, row: Index) -> Index:
         """The branch that the record at `at` gives the row, or -1."""
         kind = cython.cast(Index, self.records[at])
-        value = self.cell(cython.cast(Index, self.records[at + 1]), row)
         count = cython.cast(Index, self.records[at + 2])
         first = at + HEADER
+        if kind == ALWAYS:
+            return cython.cast(Index, self.records[first])
+        value = self.cell(cython.cast(Index, self.records[at + 1]), row)
         if value != value:
             return -1
         if kind == VALUES:
             return cython.cast(Index, value)
         if kind == EQUALS:
             return value != self.records[first]
-        return _count_below(self, first, count, value)
+        if kind == CUTS:
+            return _count_below(self, first, count, value)
+        if kind == SIDES:
+            return cython.cast(Index, self.records[first + 1 + (value > self.records[first])])
+        count >>= 1
+        place = first + _count_below(self, first, count, value)
+        if place == first + count or self.records[place] != value:
+            return -1
+        return cython.cast(Index, self.records[place + count])
+
+    def answers(self, records: cython.const[cython.int][::1], row: Index) -> list[int]:
+        """What each of these records, given by where it starts, answers for the row."""
+        return [self.answer(records[i], row) for i in range(records.shape[0])]
 
     def assign(
         self,

@@ -6,7 +6,7 @@ import cython
 from cython import Py_ssize_t as Index
 from cython import double
 
-from dtcli.model.records import HEADER
+from dtcli.model.records import HEADER, TestKind
 
 
 def add_downwards(parents: cython.const[cython.int][::1], sums: double[::1]) -> None:
@@ -55,8 +55,10 @@ def collect_attributes(
     found: set[int],
 ) -> None:
     header: Index = HEADER
+    always: Index = TestKind.ALWAYS
     for node in range(starts.shape[0]):
         at: Index = starts[node]
         while at < stops[node]:
-            found.add(cython.cast(Index, records[at + 1]))
+            if records[at] != always:
+                found.add(cython.cast(Index, records[at + 1]))
             at += header + cython.cast(Index, records[at + 2])

@@ -6,5 +6,6 @@ from dtcli.model.kernels.loss cimport Loss
 cdef class Estimator:
     cdef Loss loss
     cdef double confidence, z
+    cdef const double[::1] typical_costs
 
     cdef double leaf(self, const double[:, ::1] counts, Py_ssize_t node) noexcept nogil

@@ -25,20 +25,25 @@ EPSILON = cython.declare(double, tolerance.EPSILON)
 
 
 class Estimator:
-    def __init__(self, confidence: float) -> None:
-        self.loss = Loss()
+    def __init__(self, confidence: float, costs: Any) -> None:
+        self.loss = Loss(costs)
+        if costs is not None:
+            self.typical_costs = view(costs.sum(axis=0) / max(len(costs) - 1, 1))
         self.confidence = max(float(np.float32(confidence)), 1e-45)  # J48 holds it in a float
         self.z = -NormalDist().inv_cdf(self.confidence)
 
     def leaf(self, counts: cython.const[double][:, ::1], node: Index) -> double:
-        self.loss.judge(counts, node)
+        label = self.loss.judge(counts, node)
         size, errors = self.loss.size, self.loss.errors
         if size < EPSILON:
             return 0.0
-        if errors >= 1:
-            return errors + _extra_errors(self.z, size, errors)
-        with_none = size * (1 - pow(self.confidence, 1 / size))
-        return errors + with_none + errors * (_extra_errors(self.z, size, 1.0) - with_none)
+        extra = _extra_errors(self.z, size, max(errors, 1.0))
+        if errors < 1:
+            with_none = size * (1 - pow(self.confidence, 1 / size))
+            extra = with_none + errors * (extra - with_none)
+        if self.loss.costed:  # errors to come cost what those seen did, counting one typical error among them
+            extra *= (self.loss.cost + self.typical_costs[label]) / (errors + 1)
+        return self.loss.cost + extra
 
     def leaves(self, counts: cython.const[double][:, ::1]) -> Any:
         estimates: double[::1] = view(np.empty(counts.shape[0]))

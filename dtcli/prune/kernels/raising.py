@@ -41,11 +41,15 @@ class Raiser(Flow):
     scratch: double[:, ::1]
     opened: longlong[:, ::1]  # for each test that awaits judging: its node, and its largest branch's entries
     depth: Index
+    stop_early: cython.bint
+    logging: cython.bint
+    log: object  # of each verdict: the node, its weight, the three estimates, whether cut, and a raised child
 
     def __init__(self, work: Any, node: int, rows: Any, weights: Any) -> None:
-        Flow.__init__(self, work.tree, work.sample.cells, node, rows, weights)
-        self.fresh_shares = True
-        self.estimator, self.classes = Estimator(work.confidence), view(work.sample.target)
+        Flow.__init__(self, work.tree, work.sample.cells, node, rows, weights, True)
+        self.log, self.logging = work.log, work.log is not None
+        self.stop_early = work.log is None and work.costs is None
+        self.estimator, self.classes = Estimator(work.confidence, work.costs), view(work.sample.target)
         self.estimates, self.whole = view(work.estimates), view(work.whole)
         self.scratch = view(np.empty((1, work.tree.counts.shape[1])))
         self.opened, self.depth = view(np.empty((64, 3), np.int64)), 0
@@ -62,6 +66,9 @@ class Raiser(Flow):
                 elif self.branches[self.node]:
                     self.open()
         return self.waiting > 0
+
+    def record(self, node: int, estimates: list[float], cut: bool, raised: int) -> None:
+        self.log.append((node, np.asarray(self.counts)[node].sum(), *estimates, cut, raised))
 
     @cython.cfunc
     @cython.nogil
@@ -103,13 +110,19 @@ class Raiser(Flow):
             if undivided:
                 self.append(start, largest_start, 1.0)
                 self.append(largest_stop, stop, 1.0)
-                raised = self.try_raising(largest, top, True, limit)
+                raised = self.try_raising(largest, top, True, limit if self.stop_early else NEVER)
             if not undivided or self.met_unknown:
                 self.top = top
                 self.append(start, stop, 1.0)
-                raised = self.try_raising(largest, top, False, limit)
+                raised = self.try_raising(largest, top, False, limit if self.stop_early else NEVER)
 
-        if as_leaf < limit and as_leaf - (raised + ALLOWANCE) < EPSILON:
+        cut: cython.bint = as_leaf < limit and as_leaf - (raised + ALLOWANCE) < EPSILON
+        if self.logging:
+            with cython.gil:
+                self.record(
+                    node, [as_leaf, as_subtree, raised], cut, largest if not cut and raised < limit else 0
+                )
+        if cut:
             self.branches[node], self.whole[node] = 0, True
         elif raised < limit:
             self.top = top
@@ -152,8 +165,8 @@ class Raiser(Flow):
         """The estimate of the child's subtree for the entries from `start` up, or infinity past `limit`.
 
         With `on_top` they join the rows that it already has. That is exact until an unknown value is met,
-        since shares are worked out from all the rows that pass. More rows never lower a leaf's estimate, so
-        the sum only grows.
+        since shares are worked out from all the rows that pass. Without costs, more rows never lower a leaf's
+        estimate, so the sum only grows.
         """
         floor = self.waiting
         total = self.estimates[child] if on_top else 0.0

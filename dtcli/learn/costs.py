@@ -1,0 +1,54 @@
+"""The cost of each kind of error, from a matrix, from named pairs of classes, or from class weights."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dtcli.data.messages import listed, quoted, suggestion
+from dtcli.data.table import Floats
+from dtcli.errors import DtreeError
+from dtcli.learn.settings import Settings
+
+
+def cost_matrix(classes: tuple[str, ...], settings: Settings) -> Floats | None:
+    """By true class and answer. None if no cost is set."""
+    if not (settings.cost_matrix or settings.costs or settings.class_weights):
+        return None
+    size = len(classes)
+    if settings.cost_matrix and [len(row) for row in settings.cost_matrix] != [size] * size:
+        raise DtreeError(f"--cost-matrix needs {size} rows of {size}, for the classes {listed(classes)}.")
+    matrix = np.array(settings.cost_matrix, float) if settings.cost_matrix else 1 - np.eye(size)
+    for pair, cost in settings.costs:
+        matrix[_positions(pair, classes)] = cost
+    for name, weight in settings.class_weights:
+        if name not in classes:
+            raise DtreeError(f"--class-weight: there is no class {quoted(name)}. {suggestion(name, classes)}")
+        matrix[classes.index(name)] *= weight
+    if matrix.diagonal().any() or not matrix.any():
+        raise DtreeError("A right answer must cost 0, and some wrong answer more. Change the costs.")
+    return matrix
+
+
+def _positions(pair: str, classes: tuple[str, ...]) -> tuple[int, int]:
+    for at in range(len(pair)):  # a class may have a colon in its name
+        if pair[at] == ":" and pair[:at] in classes and pair[at + 1 :] in classes:
+            return classes.index(pair[:at]), classes.index(pair[at + 1 :])
+    raise DtreeError(
+        f"--cost: {quoted(pair)} is not TRUE:PREDICTED, with two of the classes {listed(classes)}."
+    )
+
+
+class Stakes(NamedTuple):
+    """Costs scaled so that an error on the average training row costs 1, as the pruners' constants assume."""
+
+    costs: Floats | None
+    class_weights: Floats  # the mean cost of getting each class wrong
+
+
+def stakes(costs: Floats | None, counts: Floats) -> Stakes:
+    """`counts` is the training weight of each class."""
+    if costs is None:
+        return Stakes(None, np.ones(len(counts)))
+    weights = costs.sum(axis=1) / (len(costs) - 1)
+    mean = (weights * counts).sum() / counts.sum()
+    return Stakes(costs / mean, weights / mean) if mean else Stakes(costs, np.ones(len(counts)))
