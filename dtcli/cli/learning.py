@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
@@ -11,6 +12,8 @@ from dtcli.cli.sections import SharedOption
 from dtcli.errors import SettingsError
 
 if TYPE_CHECKING:
+    from dtcli.data.options import ReadOptions
+    from dtcli.data.table import Table
     from dtcli.learn.settings import Settings
 
 Command = Callable[..., None]
@@ -44,6 +47,15 @@ class Choices(NamedTuple):
                     "change the other options."
                 )
         return settings
+
+
+def read_training(source: Path, reading: "ReadOptions", settings: "Settings") -> "Table":
+    """The table that `settings` learn from. Its class is a quantity only if they can take one."""
+    from dataclasses import replace
+
+    from dtcli.data.read import read_table
+
+    return read_table(source, replace(reading, numeric_class=settings.takes_numbers))
 
 
 def spelt(flag: Flag) -> str:

@@ -22,4 +22,4 @@ class ReadOptions:
     decimal: Literal[".", ","] | None = None
     dates: DateOrder | None = None
     keep_case: bool = False
-    numeric_class: bool = False  # the class is a quantity, not a set of labels
+    numeric_class: bool = False  # the learner takes a quantity for a class, as well as labels

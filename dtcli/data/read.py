@@ -102,9 +102,8 @@ def learning_fault(survey: Survey, options: ReadOptions) -> str | None:
     other = "Pick another column with --class"
     if not known.any():
         return f"{subject} is missing in every row. {other}."
-    if target.kind != ("numeric" if options.numeric_class else "nominal"):
-        if options.numeric_class:
-            return f"{subject} is {target.kind}, but regression needs numbers. {other}."
+    if target.kind != "nominal" and not (target.kind == "numeric" and options.numeric_class):
+        other += ", use --algorithm cart to predict a quantity" * (target.kind == "numeric")
         retype = f"add {type_option(target.name, 'nominal')} if its values are labels"
         return f"{subject} is {target.kind}, not a set of labels. {other}, or {retype}."
     if len(target.values) > MAX_CLASSES:

@@ -53,10 +53,7 @@ class Scan:
     def stated_kind(self, column: int) -> Kind | None:
         """The type that an option or the file's header gives."""
         declared = self.sheet.declared[column].kind if self.sheet.declared else None
-        regressed: Kind | None = "numeric" if self.sheet.options.numeric_class else None
-        return (
-            self.roles.kinds.get(column) or declared or (regressed if column == self.roles.target else None)
-        )
+        return self.roles.kinds.get(column) or declared
 
     def _collector(self, column: int, first: Cells) -> Converted | Labels | Fingerprints:
         sheet, kind = self.sheet, self.stated_kind(column)
