@@ -84,7 +84,12 @@ class ArffSheet(Sheet):
             raise self.error(
                 stream.line, f"the header is larger than the limit of {MAX_HEADER_BYTES >> 20} MB."
             )
-        return [token for token in TOKEN.findall(bytes(stream.take(end, 1))) if not token.startswith(b"%")]
+        tokens = []
+        for found in TOKEN.finditer(bytes(stream.take(end, 1))):
+            tokens.append(found[0])
+            if found[0] in (b"'", b'"'):  # never closed
+                break
+        return [token for token in tokens if not token.startswith(b"%")]
 
     def _attribute(self, line: int, tokens: list[bytes]) -> Attribute:
         if len(tokens) < 2 or tokens[0] in (b"{", b"}"):

@@ -33,6 +33,8 @@ class DelimitedSheet(Sheet):
         self._skip(options.skip or 0)
         text, rows, titles = self._find_table({name_key(name) for name in known})
         header, *body = rows[titles:]
+        if body and layout.is_rule(body[0]):
+            header = header._replace(end=body.pop(0).end)
         # R quotes all text, which tells its bare NA from a label "NA".
         self.bare_na = text.startswith('"') and not options.na and bool(WRITTEN_BY_R.fullmatch(text))
         if titles:

@@ -63,6 +63,7 @@ class Labels(Collector):
         super().__init__(self._encode, np.int32)
         self.column = column
         self.lines = [0] * len(given)  # where each text first stands
+        self._counts = [0] * len(given)
         self._codes: dict[str | None, int] = {None: MISSING_CODE} | {
             text: at for at, text in enumerate(given)
         }
@@ -71,17 +72,21 @@ class Labels(Collector):
     def texts(self) -> list[str]:
         return [text for text in self._codes if text is not None]
 
-    def counts(self) -> list[int]:
-        counts: list[int] = np.bincount(self.values + 1, minlength=len(self.lines) + 1)[1:].tolist()
-        return counts
+    def counts(self) -> dict[str, int]:
+        """How often each text occurs."""
+        return dict(zip(self.texts, self._counts, strict=True))
 
     def _encode(self, cells: Cells, out: Ints) -> None:
-        texts, codes, lines = cells.words(self.column)
-        for text, line in zip(texts, lines, strict=True):
+        words = cells.words(self.column)
+        for text, line in zip(words.texts, words.lines, strict=True):
             if text not in self._codes:
                 self._codes[text] = len(self.lines)
                 self.lines.append(line)
-        np.array([self._codes[text] for text in texts], np.int32).take(codes, out=out, mode="clip")
+                self._counts.append(0)
+        codes = [self._codes[text] for text in words.texts]
+        for code, count in zip(codes, words.recode(codes, out), strict=True):
+            if code != MISSING_CODE:
+                self._counts[code] += count
 
 
 class Fingerprints(Collector):

@@ -63,16 +63,18 @@ def why_not_numbers(kind: str, texts: Collection[str]) -> str | None:
     if kind != "nominal":
         return "it mixes numbers with text" if kind == "mixed" else None
     if are_codes(texts):
-        return "it has leading zeros"
+        return "as numbers they would lose digits"
     units = [match[1] if (match := WITH_UNIT.fullmatch(text)) else None for text in islice(texts, 50)]
     too_many_for_grades = len(units) > 7
     return "its numbers carry a unit" if too_many_for_grades and len(set(units)) == 1 and units[0] else None
 
 
 def are_codes(texts: Collection[str]) -> bool:
-    """Digits whose leading zeros matter: all of one width, like 01270 and 12700, or all with such a zero."""
+    """Digits that a number would lose: leading zeros, as in 01270 and 12700, or more than a float holds."""
     if not all(map(str.isdecimal, texts)):
         return False
+    if texts and min(map(len, texts)) > 15 and any(len(text) > 16 or int(text) > 2**53 for text in texts):
+        return True
     padded = [len(text) > 1 and text[0] == "0" for text in texts]
     return any(padded) and (all(padded) or len(set(map(len, texts))) == 1)
 

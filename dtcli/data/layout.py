@@ -67,10 +67,15 @@ def count_titles(rows: list[Row]) -> int:
     fullest = sorted(row.filled for row in rows)[-2 if len(rows) > 3 else -1]
     for count, (row, below) in enumerate(pairwise(rows)):
         is_comment = row.cells[0].startswith("#") and len(row.cells) != len(rows[-1].cells)
-        stands_apart = below.line > row.end and row.width < below.width - 1
+        stands_apart = below.line > row.end and row.width < below.width
         if not (is_comment or stands_apart or 2 * row.filled <= fullest):
             return count
     return len(rows) - 1
+
+
+def is_rule(row: Row) -> bool:
+    """Whether the row only underlines the header, as in Markdown."""
+    return all(len(cell) > 2 and not cell.strip(":-") for cell in row.cells if cell) and row.filled > 1
 
 
 def looks_like_data(header: list[str], rows: list[Row]) -> bool:

@@ -43,9 +43,9 @@ class LabelReader:
         return codes
 
     def read(self, cells: Cells, out: Ints) -> None:
-        texts, codes, lines = cells.words(self.column)
+        texts, _, lines = words = cells.words(self.column)
         found = [self.codes[text] if text in self.codes else self._respelled(text or "") for text in texts]
-        np.array(found, np.int32).take(codes, out=out, mode="clip")
+        counts = words.recode(found, out)
         if UNSEEN not in found:
             return
         text, line = quoted(texts[found.index(UNSEEN)] or ""), lines[found.index(UNSEEN)]
@@ -54,7 +54,7 @@ class LabelReader:
             advice = "Correct it, train on rows of that class too, or leave its rows out with --na."
             raise self.sheet.error(line, f"the class {text} was not seen in training. {known} {advice}")
         self.example = self.example or f"{text} in {quoted(self.attribute.name)}, line {line}"
-        self.unseen += int(np.count_nonzero(out == UNSEEN))
+        self.unseen += sum(count for code, count in zip(found, counts, strict=True) if code == UNSEEN)
         np.maximum(out, MISSING_CODE, out=out)
 
     def _respelled(self, text: str) -> int:
@@ -139,7 +139,7 @@ class Match:
         The sheet's other columns count on from there.
         """
         sheet, schema, options = self.sheet, self.schema, self.sheet.options
-        spare = sorted(set(range(sheet.first_column, len(sheet.names))) - set(self.places.values()))
+        spare = self._spare_columns()
         names = [attribute.name for attribute in schema.attributes] + [sheet.names[at] for at in spare]
         columns = self.places | dict(enumerate(spare, len(schema.attributes)))
         for name, kind in options.types:
@@ -158,6 +158,9 @@ class Match:
         weight_column = None if weight is None else columns.get(find_column(sheet, names, weight, "--weight"))
         return weight_column, ignored_columns(sheet, names)
 
+    def _spare_columns(self) -> list[int]:
+        return sorted(set(range(self.sheet.first_column, len(self.sheet.names))) - set(self.places.values()))
+
     def _reader(self, at: int) -> Reader | LabelReader:
         attribute, column = self.schema.attributes[at], self.places[at]
         if attribute.kind == "nominal":
@@ -170,7 +173,7 @@ class Match:
 
     def _absent(self, names: list[str]) -> DtreeError:
         sheet = self.sheet
-        spare = [name for at, name in enumerate(sheet.names) if at not in self.places.values()]
+        spare = [sheet.names[at] for at in self._spare_columns()]
         hint = (
             suggestion(names[0], spare) if spare and self.places else f"The file has {listed(sheet.names)}."
         )

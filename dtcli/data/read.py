@@ -34,19 +34,9 @@ def read_table(source: Path, options: ReadOptions = DEFAULTS) -> Table:
     survey = read_survey(source, options, keep_text=False)
     if fault := learning_fault(survey, options):
         raise DtreeError(f"{name_of(source)}: {fault}")
-    attributes = survey.table.schema.attributes
-    if strings := [a.name for a in attributes if a.kind == "string" and not a.ignored]:
-        note(f"Left out {listed(strings)} as free text ({type_option(strings[0], 'nominal')} keeps it).")
-    table, target = survey.table, survey.table.schema.target
-    if (
-        not survey.is_declared
-        and options.class_column is None
-        and len(target.values) in (1, len(table))
-        and len(table) > 3
-    ):
-        spread = "has one value" if len(target.values) == 1 else "differs in every row"
-        note(f"The class {quoted(target.name)} {spread} (--class picks another column).")
-    return table
+    for text in _learning_doubts(survey, options):
+        note(text)
+    return survey.table
 
 
 def read_survey(source: Path, options: ReadOptions = DEFAULTS, keep_text: bool = True) -> Survey:
@@ -111,6 +101,19 @@ def learning_fault(survey: Survey, options: ReadOptions) -> str | None:
     if not table.weights.any(where=known):
         return "every row that has a class has weight 0."
     return None
+
+
+def _learning_doubts(survey: Survey, options: ReadOptions) -> Iterator[str]:
+    rows, attributes, target = len(survey.table), survey.table.schema.attributes, survey.table.schema.target
+    if strings := [a.name for a in attributes if a.kind == "string" and not a.ignored]:
+        yield f"Left out {listed(strings)} as free text ({type_option(strings[0], 'nominal')} keeps it)."
+    if survey.is_declared:
+        return
+    if len(attributes) == 1:
+        yield "The file has only one column (--delimiter names another separator)."
+    elif options.class_column is None and rows > 3 and len(target.values) in (1, rows):
+        spread = "has one value" if len(target.values) == 1 else "differs in every row"
+        yield f"The class {quoted(target.name)} {spread} (--class picks another column)."
 
 
 def _open_sheet(

@@ -119,9 +119,7 @@ class Scan:
     def _refuse_totals(self, last: Cells) -> None:
         label = last.words(self.sheet.first_column, slice(-1, None)).texts[0] or ""
         column = self.columns[self.sheet.first_column]
-        if TOTAL.fullmatch(label) and (
-            not isinstance(column, Labels) or column.counts()[column.values[-1]] == 1
-        ):
+        if TOTAL.fullmatch(label) and (not isinstance(column, Labels) or column.counts()[label] == 1):
             has_class = last.words(self.roles.target, slice(-1, None)).texts[0]
             if not has_class or is_number(has_class):
                 advice = "Delete it, since it is not a case to learn from."

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from dtcli import threads
-from dtcli.data.kernels.values import number_words, read_numbers
+from dtcli.data.kernels.values import number_words, read_numbers, recode
 from dtcli.data.messages import counted
 from dtcli.data.options import ReadOptions
 from dtcli.data.schema import Attribute
@@ -42,6 +42,13 @@ class Words(NamedTuple):
     texts: list[str | None]  # None is a gap
     codes: Ints  # each cell's position in `texts`
     lines: list[int]  # where each text first stands
+
+    def recode(self, new_codes: list[int], out: Ints) -> list[int]:
+        """Put the new code of each cell's text in `out`. Returns how often each text occurs."""
+        counts = np.zeros(len(new_codes), np.int32)
+        if len(out):
+            recode(self.codes.data, np.array(new_codes, np.int32).data, out.data, counts.data)
+        return list(counts.tolist())
 
 
 @dataclass

@@ -47,6 +47,8 @@ def label_key(label: str, ignore_case: bool) -> str:
     """Equal for spellings of one label, such as 1 and 1.0; with `ignore_case`, also Yes, yes and ｙｅｓ."""
     if whole := WHOLE_WITH_POINT.fullmatch(label):
         return whole[1]
+    if len(label) > 2 and label[0] == label[-1] == "'":  # as Weka quotes in CSV
+        label = label[1:-1]
     if not ignore_case:
         return label.lower() if label.lower() in ("true", "false") else label
     narrow = label if label.isascii() else label.translate(FULL_WIDTH)

@@ -24,20 +24,38 @@ def name_of(source: Path) -> str:
 
 @contextmanager
 def open_binary(source: Path, rewindable: bool = False) -> Iterator[Any]:
-    """The file, or standard input for "-". To be rewindable, a pipe is copied aside."""
+    """The file, or standard input for "-"."""
+    if str(source) == "-" and sys.stdin is None:
+        raise DtreeError("Standard input is closed. Name a file.")
     with ExitStack() as stack:
         try:
             file: Any = sys.stdin.buffer if str(source) == "-" else stack.enter_context(source.open("rb"))
-            if rewindable and not file.seekable():
-                import shutil
-                import tempfile
-
-                pipe, file = file, stack.enter_context(tempfile.SpooledTemporaryFile(16 * CHUNK_BYTES))
-                shutil.copyfileobj(pipe, file, CHUNK_BYTES)
-                file.seek(0)
         except OSError as error:
-            raise DtreeError(f"{name_of(source)}: can't read the file: {error.strerror or error}.") from error
+            raise DtreeError(f"{source}: can't read the file: {error.strerror or error}.") from error
+        if rewindable and not file.seekable():
+            from tempfile import SpooledTemporaryFile
+
+            file = _Recording(file, stack.enter_context(SpooledTemporaryFile(16 * CHUNK_BYTES)))
         yield file
+
+
+class _Recording:
+    """A pipe that can be rewound, because `copy` keeps what has been read."""
+
+    def __init__(self, pipe: Any, copy: Any) -> None:
+        self._pipe, self._copy = pipe, copy
+        self.seek, self.tell = copy.seek, copy.tell
+
+    def seekable(self) -> bool:
+        return True
+
+    def read1(self, size: int) -> bytes:
+        chunk: bytes = self._copy.read(size)
+        if not chunk and self._pipe:
+            chunk = self._pipe.read(size)
+            self._copy.write(chunk)
+            self._pipe = self._pipe if len(chunk) == size else None  # a terminal would wait again
+        return chunk
 
 
 class Stream:
@@ -46,7 +64,7 @@ class Stream:
     def __init__(self, file: Any, name: str, encoding: str | None) -> None:
         self.name, self.buffer, self.line, self.ended = name, bytearray(), 1, False
         self._file, self.is_pipe = file, not file.seekable()
-        self.size, self.taken = None if self.is_pipe else _bytes_left(file), 0
+        self.size, self.taken = None if self.is_pipe else _bytes_left(file) or None, 0
         magic, chunks = _peek(iter(lambda: file.read1(CHUNK_BYTES), b""))
         if magic.startswith(b"\x1f\x8b"):
             magic, chunks = _peek(self._gunzip(chunks))

@@ -1,6 +1,7 @@
 """From a scanned sheet to a Table: each column gets its type, and each guess a note."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -50,7 +51,7 @@ class Surveyor:
             elif self.sheet.declared:
                 self._keep_declared(column)
             else:
-                labels[at] = column, dict(zip(column.texts, column.counts(), strict=True))
+                labels[at] = column, column.counts()
         self._refuse_repeated_header([column for column, _ in labels.values()])
         self._keep_labels([entry for entry in labels.values() if not self._convert(*entry)])
         if not self.sheet.declared:
@@ -92,7 +93,7 @@ class Surveyor:
         at, texts = column.column, column.texts
         attribute = self.sheet.declared[at]
         if attribute.kind == "numeric":  # retyped: 1 and 1.0 are one label
-            return self._keep_nominal(column, dict(zip(texts, column.counts(), strict=True)), set())
+            return self._keep_nominal(column, column.counts(), set())
         if attribute.kind == "nominal" and len(texts) > (first := len(attribute.values)):
             fault = f"{quoted(texts[first])} is not a declared value of {quoted(attribute.name)}."
             raise self.sheet.error(
@@ -124,12 +125,13 @@ class Surveyor:
         )
         reader.can_retype = not stated
         if isinstance(reader, DateReader):
-            reader.order = reader.order or evident_order(counts) or self._file_order()
+            reader.order = reader.order or evident_order(counts) or self._file_order
         self._keep_converted(
             reader, np.append(reader.convert(column.texts, column.lines), np.nan)[column.values]
         )
         return True
 
+    @cached_property
     def _file_order(self) -> DateOrder | None:
         """The order of day and month that the other columns show."""
         columns = [column for column in self.scan.columns.values() if isinstance(column, Labels)]

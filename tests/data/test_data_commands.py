@@ -107,6 +107,16 @@ def test_commands_chain_through_pipes_and_head_is_silent(shell):
     assert (done.stdout.split()[1], done.stderr) == ("sunny,85,85,FALSE,no,no", "")
 
 
+def test_a_pipe_is_read_again_when_a_late_row_calls_for_it(shell):
+    done = shell("(echo x,y; yes 12,a | head -300000; echo 07,b) | dtree describe - --format json")
+
+    assert json.loads(done.stdout)["attributes"][0]["values"] == ["12", "07"]
+
+
+def test_an_endless_line_is_refused(shell):
+    assert "limit of 16 MB" in shell("yes | tr -d '\\n' | dtree train -").stderr
+
+
 def test_output_never_replaces_the_input_or_a_good_file_after_a_failure(model, shell, tmp_path):
     (tmp_path / "rows.csv").write_text(ROWS)
     (tmp_path / "link.csv").symlink_to("rows.csv")

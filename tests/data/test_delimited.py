@@ -25,6 +25,10 @@ VARIANTS = {
     "windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "old mac": CLEAN.replace("\n", "\r").strip(),
     "titles": "Trial,,\n# by Ann\n,,\n" + CLEAN,
+    "details set apart": "Trial,3,\n,,\n" + CLEAN,
+    "markdown": "".join(f"|{line}|\n" for line in CLEAN.replace("w\n", "w\n---,--:,---\n").split()).replace(
+        ",", "|"
+    ),
     "excel's hint": "sep=;\n" + EUROPEAN,
     "blank rows": CLEAN.replace("yes\n", "yes\n\n,,\n  \n"),
     "trailing separators": CLEAN.replace("\n", ",\n"),
@@ -127,6 +131,13 @@ def test_options_choose_columns_by_name_or_number(files):
     assert files.table(CLEAN, class_column="first").schema.classes == ("sand", "clay")
     assert "Did you mean 'water'?" in files.error(CLEAN, ignore=("soil,watre",))
     assert files.error(CLEAN, weight="water").startswith(":3: the weight is missing")
+
+
+def test_one_column_hints_at_the_separator(files, caplog):
+    files.table("a b\n1 x\n1 x\n")
+
+    assert "--delimiter" in caplog.text
+    assert files.columns("a b\n1  x \n", delimiter=" ") == {"a": [1], "b": ["x"]}
 
 
 def test_limits_are_stated_when_refused(files):

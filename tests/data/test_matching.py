@@ -53,6 +53,10 @@ def test_case_is_kept_where_it_had_meaning(files):
     assert files.like("g,y\nAA,p\naa,q\nAA,p\n", "g\naa\nAa\n")["g"] == ["aa", None]
 
 
+def test_labels_match_in_the_single_quotes_of_wekas_csv(files):
+    assert files.like("a,y\nx z,p\nx z,q\n", "a\n'x z'\n")["a"] == ["x z"]
+
+
 def test_rows_without_a_header_match_by_position(files):
     assert files.like(TRAINING, "clay,2,\n", header=False)["water"] == [2]
 

@@ -133,3 +133,13 @@ def fingerprint(text: uchar[::1], spans: cython.int[:, ::1], out: ulonglong[::1]
             for at in range(start, start + length):
                 hashed = ((hashed ^ text[at]) * prime) & low_64
             out[row] = 0 if is_gap else hashed
+
+
+def recode(
+    codes: cython.int[::1], new_codes: cython.int[::1], out: cython.int[::1], counts: cython.int[::1]
+) -> None:
+    """Translate the codes, and count how often each occurs."""
+    with cython.nogil:
+        for row in range(codes.shape[0]):
+            out[row] = new_codes[codes[row]]
+            counts[codes[row]] += 1
