@@ -4,7 +4,15 @@ from typing import TYPE_CHECKING
 import click
 
 from dtcli.cli.console import screen, write, write_json
-from dtcli.cli.learning import Choices, learning_options, spelt
+from dtcli.cli.learning import (
+    Choices,
+    check_validation,
+    learning_options,
+    read_training,
+    read_validation,
+    spelt,
+    validation_option,
+)
 from dtcli.cli.paths import FILE, STANDARD, one_of, refuse_shared_input, require_folder, weka_data_option
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, refuse_overwrite
@@ -51,6 +59,7 @@ def _percentage(_ctx: click.Context, _option: click.Parameter, percent: float | 
 @format_option("table", "json")
 @click.option("-o", "-d", "--output", type=FILE, metavar="MODEL", help="Also save the tree of all of DATA.")
 @learning_options()
+@validation_option
 @reading_options
 @weka_data_option
 @click.option("-no-cv", is_flag=True, hidden=True)
@@ -63,6 +72,7 @@ def command(
     model: Path | None,
     form: str,
     output: Path | None,
+    validation: Path | None,
     no_cv: bool,
     learning: Choices,
     reading: "ReadOptions",
@@ -86,7 +96,8 @@ def command(
             "-no-cv leaves nothing to test on. For the fit on DATA itself, use dtree train."
         )
     if model:
-        if unused := [spelt(flag) for flag, _ in learning.given] + ["-o (-d)"] * bool(output):
+        files = ["-o (-d)"] * bool(output) + ["--validation"] * bool(validation)
+        if unused := [spelt(flag) for flag, _ in learning.given] + files:
             raise click.UsageError(
                 f"{unused[0]} is for training, but --model tests a finished tree. Leave it out."
             )
@@ -94,7 +105,7 @@ def command(
     else:
         source, settings = one_of(data, weka_data), learning.settings()
         title, evaluation = _train_and_test(
-            source, folds or DEFAULT_FOLDS, split, test, output, settings, reading
+            source, folds or DEFAULT_FOLDS, split, test, validation, output, settings, reading
         )
 
     if output == STANDARD:
@@ -130,33 +141,35 @@ def _train_and_test(
     folds: int,
     split: float | None,
     test: Path | None,
+    validation: Path | None,
     output: Path | None,
     settings: "Settings",
     reading: "ReadOptions",
 ) -> tuple[str, "Evaluation"]:
-    from dtcli.data.read import read_table
     from dtcli.data.stream import name_of
     from dtcli.evaluate.validation import cross_validate, on_split, on_test_rows
     from dtcli.learn.trainer import train
 
-    refuse_shared_input(source, test)
+    check_validation(validation, settings)
+    refuse_shared_input(source, test, validation)
     require_folder(output)
-    refuse_overwrite(output, source, test)
+    refuse_overwrite(output, source, test, validation)
     name, seed, model = name_of(source), settings.seed, None
     with progress():
-        table = read_table(source, reading)
+        table = read_training(source, reading, settings)
+        held_out = read_validation(validation, reading, table)
         if test:
-            model = train(table, settings)
+            model = train(table, settings, held_out)
             title = f"Trained on {name}, tested on {name_of(test)}"
             evaluation = on_test_rows(model, _test_rows(model, test, reading), table)
         elif split:
             title = f"Trained on {split:g}% of {name}, tested on the rest (seed {seed})"
-            evaluation = on_split(table, settings, split)
+            evaluation = on_split(table, settings, split, held_out)
         else:
             title = f"{folds}-fold cross-validation on {name} (seed {seed})"
-            evaluation = cross_validate(table, settings, folds)
+            evaluation = cross_validate(table, settings, folds, held_out)
         if output and not model:
-            model = train(table, settings)
+            model = train(table, settings, held_out)
     if output and model:
         from dtcli.model.file import save_model
 

@@ -70,7 +70,7 @@ METHODS = "ebp", "rep", "pep", "ccp", "mdl", "entropy", "penalty"
 _RATIO = Need("--criterion ratio", lambda settings: settings.criterion == "ratio")
 _PRICED = Need("--attribute-cost", lambda settings: bool(settings.attribute_costs))
 _CHOSEN_ALPHA = Need("ccp pruning without --alpha", lambda it: it.prune == "ccp" and it.alpha is None)
-_HELD_OUT = Need(
+HELD_OUT = Need(
     "rep pruning, --early-stopping, or choosing alpha", lambda it: it.holds_out or _CHOSEN_ALPHA.met(it)
 )
 
@@ -118,7 +118,7 @@ SECTIONS = {
         Flag("--no-raising -S", "raising", "ebp: never replace a test by its largest branch.",
              value=False, needs=_pruning("ebp", "rep")._replace(words="ebp pruning")),
         Flag("--prune-folds -N", "prune_folds", "Hold out one row in N (default 3), or choose alpha on N "
-             "folds (default 10).", int, "N", needs=_HELD_OUT),
+             "folds (default 10).", int, "N", needs=HELD_OUT),
         Flag("--ties", "ties", "What rep (default cut) and penalty (default keep) do with a tie.",
              _among("cut", "keep"), needs=_pruning("rep", "penalty")),
         Flag("--alpha", "alpha", "ccp: the price of a leaf.  [default: the best on unseen rows]",

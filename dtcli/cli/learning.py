@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from dtcli.cli.flags import SECTIONS, Flag
+from dtcli.cli.flags import HELD_OUT, SECTIONS, Flag, Need
+from dtcli.cli.paths import FILE
 from dtcli.cli.sections import SharedOption
 from dtcli.errors import SettingsError
 
@@ -41,12 +42,41 @@ class Choices(NamedTuple):
             changes[flag.field] = changes.get(flag.field, ()) + value if flag.adds else value
         settings = replace(base, **changes) if base else Settings.preset(**changes)
         for flag, _ in self.given:
-            if flag.needs and not flag.needs.met(settings):
-                raise SettingsError(
-                    f"{spelt(flag)} is for {flag.needs.words}, so it would do nothing here. Leave it out, or "
-                    "change the other options."
-                )
+            _require(spelt(flag), flag.needs, settings)
         return settings
+
+
+def _require(option: str, need: Need | None, settings: "Settings") -> None:
+    if need and not need.met(settings):
+        raise SettingsError(
+            f"{option} is for {need.words}, so it would do nothing here. Leave it out, or change the other "
+            "options."
+        )
+
+
+validation_option = click.option(
+    "--validation",
+    type=FILE,
+    cls=SharedOption,
+    section="Pruning",
+    help="Prune, stop early or choose alpha by these rows, and hold none out.",
+)
+
+
+def check_validation(source: Path | None, settings: "Settings") -> None:
+    if source:
+        _require("--validation", HELD_OUT, settings)
+        if settings.prune_folds:
+            raise SettingsError(
+                "--validation and --prune-folds (-N) both say which rows to prune by. Give one."
+            )
+
+
+def read_validation(source: Path | None, reading: "ReadOptions", training: "Table") -> "Table | None":
+    from dtcli.data.read import read_like
+
+    schema = training.schema
+    return read_like(schema, source, reading, [*schema.inputs, schema.class_index]) if source else None
 
 
 def read_training(source: Path, reading: "ReadOptions", settings: "Settings") -> "Table":

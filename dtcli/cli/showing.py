@@ -15,6 +15,9 @@ MODEL_FORMATS = ["tree", "weka"]
 depth_option = click.option(
     "--depth", type=click.IntRange(min=0), metavar="N", help="Print N levels of tests, and fold the rest."
 )
+gaps_option = click.option(
+    "--show-missing", "gaps", is_flag=True, help="Also print surrogates, and where missing values go."
+)
 quiet_option = click.option("--quiet", "-q", is_flag=True, help="Print no report.")
 
 
@@ -26,7 +29,14 @@ def format_option(*formats: str) -> Callable[[Any], Any]:
     )
 
 
-def model_lines(model: "Model", form: str, depth: int | None, fold: bool = False) -> Iterator[str]:
+def check_gaps(gaps: bool, form: str) -> None:
+    if gaps and form != "tree":
+        raise click.UsageError(f"--show-missing is for --format tree, not {form}. Leave one of them out.")
+
+
+def model_lines(
+    model: "Model", form: str, depth: int | None, fold: bool = False, gaps: bool = False
+) -> Iterator[str]:
     """`model` in one of MODEL_FORMATS. `fold` lets a big tree be cut down for reading."""
     output = screen()
     if form == "weka":
@@ -36,4 +46,4 @@ def model_lines(model: "Model", form: str, depth: int | None, fold: bool = False
 
     from dtcli.render.tree import tree_lines
 
-    return tree_lines(model, output, depth, fold)
+    return tree_lines(model, output, depth, fold, gaps)

@@ -4,12 +4,35 @@ from typing import TYPE_CHECKING
 import click
 
 from dtcli.cli.console import screen, write, write_json
-from dtcli.cli.learning import Choices, learning_options
-from dtcli.cli.paths import FILE, STANDARD, one_of, output_option, require_folder, weka_data_option
+from dtcli.cli.learning import (
+    Choices,
+    check_validation,
+    learning_options,
+    read_training,
+    read_validation,
+    validation_option,
+)
+from dtcli.cli.paths import (
+    FILE,
+    STANDARD,
+    one_of,
+    output_option,
+    refuse_shared_input,
+    require_folder,
+    weka_data_option,
+)
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, refuse_overwrite
 from dtcli.cli.sections import SectionedCommand
-from dtcli.cli.showing import MODEL_FORMATS, depth_option, format_option, model_lines, quiet_option
+from dtcli.cli.showing import (
+    MODEL_FORMATS,
+    check_gaps,
+    depth_option,
+    format_option,
+    gaps_option,
+    model_lines,
+    quiet_option,
+)
 
 if TYPE_CHECKING:
     from dtcli.data.options import ReadOptions
@@ -22,8 +45,10 @@ if TYPE_CHECKING:
 @output_option
 @format_option(*MODEL_FORMATS, "json")
 @depth_option
+@gaps_option
 @quiet_option
 @learning_options()
+@validation_option
 @reading_options
 @weka_data_option
 @click.option("-no-cv", is_flag=True, hidden=True, expose_value=False)
@@ -33,7 +58,9 @@ def command(
     output: Path | None,
     form: str,
     depth: int | None,
+    gaps: bool,
     quiet: bool,
+    validation: Path | None,
     learning: Choices,
     reading: "ReadOptions",
 ) -> None:
@@ -46,36 +73,47 @@ def command(
     Examples:
       dtree train weather.arff
       dtree train loans.csv --class repaid -o loans.json
+      dtree train houses.csv --class price --algorithm cart
       dtree train -C 0.25 -M 2 -t weather.arff --format weka
     """
-    from dtcli.data.read import read_table
     from dtcli.learn.trainer import train
 
     source, settings = one_of(data, weka_data), learning.settings()
+    check_gaps(gaps, form)
+    check_validation(validation, settings)
+    refuse_shared_input(source, validation)
     require_folder(output)
-    refuse_overwrite(output, source)
+    refuse_overwrite(output, source, validation)
     with progress():
-        table = read_table(source, reading)
-        model = train(table, settings)
+        table = read_training(source, reading, settings)
+        model = train(table, settings, read_validation(validation, reading, table))
     if output:
         from dtcli.model.file import save_model
 
         save_model(model, output)
     if not quiet and output != STANDARD:
-        _report(model, table, form, depth)
+        _report(model, table, form, depth, gaps)
 
 
-def _report(model: "Model", table: "Table", form: str, depth: int | None) -> None:
+def _report(model: "Model", table: "Table", form: str, depth: int | None, gaps: bool) -> None:
+    from dtcli.evaluate.fitting import Fitting
+
     if form != "json":
-        write(model_lines(model, form, depth, fold=True))
+        write(model_lines(model, form, depth, fold=True, gaps=gaps))
     if form == "tree":
-        from dtcli.evaluate.score import fit
         from dtcli.render.evaluation import fit_lines
 
-        write(["", *fit_lines(fit(model, table), model.schema.classes, screen())])
+        write(["", *fit_lines(Fitting.of(model, table), model, screen())])
     elif form == "json":
-        from dtcli.evaluate.score import fit
         from dtcli.evaluate.standing import size
 
-        classes = {"class": model.schema.target.name, "classes": model.schema.classes}
-        write_json({"rows": len(table), **classes, **size(model), "training": fit(model, table).to_json()})
+        schema, training = model.schema, Fitting.of(model, table).to_json()
+        optional = {
+            "classes": schema.classes or None,
+            "chosen_alpha": model.settings.get("chosen_alpha"),
+            "cost_matrix": model.costs,
+        }
+        present = {key: value for key, value in optional.items() if value is not None}
+        write_json(
+            {"rows": len(table), "class": schema.target.name, **present, **size(model), "training": training}
+        )

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,9 @@ from dtcli import threads
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.evaluate.confusion import Confusion, ratio
 from dtcli.evaluate.ranking import Ranking
+from dtcli.evaluate.residuals import Residuals
 from dtcli.model.model import Model
+from dtcli.model.tree import MEAN
 
 BLOCK_CELLS = 1 << 21  # probabilities held at once by a thread
 LEAST_BLOCK = 2048  # rows: with fewer, the calls made for each class cost more than their work
@@ -70,6 +72,19 @@ class Score:
         )
 
     @property
+    def rows(self) -> int:
+        return int(self.sums.rows)
+
+    @property
+    def total(self) -> float:
+        return self.confusion.total
+
+    @property
+    def headline(self) -> tuple[str, float]:
+        """The one figure by which folds are compared."""
+        return "accuracy", self.confusion.accuracy
+
+    @property
     def baseline(self) -> float:
         """The accuracy of always answering the training rows' commonest class."""
         return float(ratio(self.sums.prior_correct, self.confusion.total))
@@ -109,6 +124,20 @@ class Score:
             if name not in ("tp", "fn", "fp", "tn")
         }
 
+    def to_json(self, classes: Sequence[str]) -> dict[str, Any]:
+        return {
+            "classes": classes,
+            **self.confusion.to_json(),
+            "accuracy_interval": self.interval,
+            "baseline": self.baseline,
+            **self.errors,
+            "per_class": [
+                {"class": name, **{key: float(figures[index]) for key, figures in self.per_class.items()}}
+                for index, name in enumerate(classes)
+            ],
+            "weighted_average": self.weighted_average,
+        }
+
 
 def score(model: Model, table: Table, rows: Ints | None, training_counts: Floats) -> Score:
     """Test `model` on `rows`. `training_counts` is the weight of each class in its training rows."""
@@ -120,18 +149,34 @@ def score(model: Model, table: Table, rows: Ints | None, training_counts: Floats
             table.target[block], model.choose(probabilities), probabilities, table.weights[block], prior
         )
 
-    counted = _counted(table, None if rows is None else np.sort(rows))  # memory is read quickest in order
+    counted = counted_rows(table, None if rows is None else np.sort(rows))  # memory is read quickest in order
     blocks = np.array_split(counted, len(counted) // max(BLOCK_CELLS // len(prior), LEAST_BLOCK) + 1)
     return Score.pooled(threads.each(score_block, blocks))
 
 
 def fit(model: Model, table: Table) -> Confusion:
     """The confusion matrix alone, which is less work than a score."""
-    rows, predicted = _counted(table, None), model.predict(table)
+    rows, predicted = counted_rows(table, None), model.predict(table)
     return Confusion.of(table.target[rows], predicted[rows], table.weights[rows], len(table.schema.classes))
 
 
-def _counted(table: Table, rows: Ints | None) -> Ints:
+def residuals(model: Model, table: Table, rows: Ints | None, training: Floats) -> Residuals:
+    """Test a regression tree on `rows`. `training` is the `training_totals` of its training rows."""
+    rows = counted_rows(table, rows)
+    baseline = np.full(len(rows), training[MEAN])
+    return Residuals(table.target[rows], model.predict(table, rows), baseline, table.weights[rows])
+
+
+def training_totals(table: Table, rows: Ints | None) -> Floats:
+    """As at a tree's root: the weight of each class or, of a numeric class, the weight and the mean."""
+    rows = table.labelled(rows)
+    target, weights = table.target[rows], table.weights[rows]
+    if table.schema.regression:
+        return np.array([weights.sum(), target[0] + np.average(target - target[0], weights=weights)])
+    return np.bincount(target, weights, len(table.schema.classes)).astype(np.float64)
+
+
+def counted_rows(table: Table, rows: Ints | None) -> Ints:
     """Those of `rows` that have a class and some weight."""
     rows = table.labelled(rows)
     return rows if table.weights.all() else rows[table.weights[rows] > 0]

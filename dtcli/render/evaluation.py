@@ -1,14 +1,21 @@
 """Reports on how well a tree predicts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
+from dtcli.data.table import Floats
+from dtcli.evaluate.bill import Bill
 from dtcli.evaluate.confusion import Confusion
+from dtcli.evaluate.fitting import Fitting
+from dtcli.evaluate.residuals import Residuals
 from dtcli.evaluate.score import Score
 from dtcli.evaluate.validation import Evaluation
-from dtcli.render.confusion import GLANCEABLE_CLASSES, confusion_lines, matrix_lines
+from dtcli.model.model import Model
+from dtcli.render.confusion import DRAWABLE_CLASSES, GLANCEABLE_CLASSES, confusion_lines, matrix_lines
 from dtcli.render.grid import grid
 from dtcli.render.screen import Screen, Span
 from dtcli.render.text import amount, counted, decimal, percent
+from dtcli.render.words import quantity
 
 COUNTS = {"tp": "TP", "fn": "FN", "fp": "FP", "tn": "TN"}
 RATES = {"tp_rate": "TP rate", "fn_rate": "FN rate", "fp_rate": "FP rate", "tn_rate": "TN rate"}
@@ -20,52 +27,116 @@ QUALITIES = {
     "roc_area": "ROC area",
     "prc_area": "PRC area",
 }
+COSTS = {
+    "cost": ("Mean cost", "of the wrong answers, per row"),
+    "baseline_cost": ("  baseline", "always giving the cheapest answer"),
+    "attribute_cost": ("Mean attribute cost", "of the values that a prediction asks for"),
+}
+
+Figure = tuple[str, str, str]  # a name, a number and a remark
 
 
-def fit_lines(fit: Confusion, classes: Sequence[str], screen: Screen) -> Iterator[str]:
+def fit_lines(fitting: Fitting, model: Model, screen: Screen) -> Iterator[str]:
+    fit, classes = fitting.result, model.schema.classes
     heading = screen.paint("Fit on the training rows:", "bold")
-    yield f"{heading} {percent(fit.accuracy)} ({_correct(fit)})"
+    if isinstance(fit, Confusion):
+        yield f"{heading} {percent(fit.accuracy)} ({_correct(fit)})"
+    else:
+        mae, rmse = (quantity(fit.figures[key], fit.figures["rmse"]) for key in ("mae", "rmse"))
+        yield f"{heading} RMSE {rmse}, MAE {mae}, {screen.signs('R²')} {decimal(fit.figures['r2'], 4)}"
+    measure = "accuracy" if classes else "the error"
     yield from screen.paragraph(
-        "The tree has seen these rows. For accuracy on new ones, use dtree eval.", "dim"
+        f"The tree has seen these rows. For {measure} on new ones, use dtree eval.", "dim"
     )
-    if len(classes) <= GLANCEABLE_CLASSES:
+    if isinstance(fit, Confusion) and len(classes) <= GLANCEABLE_CLASSES:
         yield ""
         yield from matrix_lines(fit, classes, screen)
+    if fitting.bill:
+        yield ""
+        yield from _figure_lines(list(_costs(fitting.bill)), screen)
+    yield from _cost_matrix(model.costs, classes, screen)
 
 
 def evaluation_lines(evaluation: Evaluation, title: str, screen: Screen) -> Iterator[str]:
     yield from screen.paragraph(title, "bold")
     yield ""
-    summary = list(_summary(evaluation))
+    score = evaluation.score
+    summary = [
+        *(_accuracies(score, evaluation) if isinstance(score, Score) else _errors(score, evaluation, screen)),
+        *_costs(evaluation.bill),
+        ("Leaves", amount(evaluation.leaves), "mean over the folds" if len(evaluation.trials) > 1 else ""),
+    ]
+    yield from _figure_lines(summary, screen)
+    if isinstance(score, Score):
+        yield ""
+        yield screen.paint("Each class against the rest", "bold underline")
+        yield from _class_table(score, evaluation.classes, COUNTS | RATES, screen)
+        yield ""
+        yield from _class_table(score, evaluation.classes, QUALITIES, screen)
+        yield ""
+        yield from confusion_lines(score.confusion, evaluation.classes, screen)
+        yield from _cost_matrix(evaluation.costs, evaluation.classes, screen)
+
+
+def _figure_lines(summary: list[Figure], screen: Screen) -> Iterator[str]:
     names, figures = (max(len(row[column]) for row in summary) for column in (0, 1))
-    for name, figure, remark in summary:
-        lead = Span(f"{name:<{names}}  {figure:>{figures}}  ", "bold" if name == "Accuracy" else "")
+    for number, (name, figure, remark) in enumerate(summary):
+        lead = Span(f"{name:<{names}}  {figure:>{figures}}  ", "" if number else "bold")
         words = [Span(f"{word} ", "dim") for word in remark.split()]
         yield from screen.wrap(words, lead, Span(" " * len(lead.text)))
-    yield ""
-    yield screen.paint("Each class against the rest", "bold underline")
-    yield from _class_table(evaluation.score, evaluation.classes, COUNTS | RATES, screen)
-    yield ""
-    yield from _class_table(evaluation.score, evaluation.classes, QUALITIES, screen)
-    yield ""
-    yield from confusion_lines(evaluation.score.confusion, evaluation.classes, screen)
 
 
-def _summary(evaluation: Evaluation) -> Iterator[tuple[str, str, str]]:
-    score, folds = evaluation.score, evaluation.accuracies
+def _accuracies(score: Score, evaluation: Evaluation) -> Iterator[Figure]:
     confusion, errors, (low, high) = score.confusion, score.errors, score.interval
     yield "Accuracy", percent(confusion.accuracy), _correct(confusion)
     yield "  95% interval", "", f"{percent(low)} to {percent(high)}"
-    if len(folds) > 1:
-        spread = f"{percent(min(folds))} to {percent(max(folds))}, SD {percent(evaluation.deviation)}"
-        yield "  over the folds", "", spread
+    yield from _spread(evaluation, percent)
     yield "Baseline", percent(score.baseline), "always answering the majority class"
     yield "Kappa", decimal(confusion.kappa, 4), "0 is chance, 1 is perfect"
     yield "Mean absolute error", decimal(errors["mae"], 4), "of the class probabilities"
     yield "Root mean squared error", decimal(errors["rmse"], 4), ""
-    yield "Relative absolute error", percent(errors["rae"]), "100% is no better than the class shares"
+    yield from _relative(errors, "the class shares")
+
+
+def _errors(residuals: Residuals, evaluation: Evaluation, screen: Screen) -> Iterator[Figure]:
+    figures = residuals.figures
+    spell = partial(quantity, scale=figures["rmse"] or figures["baseline"])
+    yield "Root mean squared error", spell(figures["rmse"]), f"on {counted(residuals.total, 'row')}"
+    yield from _spread(evaluation, spell)
+    yield "  baseline", spell(figures["baseline"]), "always answering the mean"
+    yield "Mean absolute error", spell(figures["mae"]), ""
+    yield "  baseline", spell(figures["baseline_mae"]), ""
+    yield from _relative(figures, "the mean")
+    yield "Correlation", decimal(figures["correlation"], 4), "of the answers with the true values"
+    yield screen.signs("R²"), decimal(figures["r2"], 4), "the share of the variance explained"
+
+
+def _spread(evaluation: Evaluation, spell: Callable[[float], str]) -> Iterator[Figure]:
+    if len(folds := evaluation.headlines) > 1:
+        yield (
+            "  over the folds",
+            "",
+            f"{spell(min(folds))} to {spell(max(folds))}, SD {spell(evaluation.deviation)}",
+        )
+
+
+def _relative(errors: dict[str, float], baseline: str) -> Iterator[Figure]:
+    yield "Relative absolute error", percent(errors["rae"]), f"100% is no better than {baseline}"
     yield "Root relative squared error", percent(errors["rrse"]), ""
-    yield "Leaves", amount(evaluation.leaves), "mean over the folds" if len(evaluation.trials) > 1 else ""
+
+
+def _costs(bill: Bill) -> Iterator[Figure]:
+    return ((COSTS[key][0], quantity(cost, cost), COSTS[key][1]) for key, cost in bill.items())
+
+
+def _cost_matrix(costs: Floats | None, classes: Sequence[str], screen: Screen) -> Iterator[str]:
+    if costs is None or len(classes) > DRAWABLE_CLASSES:
+        return
+    names = [screen.text(name) for name in classes]
+    body = [[Span(name), *(Span(f"{cost:.10g}") for cost in costs[at])] for at, name in enumerate(names)]
+    yield ""
+    yield screen.paint("Cost matrix", "bold underline")
+    yield from grid(screen, ["actual \\ predicted", *names], body)
 
 
 def _class_table(

@@ -13,7 +13,19 @@ from rich.cells import cell_len, chop_cells
 from dtcli.render.text import printable
 
 _ASCII = str.maketrans(
-    {"│": "|", "├": "|", "└": "`", "─": "-", "·": ".", "→": "->", "↓": "v", "…": "...", "≤": "<=", "≠": "!="}
+    {
+        "│": "|",
+        "├": "|",
+        "└": "`",
+        "─": "-",
+        "·": ".",
+        "→": "->",
+        "↓": "v",
+        "…": "...",
+        "≤": "<=",
+        "≠": "!=",
+        "²": "2",
+    }
 )
 _CLASS_COLOURS = "cyan", "yellow", "magenta", "green", "blue", "red"
 

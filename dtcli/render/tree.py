@@ -1,5 +1,7 @@
 """The tree as an outline for a terminal."""
 
+import math
+import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
@@ -7,32 +9,46 @@ import numpy as np
 
 from dtcli.model.model import Model
 from dtcli.model.tree import Tree
+from dtcli.render.gaps import gap_lines
 from dtcli.render.outline import outline
 from dtcli.render.screen import Screen, Span, class_style, width_of
 from dtcli.render.text import amount, counted
+from dtcli.render.words import Condition, quantity
 
 READABLE_LINES = 100  # a bigger tree is folded, to about FOLDED_LINES
 FOLDED_LINES = 60
+READABLE_SUBSET = 200  # characters: where a tree may be folded, a longer list of values is cut to half that
 LEVELS_PER_MARGIN = 16  # then the outline returns to the left margin, so that no depth runs off the screen
 LEAST_ERRORS = 0.005  # fewer round to none
 RELATIONS = {"<=": "≤", "!=": "≠"}
 
 
-def tree_lines(model: Model, screen: Screen, depth: int | None = None, fold: bool = False) -> Iterator[str]:
-    """The tree down to `depth` tests, and its size. With `fold` and no depth, as much as is readable."""
+def tree_lines(
+    model: Model, screen: Screen, depth: int | None = None, fold: bool = False, gaps: bool = False
+) -> Iterator[str]:
+    """The tree down to `depth` tests, and its size. With `fold` and no depth, as much as is readable.
+
+    `gaps` adds where each test sends a missing value.
+    """
     tree, breadth = model.tree, None
-    if fold and depth is None and len(tree) > READABLE_LINES:
+    fold = fold and depth is None
+    if fold and len(tree) > READABLE_LINES:
         depth, breadth = _readable_depth(tree), FOLDED_LINES
     ending = _endings(model, screen)
     root = [Span(screen.text(model.schema.target.name), "bold")]
     opened = tree.branches[0] and depth != 0
-    yield from screen.wrap(root + (_class_counts(model, screen) if opened else ending(0)), later=Span("  "))
-    yield from _branch_lines(model, screen, depth, breadth, ending)
+    yield from screen.wrap(root + (_root_counts(model, screen) if opened else ending(0)), later=Span("  "))
+    wording = _Wording(screen, fold)
+    if gaps and opened:
+        yield from _gap_lines(model, 0, wording, "")
+    yield from _branch_lines(model, wording, depth, breadth, ending, gaps)
     yield ""
     deepest = int(tree.depths.max())
-    yield f"{counted(tree.leaves, 'leaf', 'leaves')}, {counted(len(tree), 'node')}, depth {deepest:,}"
-    if breadth or (depth is not None and depth < deepest):
-        or_show = ", or save it with -o for dtree show" if breadth else ""
+    size = f"{counted(tree.leaves, 'leaf', 'leaves')}, {counted(len(tree), 'node')}, depth {deepest:,}"
+    alpha = model.settings.get("chosen_alpha")
+    yield size + (f"; chosen alpha {alpha:.6g}" if isinstance(alpha, float) else "")
+    if breadth or wording.shortened or (depth is not None and depth < deepest):
+        or_show = ", or save it with -o for dtree show" if fold else ""
         yield from screen.paragraph(f"Folded. To see it all, use --depth {deepest}{or_show}.", "dim")
 
 
@@ -41,19 +57,51 @@ def _readable_depth(tree: Tree) -> int:
     return max(int(np.searchsorted(lines_by_depth, FOLDED_LINES, "right")), 1)
 
 
+class _Wording:
+    """Conditions, as the screen can show them."""
+
+    def __init__(self, screen: Screen, fold: bool) -> None:
+        self.screen, self.fold, self.shortened = screen, fold, False
+        self.relations = {ascii: screen.signs(sign) for ascii, sign in RELATIONS.items()}
+        self.text = cache(screen.text)
+
+    def spans(self, condition: Condition) -> list[Span]:
+        subject, relation, value = condition
+        if self.fold and relation == "in" and len(value) > READABLE_SUBSET:
+            self.shortened = True
+            value = value[: READABLE_SUBSET // 2].rsplit(", ", 1)[0] + self.screen.signs(", …}")
+        rest = f" {self.relations.get(relation, relation)} {self.text(value)}"
+        pieces = re.split("(?<=,)(?= )", rest) if relation == "in" else [rest]  # lines break between values
+        return [Span(self.text(subject), "bold"), *map(Span, pieces)]
+
+    def plain(self, condition: Condition) -> str:
+        return "".join(span.text for span in self.spans(condition))
+
+
+def _gap_lines(model: Model, node: int, wording: _Wording, margin: str) -> Iterator[str]:
+    margin += wording.screen.signs("│  ")
+    for line in gap_lines(model, node, wording.plain):
+        words = [Span(word, "dim italic") for word in re.split("(?= )", line)]
+        yield from wording.screen.wrap(words, Span(margin, "dim"), Span(margin + "    ", "dim"))
+
+
 def _branch_lines(
-    model: Model, screen: Screen, depth: int | None, breadth: int | None, ending: Callable[[int], list[Span]]
+    model: Model,
+    wording: _Wording,
+    depth: int | None,
+    breadth: int | None,
+    ending: Callable[[int], list[Span]],
+    gaps: bool,
 ) -> Iterator[str]:
+    screen = wording.screen
     fork, corner, trunk, blank, dots = map(screen.signs, ["├─ ", "└─ ", "│  ", "   ", "…"])
-    relations = {ascii: screen.signs(sign) for ascii, sign in RELATIONS.items()}
-    text = cache(screen.text)
     margins = [""]  # by level: the guides of the branches above
     shown = [0]  # by level: how many of the current family have been printed
-    for node, level, (subject, relation, value), later, opened in outline(model, depth, breadth):
+    for node, level, condition, later, opened in outline(model, depth, breadth):
         del margins[level + 1 :], shown[level + 1 :]
         margin = margins[level]
         lead, below = margin + (fork if later else corner), margin + (trunk if later else blank)
-        spans = [Span(text(subject), "bold"), Span(f" {relations.get(relation, relation)} {text(value)}")]
+        spans = wording.spans(condition)
         shown[level] += 1
         if shown[level] == breadth and later:
             yield screen.paint(
@@ -70,6 +118,8 @@ def _branch_lines(
             yield screen.paint(lead, "dim") + screen.line(spans)
         margins.append(below if (level + 1) % LEVELS_PER_MARGIN else f"[{level + 1}] ")
         shown.append(0)
+        if gaps and opened:
+            yield from _gap_lines(model, node, wording, margins[-1])
 
 
 def _endings(model: Model, screen: Screen) -> Callable[[int], list[Span]]:
@@ -96,15 +146,36 @@ def _endings(model: Model, screen: Screen) -> Callable[[int], list[Span]]:
                 Span(dots + counted(leaves_below()[node], "leaf", "leaves"), "italic"),
                 tally(weights[node], 0),
             ]
+        if tree.regression:
+            mean = Span(arrow + quantity(model.answers[node, 0], _deviation(model, 0)), class_style(0))
+            spread = f", SD {quantity(_deviation(model, node), _deviation(model, 0))}" if errors[node] else ""
+            return [
+                mean,
+                Span(f" ({counted(weights[node], 'row')}{spread})", "dim")
+                if spread
+                else tally(weights[node], 0),
+            ]
         return [answers[labels[node]], tally(weights[node], errors[node])]
 
     return ending
 
 
-def _class_counts(model: Model, screen: Screen) -> list[Span]:
+def _deviation(model: Model, node: int) -> float:
+    """Of a numeric class, among the node's training rows."""
+    return math.sqrt(float(model.errors[node]) / (float(model.tree.weights[node]) or 1))
+
+
+def _root_counts(model: Model, screen: Screen) -> list[Span]:
     """(14 rows: 9 yes, 5 no), or just the number of classes if they would fill more than a line."""
-    counts = zip(model.tree.counts[0].tolist(), model.schema.classes, strict=True)
     rows = counted(model.tree.weights[0], "row")
+    if model.tree.regression:
+        scale = _deviation(model, 0)
+        return [
+            Span(
+                f" ({rows}; mean {quantity(model.answers[0, 0], scale)}, SD {quantity(scale, scale)})", "dim"
+            )
+        ]
+    counts = zip(model.tree.counts[0].tolist(), model.schema.classes, strict=True)
     listed = f" ({rows}; {', '.join(f'{screen.text(name)}: {amount(count)}' for count, name in counts)})"
     if width_of(screen.text(model.schema.target.name) + listed) > screen.width:
         listed = f" ({rows}, {counted(len(model.schema.classes), 'class', 'classes')})"

@@ -1,4 +1,7 @@
-"""A tree as Weka's J48 prints it, character for character."""
+"""A tree as Weka's J48 prints it, character for character.
+
+A regression tree has the same layout, with each leaf's mean, weight and mean squared error.
+"""
 
 import math
 from collections.abc import Callable, Iterator
@@ -23,8 +26,11 @@ def weka_lines(model: Model, depth: int | None = None, text: Callable[[str], str
     )
 
     def label(node: int) -> str:
-        wrong = f"/{_count(errors[node])}" if errors[node] > LEAST_ERRORS else ""
         folded = " [...]" if branches[node] else ""
+        if tree.regression:
+            variance = errors[node] / (weights[node] or 1)
+            return f": {model.answers[node, 0]:z.10g} ({_count(weights[node])}/{variance:.6g}){folded}"
+        wrong = f"/{_count(errors[node])}" if errors[node] > LEAST_ERRORS else ""
         return f": {classes[labels[node]]} ({_count(weights[node])}{wrong}){folded}"
 
     binary = model.settings.get("nominal_splits") == "binary"
@@ -32,7 +38,8 @@ def weka_lines(model: Model, depth: int | None = None, text: Callable[[str], str
     def number(_attribute: Attribute, threshold: float) -> str:
         return long_form(threshold) if binary else six_places(threshold)
 
-    yield f"J48 {'unpruned' if model.settings.get('prune') == 'none' else 'pruned'} tree"
+    state = "unpruned" if model.settings.get("prune") == "none" else "pruned"
+    yield f"Regression tree, {state}" if tree.regression else f"J48 {state} tree"
     yield "-" * 18
     yield "" if branches[0] and depth != 0 else label(0)
     for node, level, (subject, relation, value), _, opened in outline(model, depth, number=number):

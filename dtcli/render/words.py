@@ -1,5 +1,7 @@
 """The one place where a test's branches become words, for every view."""
 
+import json
+import math
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
@@ -28,6 +30,14 @@ def exact_threshold(attribute: Attribute, threshold: float) -> str:
     return repr(threshold).removesuffix(".0")
 
 
+def quantity(number: float, scale: float) -> str:
+    """A numeric class's value or error, to the place of the fourth digit of `scale`."""
+    if not (1e-6 <= scale < 1e15 and abs(number) < 1e15):
+        return f"{number:z.6g}"
+    digits = f"{number:z,.{max(3 - math.floor(math.log10(scale)), 0)}f}"
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits
+
+
 def conditions(
     schema: Schema, test: Test, number: Callable[[Attribute, float], str] = exact_threshold
 ) -> list[Condition]:
@@ -37,6 +47,9 @@ def conditions(
     """
     attribute = schema.attributes[test.attribute]
     name, values = attribute.name, attribute.values
+    if test.kind == TestKind.SIDES:
+        *sides, missing = conditions(schema, Test(TestKind.CUTS, test.attribute, test.parameters[:1]), number)
+        return [*(sides[::-1] if test.parameters[1] else sides), missing]
     if test.kind == TestKind.VALUES:
         worded = [Condition(name, "=", value) for value in values]
     elif test.kind == TestKind.EQUALS:
@@ -58,4 +71,5 @@ def conditions(
 def among(name: str, values: Sequence[str]) -> Condition:
     if len(values) == 1:
         return Condition(name, "=", values[0])
-    return Condition(name, "in", "{" + ", ".join(values) + "}")
+    plain = (json.dumps(value, ensure_ascii=False) if "," in value else value for value in values)
+    return Condition(name, "in", "{" + ", ".join(plain) + "}")

@@ -1,0 +1,67 @@
+"""How far a regression tree's answers fall from the true numbers. An undefined figure is NaN."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dtcli.data.table import Floats
+from dtcli.evaluate.confusion import ratio
+
+
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    actual: Floats
+    predicted: Floats
+    baseline: Floats  # the mean of the rows that each row's tree was trained on
+    weights: Floats
+
+    @staticmethod
+    def pooled(parts: Sequence["Residuals"]) -> "Residuals":
+        columns = zip(*((it.actual, it.predicted, it.baseline, it.weights) for it in parts), strict=True)
+        return Residuals(*map(np.concatenate, columns))
+
+    @property
+    def rows(self) -> int:
+        return len(self.weights)
+
+    @property
+    def total(self) -> float:
+        return float(self.weights.sum())
+
+    @property
+    def headline(self) -> tuple[str, float]:
+        """The one figure by which folds are compared."""
+        return "rmse", self._root_mean_square(self.predicted - self.actual)
+
+    @cached_property
+    def figures(self) -> dict[str, float]:
+        misses, baseline_misses = self.predicted - self.actual, self.baseline - self.actual
+        mae, baseline_mae = self._mean(abs(misses)), self._mean(abs(baseline_misses))
+        rmse, baseline_rmse = self._root_mean_square(misses), self._root_mean_square(baseline_misses)
+        actual, predicted = self._centred(self.actual), self._centred(self.predicted)
+        spread = self._root_mean_square(actual)
+        correlation = self._mean(ratio(actual, spread) * ratio(predicted, self._root_mean_square(predicted)))
+        return {
+            "total_weight": self.total,
+            "mae": mae,
+            "rmse": rmse,
+            "rae": float(ratio(mae, baseline_mae)),
+            "rrse": float(ratio(rmse, baseline_rmse)),
+            "correlation": float(np.clip(correlation, -1, 1)),
+            "r2": float(1 - ratio(rmse, spread) ** 2),
+            "baseline": baseline_rmse,
+            "baseline_mae": baseline_mae,
+        }
+
+    def _mean(self, values: Floats) -> float:
+        return float(ratio((self.weights * values).sum(), self.total))
+
+    def _root_mean_square(self, values: Floats) -> float:
+        return math.sqrt(self._mean(values**2))
+
+    def _centred(self, values: Floats) -> Floats:
+        shifted = values - values[0]  # so that equal values leave no spread at all
+        return np.asarray(shifted - self._mean(shifted))
