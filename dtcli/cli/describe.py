@@ -30,7 +30,7 @@ def command(data: Path, form: str, reading: "ReadOptions") -> None:
     from dtcli.feedback import note
 
     with progress():
-        survey = read_survey(data, reading)
+        survey = read_survey(data, reading, keep_text=False)
     if fault := learning_fault(survey, reading):
         note(f"No tree can be learned as it stands: {fault}")
     if form == "json":

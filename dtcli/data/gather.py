@@ -1,7 +1,7 @@
 """Collecting whole columns from a sheet's blocks."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -96,7 +96,9 @@ class Fingerprints(Collector):
         super().__init__(self._hash, np.uint64)
         self.column = column
 
+    @cached_property
     def distinct(self) -> int:
+        """Of the whole column, once it has been read."""
         return int(np.count_nonzero(np.diff(np.sort(self.values), prepend=np.uint64(0))))
 
     def _hash(self, cells: Cells, out: Column) -> None:

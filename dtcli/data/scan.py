@@ -107,7 +107,7 @@ class Scan:
             return False
         has_others = sum(not isinstance(other, Fingerprints) for other in self.columns.values()) > 2
         known = int(np.count_nonzero(column.values))
-        return not (has_others and are_identifiers(column.distinct(), known, len(column.values)))
+        return not (has_others and are_identifiers(column.distinct, known, len(column.values)))
 
     @staticmethod
     def _may_be_labels(values: Floats, width: int) -> bool:

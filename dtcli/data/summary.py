@@ -29,7 +29,7 @@ def _attribute(survey: Survey, at: int) -> dict[str, Any]:
         counts = np.bincount(table.columns[at] + 1, table.weights, len(attribute.values) + 1)[1:]
         return entry | {"values": list(attribute.values), "counts": counts.tolist()}
     if attribute.kind == "string":
-        return entry | {"distinct": len(survey.texts[at])}
+        return entry | {"distinct": survey.distinct[at]}
     known = table.columns[at][~missing]
     if not len(known):
         return entry

@@ -24,6 +24,7 @@ class Survey:
 
     table: Table
     texts: dict[int, list[str]]
+    distinct: dict[int, int]  # how many texts each string column has, even if they weren't kept
     left_out: frozenset[int]  # by --ignore
     notes: list[str]
     title: str | None  # ARFF's relation
@@ -218,6 +219,10 @@ class Surveyor:
             len(attribute.values), known, len(values)
         )
 
+    def _distinct(self, at: int) -> int:
+        column = self.scan.columns[at]
+        return column.distinct if isinstance(column, Fingerprints) else len(self.texts[at])
+
     def _result(self) -> Survey:
         roles, first, weights = self.roles, self.sheet.first_column, self.scan.weights
         for at in roles.ignored | (set() if roles.weight is None else {roles.weight}):
@@ -230,6 +235,7 @@ class Surveyor:
         return Survey(
             Table(schema, tuple(self.values[at] for at in order), weights),
             {at - first: texts for at, texts in self.texts.items()},
+            {at - first: self._distinct(at) for at in self.texts},
             frozenset(at - first for at in roles.ignored),
             list(dict.fromkeys(self.notes)),
             self.sheet.title,

@@ -157,6 +157,16 @@ def test_describe_reports_types_ranges_and_balance(dtree, datasets):
     assert last["counts"] == [50, 50, 50]
 
 
+def test_describe_counts_the_distinct_texts_of_an_identifier(dtree):
+    rows = "".join(f"P{min(row, 590)},1,a\n" for row in range(600)) + "?,1,a\n"
+
+    first = json.loads(dtree("describe", "-", "--format", "json", input="k,x,y\n" + rows).stdout)[
+        "attributes"
+    ][0]
+
+    assert (first["type"], first["distinct"], first["missing"]) == ("string", 591, 1)
+
+
 def test_describe_explains_a_file_that_train_would_refuse(dtree):
     done = dtree("describe", "-", input="x,y\na,1.5\na,2.5\n")
 
