@@ -7,7 +7,7 @@ import numpy as np
 
 from dtcli.data.kernels.values import fingerprint
 from dtcli.data.readers import Reader
-from dtcli.data.sheet import Cells, Sheet, across
+from dtcli.data.sheet import GAP, Cells, Sheet, across
 from dtcli.data.table import MISSING_CODE, Column, Ints
 from dtcli.errors import DtreeError
 from dtcli.feedback import stage
@@ -103,6 +103,10 @@ class Fingerprints(Collector):
 
     def _hash(self, cells: Cells, out: Column) -> None:
         fingerprint(memoryview(cells.text), cells.spans[self.column].data, out.data)
+        if cells.sheet.declared:  # in ARFF, '' and '?' are texts like any other
+            lengths = cells.spans[self.column, :, 1]
+            quoted = (out == 0) & (lengths != GAP)
+            out[quoted] = 1 + (lengths[quoted] > 0)
 
 
 def gather(

@@ -60,7 +60,7 @@ class Scan:
         if column == self.roles.weight:
             return Converted(WeightReader(sheet, column, self.file_mark))
         if column in self.roles.ignored or kind == "string":
-            return Labels(column) if self._keep_text else Fingerprints(column)
+            return Labels(column) if self._keep_text or sheet.options.na else Fingerprints(column)
         if kind == "numeric":
             return Converted(NumberReader(sheet, column, self.file_mark))
         if kind == "date" and sheet.declared:
