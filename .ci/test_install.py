@@ -22,6 +22,13 @@ SAME_MODELS = [
     "vote --min-leaf 1 --confidence 0.1",
     "credit-g",
     "credit-g --binary --no-raising",
+    "contact-lenses --algorithm id3 --criterion error --prune pep",
+    "iris --algorithm id3 --numeric-splits intervals --prune mdl",
+    "iris --algorithm cart --class petalwidth",
+    "labor --algorithm cart",
+    "labor --algorithm id3 --missing branch --chi-squared 0.1 --attribute-cost pension=4",
+    "labor --missing fill --class-weight bad=3 --prune entropy",
+    "credit-g --algorithm cart --class purpose --max-depth 3 --alpha 0.005",
 ]
 
 

@@ -1,26 +1,32 @@
 import copy
 import json
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 from tables import random_table, table
 
+from dtcli.data.schema import Schema
 from dtcli.errors import DtreeError
+from dtcli.evaluate.validation import on_test_rows
 from dtcli.files import atomic_write
 from dtcli.learn.saved import prune_model
 from dtcli.learn.settings import Settings
 from dtcli.learn.trainer import train
 from dtcli.model import file
 from dtcli.model.file import dumps, load_model, loads, save_model
+from dtcli.render.screen import Screen
+from dtcli.render.tree import tree_lines
+from dtcli.render.weka import weka_lines
 
 ROWS = table("sky,heat,play", *["sun,30,no", "sun,10,yes", "rain,20,no", "cloud,20,yes"] * 4, "?,?,yes")
 MODEL = train(ROWS, Settings(prune="none"))
 
 
-def edited(path, value):
-    document = place = json.loads(dumps(MODEL))
+def edited(path, value, model=MODEL):
+    document = place = json.loads(dumps(model))
     for key in path[:-1]:
         place = place[key]
     place[path[-1]] = value
@@ -78,7 +84,26 @@ def places(value, path=()):
             yield from places(value[key], (*path, key))
 
 
-def test_any_value_anywhere_is_refused_or_harmless():
+MIXED = table(
+    "sky,size,heat,play",
+    *["sun,s,30,no", "sun,l,10,yes", "rain,m,20,so", "cloud,l,11,yes", "rain,s,31,no"] * 6,
+    "?,?,?,yes",
+)
+
+
+@pytest.mark.parametrize(
+    ("target", "options"),
+    [
+        (3, {"nominal_splits": "binary"}),
+        (3, {"algorithm": "id3", "numeric_splits": "intervals", "missing": "branch", "prefer": ("heat",)}),
+        (3, {"algorithm": "cart", "alpha": 0, "costs": (("no:so", 2),), "attribute_costs": (("sky", 2),)}),
+        (2, {"algorithm": "cart", "alpha": 0}),
+    ],
+)
+def test_any_value_anywhere_is_refused_or_harmless(target, options):
+    sky, size, *others = MIXED.schema.attributes
+    rows = replace(MIXED, schema=Schema((sky, replace(size, ordered=True), *others), target))
+    whole = train(rows, Settings.preset(**options))
     values = [
         None,
         True,
@@ -99,15 +124,17 @@ def test_any_value_anywhere_is_refused_or_harmless():
         {},
         {"a": 1},
     ]
-    paths, generator, opened = list(places(json.loads(dumps(MODEL)))), random.Random(0), 0
-    for _ in range(1500):
+    paths, generator, opened = list(places(json.loads(dumps(whole)))), random.Random(0), 0
+    for _ in range(600):
         try:
-            model = loads(edited(generator.choice(paths), copy.deepcopy(generator.choice(values))))
+            model = loads(edited(generator.choice(paths), copy.deepcopy(generator.choice(values)), whole))
+            assert [*tree_lines(model, Screen(), gaps=True)] and [*weka_lines(model)]
             prune_model(model, Settings.of(model.settings), None)
         except DtreeError:
             continue
-        if model.schema == MODEL.schema:
-            assert np.allclose(model.probabilities(ROWS).sum(axis=1), 1)
+        if model.schema == whole.schema:
+            assert model.tree.regression or np.allclose(model.probabilities(rows).sum(axis=1), 1)
+            assert on_test_rows(model, rows).to_json()["rows"] == len(rows.labelled())
             opened += 1
     assert opened
 

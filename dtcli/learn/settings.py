@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, get_origin
 
 from dtcli.data.schema import Schema
 from dtcli.errors import DtreeError, SettingsError
@@ -59,9 +59,7 @@ class Settings(PruneSettings, GrowSettings):
     def of(cls, saved: Mapping[str, Any]) -> "Settings":
         """The settings that a model was learnt with."""
         try:
-            return cls(
-                **{field.name: _frozen(saved[field.name]) for field in fields(cls) if field.name in saved}
-            )
+            return cls(**{it.name: _typed(saved[it.name], it.type) for it in fields(cls) if it.name in saved})
         except (TypeError, ValueError, RecursionError, SettingsError) as error:
             raise DtreeError(
                 'The "settings" in the model are damaged. Restore it, or train it again.'
@@ -92,6 +90,14 @@ class Settings(PruneSettings, GrowSettings):
                 "Surrogates stand in for two-way tests only. Use --nominal-splits subsets and "
                 "--numeric-splits binary, or choose another --missing."
             )
+
+
+def _typed(value: Any, kind: Any) -> Any:
+    """A value from JSON, which writes tuples as lists and may write a float as a whole number."""
+    allowed = tuple if get_origin(kind) is tuple else kind | int if isinstance(0.0, kind) else kind
+    if not isinstance(value := _frozen(value), allowed):
+        raise TypeError
+    return value
 
 
 def _frozen(value: Any) -> Any:

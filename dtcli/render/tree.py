@@ -17,7 +17,9 @@ from dtcli.render.words import Condition, quantity
 
 READABLE_LINES = 100  # a bigger tree is folded, to about FOLDED_LINES
 FOLDED_LINES = 60
-READABLE_SUBSET = 200  # characters: where a tree may be folded, a longer list of values is cut to half that
+READABLE_SUBSET = 20  # values: a longer list is folded, to FOLDED_SUBSET
+FOLDED_SUBSET = 8
+LISTED_VALUE = re.compile(r'(?:"(?:\\.|[^"\\])*+"|[^,])+,?|,')  # a value that holds a comma is quoted
 LEVELS_PER_MARGIN = 16  # then the outline returns to the left margin, so that no depth runs off the screen
 LEAST_ERRORS = 0.005  # fewer round to none
 RELATIONS = {"<=": "≤", "!=": "≠"}
@@ -67,11 +69,11 @@ class _Wording:
 
     def spans(self, condition: Condition) -> list[Span]:
         subject, relation, value = condition
-        if self.fold and relation == "in" and len(value) > READABLE_SUBSET:
-            self.shortened = True
-            value = value[: READABLE_SUBSET // 2].rsplit(", ", 1)[0] + self.screen.signs(", …}")
         rest = f" {self.relations.get(relation, relation)} {self.text(value)}"
-        pieces = re.split("(?<=,)(?= )", rest) if relation == "in" else [rest]  # lines break between values
+        pieces = LISTED_VALUE.findall(rest) if relation == "in" else [rest]  # lines break between values
+        if self.fold and len(pieces) > READABLE_SUBSET:
+            self.shortened = True
+            pieces = [*pieces[:FOLDED_SUBSET], self.screen.signs(" …}")]
         return [Span(self.text(subject), "bold"), *map(Span, pieces)]
 
     def plain(self, condition: Condition) -> str:

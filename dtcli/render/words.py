@@ -71,5 +71,5 @@ def conditions(
 def among(name: str, values: Sequence[str]) -> Condition:
     if len(values) == 1:
         return Condition(name, "=", values[0])
-    plain = (json.dumps(value, ensure_ascii=False) if "," in value else value for value in values)
+    plain = (json.dumps(value, ensure_ascii=False) if {",", '"'} & set(value) else value for value in values)
     return Condition(name, "in", "{" + ", ".join(plain) + "}")

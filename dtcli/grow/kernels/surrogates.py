@@ -25,7 +25,7 @@ SIDES = cython.declare(Index, records.TestKind.SIDES)
 ERROR = cython.declare(Index, Impurity.ERROR)
 EPSILON = cython.declare(double, tolerance.EPSILON)
 MOST = cython.declare(Index, 5)
-LEAST_SIDE = cython.declare(double, 2.0)  # as in rpart: a lone row is no evidence for a threshold
+LEAST_SIDE = cython.declare(double, 2.0)  # as in rpart: a lone row is no evidence for a side
 
 
 class SurrogateFinder:
@@ -98,7 +98,7 @@ def _propose_cut(finder: SurrogateFinder, attribute: Index) -> cython.void:
     known, left = finder.scorer.known, finder.scorer.left
     if not _beats_majority(finder, finder.scorer.pad[known]):
         return
-    finder.cuts.least = EPSILON if finder.cuts.ordinal else LEAST_SIDE - EPSILON
+    finder.cuts.least = LEAST_SIDE - EPSILON
     finder.cuts.search(0, finder.tally.items, known, finder.scorer.before)
     agreement = finder.scorer.pad[known] - finder.scorer.before + finder.cuts.gain * finder.scorer.node_size
     if finder.cuts.cut >= 0 and _beats_majority(finder, agreement):
@@ -117,18 +117,26 @@ def _propose_cut(finder: SurrogateFinder, attribute: Index) -> cython.void:
 def _propose_groups(finder: SurrogateFinder, attribute: Index) -> cython.void:
     finder.tally.load(attribute, True)
     agreement: double = 0.0
+    against: double = 0.0  # the weight that it sends away from the majority
     for run in range(finder.tally.items):
-        at = finder.tally.vectors[run]
-        agreement += max(finder.scorer.pad[at + 1], finder.scorer.pad[at + 2])
-    if not _beats_majority(finder, agreement):
+        at, branch = finder.tally.vectors[run], _branch_of(finder, run)
+        agreement += finder.scorer.pad[at + 1 + branch]
+        against += finder.scorer.pad[at] * (branch != finder.majority)
+    if against < LEAST_SIDE - EPSILON or not _beats_majority(finder, agreement):
         return
     finder.candidates.begin(GROUPS, attribute)
     for run in range(finder.tally.items):
         finder.candidates.add(finder.tally.codes[run])
     for run in range(finder.tally.items):
-        lead = (
-            finder.scorer.pad[finder.tally.vectors[run] + 2]
-            - finder.scorer.pad[finder.tally.vectors[run] + 1]
-        )
-        finder.candidates.add(finder.majority if abs(lead) < EPSILON else lead > 0)
+        finder.candidates.add(_branch_of(finder, run))
     finder.candidates.offer(2, agreement, 0.0)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _branch_of(finder: SurrogateFinder, run: Index) -> Index:
+    """The one that most rows with this value take."""
+    at = finder.tally.vectors[run]
+    lead = finder.scorer.pad[at + 2] - finder.scorer.pad[at + 1]
+    return finder.majority if abs(lead) < EPSILON else lead > 0
