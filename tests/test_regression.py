@@ -75,3 +75,9 @@ def test_a_constant_class_has_no_relative_figures(dtree):
     rows = "x,y\n" + "1,0.1\n2,0.1\n3,0.1\n" * 9
     report = json.loads(dtree("eval", "-", *CART, "--format", "json", input=rows).stdout)
     assert [report[key] for key in ("rmse", "rae", "r2", "correlation")] == [0, None, None, None]
+
+
+@pytest.mark.parametrize("size", ["1e200", "-1e-200"])
+def test_a_class_too_large_or_small_to_square_is_refused(dtree, size):
+    refusal = dtree("train", "-", *CART, "--type", "y=numeric", input=f"x,y\n1,0\n2,{size}\n", code=1)
+    assert "another unit" in refusal.stderr

@@ -44,6 +44,7 @@ class Residuals:
         actual, predicted = self._centred(self.actual), self._centred(self.predicted)
         spread = self._root_mean_square(actual)
         correlation = self._mean(ratio(actual, spread) * ratio(predicted, self._root_mean_square(predicted)))
+        unexplained = float(ratio(rmse, spread))
         return {
             "total_weight": self.total,
             "mae": mae,
@@ -51,7 +52,7 @@ class Residuals:
             "rae": float(ratio(mae, baseline_mae)),
             "rrse": float(ratio(rmse, baseline_rmse)),
             "correlation": float(np.clip(correlation, -1, 1)),
-            "r2": float(1 - ratio(rmse, spread) ** 2),
+            "r2": 1 - unexplained * unexplained,
             "baseline": baseline_rmse,
             "baseline_mae": baseline_mae,
         }
@@ -60,7 +61,8 @@ class Residuals:
         return float(ratio((self.weights * values).sum(), self.total))
 
     def _root_mean_square(self, values: Floats) -> float:
-        return math.sqrt(self._mean(values**2))
+        scale = float(abs(values).max(initial=0)) or 1.0  # a test row may be too large to square
+        return scale * math.sqrt(self._mean((values / scale) ** 2))
 
     def _centred(self, values: Floats) -> Floats:
         shifted = values - values[0]  # so that equal values leave no spread at all

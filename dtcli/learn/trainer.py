@@ -23,10 +23,20 @@ from dtcli.prune.sample import Sample
 
 HOLDOUT_FOLDS = 3
 ALPHA_FOLDS = 10
+MOST_QUANTITY = 1e70  # choosing alpha sums fourth powers, which must stay within a float's range
 
 
 def train(table: Table, settings: Settings, validation: Table | None = None) -> Model:
     return Trainer(table, validation).train(settings)
+
+
+def _require_ordinary_size(table: Table) -> None:
+    largest = np.nanmax(abs(table.target), initial=0) if table.schema.regression else 0
+    if largest and not 1 / MOST_QUANTITY <= largest <= MOST_QUANTITY:
+        raise DtreeError(
+            f"The class {table.schema.target.name!r} reaches {largest:g}, but regression needs a size from "
+            f"{1 / MOST_QUANTITY:g} to {MOST_QUANTITY:g}. Give it in another unit."
+        )
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,7 @@ class Trainer:
 
     def __init__(self, table: Table, validation: Table | None = None) -> None:
         """`validation`, with the same schema, serves wherever rows would otherwise be held out."""
+        _require_ordinary_size(table)
         self.table = table
         self.validation = None if validation is None else Sample.of(validation, table.schema.inputs)
         with feedback.stage("Sorting"):
