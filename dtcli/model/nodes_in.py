@@ -76,7 +76,7 @@ def _counts(nodes: list[dict[str, Any]], schema: Schema) -> Floats:
             raise DtreeError(f'node {number}: "{key}" must be a list of {width} numbers')
     counts = np.array(rows, float)
     sizes = counts[:, [WEIGHT, SQUARED_ERROR]] if schema.regression else counts
-    for number in np.flatnonzero(((sizes < 0) | (sizes > MAX_COUNT)).any(axis=1))[:1]:
+    for number in np.flatnonzero((sizes < 0).any(axis=1) | (abs(counts) > MAX_COUNT).any(axis=1))[:1]:
         raise DtreeError(f"node {number}: a count is negative or too large")
     return counts
 
