@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 SAMPLES = {
-    "weather": "14 days: play or not? Temperature and humidity are numbers",
+    "weather": "14 days: play or not? With two numeric columns",
     "weather.nominal": "the same days, all in labels; also weather.nominal.csv",
     "weather.numeric": "the same as weather; also weather.numeric.csv",
     "contact-lenses": "24 patients: which lenses to fit",
@@ -14,6 +14,11 @@ SAMPLES = {
     "labor": "57 labour contracts, with many missing values",
     "vote": "435 members of the US Congress of 1984, by 16 votes",
     "credit-g": "1,000 German credit applicants: a good or a bad risk",
+    "watermelon": "17 melons from Zhou's textbook, in Chinese: ripe or not?",
+    "watermelon.numeric": "the same, with density and sugar content",
+    "watermelon.missing": "the same labels, with 13 gaps",
+    "watermelon.train": "10 of the melons, to grow a tree on",
+    "watermelon.validation": "the other 7, to prune it by",
 }
 
 
@@ -22,7 +27,7 @@ def _files() -> dict[str, Path]:
 
     paths = sorted(Path(samples.__file__).parent.iterdir())
     files = {path.name: path for path in paths if path.suffix in (".arff", ".csv")}
-    return files | {name: files[f"{name}.arff"] for name in SAMPLES}
+    return files | {name: files.get(f"{name}.arff") or files[f"{name}.csv"] for name in SAMPLES}
 
 
 @click.command("datasets")
@@ -41,7 +46,7 @@ def command(name: str | None) -> None:
 
     if name is None:
         for sample, about in SAMPLES.items():
-            click.echo(f"{sample:17}{about}")
+            click.echo(f"{sample:23}{about}")
     elif name in (files := _files()):
         sys.stdout.buffer.write(files[name].read_bytes())
     else:

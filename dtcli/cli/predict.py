@@ -19,12 +19,14 @@ if TYPE_CHECKING:
 
 FORMATS = ["csv", "tsv", "jsonl", "arff", "table"]
 MOST_PROBABILITIES = 2**22  # held at once
+MOST_REASONS = 2**16
 
 
 @click.command("predict", cls=SectionedCommand)
 @click.argument("model_file", type=FILE, metavar="MODEL")
 @click.argument("data", type=FILE, default=STANDARD)
 @click.option("--proba", is_flag=True, help="Add each class's probability, as p_CLASS.")
+@click.option("--why", is_flag=True, help="Add the path that each row took.")
 @click.option("--append", is_flag=True, help="Put the input's columns first, as typed.")
 @click.option("--format", "form", type=click.Choice(FORMATS), help="By default as -o's name says, or csv.")
 @click.option("-o", "--output", type=FILE, default=STANDARD, help="Write to this file.")
@@ -34,6 +36,7 @@ def command(
     model_file: Path,
     data: Path,
     proba: bool,
+    why: bool,
     append: bool,
     form: str | None,
     output: Path,
@@ -43,11 +46,12 @@ def command(
     """Print MODEL's prediction for each row of DATA.
 
     DATA is standard input by default. Its columns match the model's by name, and the class may be absent.
-    Rows are answered as they come.
+    Rows are answered as they come. A regression tree answers with numbers.
 
     \b
     Examples:
       dtree predict loans.json applicants.csv --append --proba
+      dtree predict loans.json applicants.csv --why --format table
       cat applicants.csv | dtree predict loans.json | sort | uniq -c
     """
     from dtcli.data.read import open_match
@@ -60,6 +64,10 @@ def command(
     if form == "xlsx":
         raise click.UsageError(f"predict writes text. For Excel, pipe it to: dtree convert - {output}")
     model = load_model(model_file)
+    if proba and model.schema.regression:
+        raise click.UsageError(
+            f"--proba is for class labels, but this tree predicts a number, {model.schema.target.name!r}."
+        )
     with (
         open_match(model.schema, data, reading, model.tested_attributes(), keep_blank=True) as match,
         destination(output) as (file, shown),
@@ -70,12 +78,12 @@ def command(
             from dtcli.render.screen import Screen
 
             writer = TableWriter(file, screen() if output == STANDARD else Screen())
-        for columns in _blocks(model, match, proba, append, with_types=form in ("jsonl", "arff")):
+        for columns in _blocks(model, match, proba, why, append, with_types=form in ("jsonl", "arff")):
             writer.write(columns)
 
 
 def _blocks(
-    model: "Model", match: "Match", proba: bool, append: bool, with_types: bool
+    model: "Model", match: "Match", proba: bool, why: bool, append: bool, with_types: bool
 ) -> "Iterator[list[OutColumn]]":
     from dataclasses import replace
 
@@ -84,16 +92,23 @@ def _blocks(
 
     echo = Echo(match, with_types)
     most_rows = MOST_PROBABILITIES // max(len(model.schema.classes), 1)
+    if why:
+        from dtcli.render.why import Reasons
+
+        reasons, most_rows = Reasons(model), min(most_rows, MOST_REASONS)
     for batch, table in match.tables(most_rows, one_block=append):
         inputs = echo.columns(batch[0]) if append else []
         taken = [column.name for column in inputs]
-        yield inputs + [replace(c, name=unused_name(c.name, taken)) for c in _answers(model, table, proba)]
+        answers = _answers(model, table, proba) + ([reasons.column(table)] if why else [])
+        yield inputs + [replace(column, name=unused_name(column.name, taken)) for column in answers]
 
 
 def _answers(model: "Model", table: "Table", proba: bool) -> "list[TextColumn | NumberColumn]":
     from dtcli.data.columns import NumberColumn, TextColumn
 
     classes = model.schema.classes
+    if model.schema.regression:
+        return [NumberColumn("prediction", model.predict(table))]
     if not proba:
         return [TextColumn("prediction", classes, model.predict(table))]
     probabilities = model.probabilities(table)

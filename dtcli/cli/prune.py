@@ -1,18 +1,26 @@
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from dtcli.cli.console import screen, write, write_json
+from dtcli.cli.flags import METHODS
 from dtcli.cli.learning import Choices, learning_options
 from dtcli.cli.paths import FILE, STANDARD, output_option, refuse_shared_input, require_folder
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, refuse_overwrite
 from dtcli.cli.sections import SectionedCommand
-from dtcli.cli.showing import MODEL_FORMATS, depth_option, format_option, model_lines, quiet_option
+from dtcli.cli.showing import depth_option, format_option, model_lines, quiet_option
 
 if TYPE_CHECKING:
     from dtcli.data.options import ReadOptions
+    from dtcli.data.table import Table
+    from dtcli.learn.repruning import Pruning
+    from dtcli.model.model import Model
+    from dtcli.render.document import Block
+
+_OPTIONS = "confidence raising ties alpha standard_errors risk prune_folds seed entropy_rise penalty collapse"
 
 
 @click.command("prune", cls=SectionedCommand)
@@ -20,21 +28,24 @@ if TYPE_CHECKING:
 @click.argument("data", type=FILE, required=False)
 @click.option(
     "--method",
-    type=click.Choice(["ebp", "rep"]),
-    default="ebp",
-    show_default=True,
-    help="By estimated errors (ebp), or by the errors on DATA (rep).",
+    type=click.Choice(METHODS, case_sensitive=False),
+    metavar="METHOD",
+    help="One of those above.  [default: ebp; ccp with --path or for a regression tree]",
 )
+@click.option("--trace", is_flag=True, help="Show the figures and the verdict at each test.")
+@click.option("--path", "with_path", is_flag=True, help="ccp: list the subtree that each alpha gives.")
 @output_option
-@format_option(*MODEL_FORMATS, "json")
+@format_option("tree", "weka", "markdown", "json")
 @depth_option
 @quiet_option
-@learning_options("confidence", "raising")
+@learning_options(*_OPTIONS.split())
 @reading_options
 def command(
     model: Path,
     data: Path | None,
-    method: str,
+    method: str | None,
+    trace: bool,
+    with_path: bool,
     output: Path | None,
     form: str,
     depth: int | None,
@@ -44,43 +55,91 @@ def command(
 ) -> None:
     """Prune the tree in MODEL, and compare before and after.
 
-    Error-based pruning (ebp) needs no DATA; given the training file, it also raises subtrees, as train does.
-    Reduced-error pruning (rep) needs DATA that the tree has not seen. A file is written only with -o.
+    A file is written only with -o. Where a method needs no DATA, it is only scored on it.
+
+    \b
+    Methods:
+      ebp      C4.5's estimated errors; given the training DATA, raises subtrees
+      rep      the errors on DATA, which the tree must not have seen
+      pep      Quinlan's pessimistic errors
+      ccp      CART's cost-complexity, at --alpha or at the best alpha for DATA
+      mdl      the fewest bits
+      entropy  merges leaves whose entropy barely rises
+      penalty  training errors, and --penalty for each leaf
 
     \b
     Examples:
-      dtree prune full.json --confidence 0.1 -o small.json
-      dtree prune full.json training.arff -o pruned.json
-      dtree prune full.json validation.csv --method rep
+      dtree prune full.json training.arff --confidence 0.1 -o small.json
+      dtree prune full.json validation.csv --method rep --trace
+      dtree prune full.json training.arff --path
     """
-    from dataclasses import replace
-
     from dtcli.data.read import read_like
     from dtcli.data.stream import name_of
-    from dtcli.evaluate.standing import standing
-    from dtcli.learn.saved import prune_model
-    from dtcli.learn.settings import Settings
+    from dtcli.learn.repruning import fresh_settings, run_pruning
     from dtcli.model.file import load_model, save_model
-    from dtcli.render.pruning import pruning_lines
+    from dtcli.render.document import document_lines
 
     if method == "rep" and not data:
         raise click.UsageError("--method rep needs DATA: a file of rows that the tree was not trained on.")
+    if with_path and method not in (None, "ccp"):
+        raise click.UsageError(f"--path is for --method ccp, not {method}.")
     refuse_shared_input(model, data)
     require_folder(output)
     refuse_overwrite(output, data)
     with progress():
         full = load_model(model)
-        settings = learning.settings(replace(Settings.of(full.settings), prune=method))
+        method = method or ("ccp" if with_path or full.schema.regression else "ebp")
+        settings = learning.settings(fresh_settings(full, method))
+        if settings.prune_folds and method != "ccp":
+            raise click.UsageError(
+                f"--prune-folds (-N) is for choosing alpha. {method} holds no rows out here."
+            )
         needed = [*full.tested_attributes(), full.schema.class_index]
         table = read_like(full.schema, data, reading, needed) if data else None
-        pruned = prune_model(full, settings, table)
-    if output:
-        save_model(pruned, output)
+        pruning = run_pruning(full, settings, table, trace, with_path)
+    if pruning.model is None and (output or trace):
+        raise click.UsageError(
+            f"{'-o' if output else '--trace'} needs one tree of the path: give --alpha, or DATA."
+        )
+    if output and pruning.model:
+        save_model(pruning.model, output)
     if quiet or output == STANDARD:
         return
-    before, after = standing(full, table), standing(pruned, table)
     if form == "json":
-        write_json({"method": method, "before": before, "after": after})
-        return
-    write(model_lines(pruned, form, depth, fold=True))
-    write(["", *pruning_lines(before, after, name_of(data) if data else "", screen())])
+        write_json(_report(full, pruning, table))
+    else:
+        blocks = _blocks(full, pruning, table, name_of(data) if data else "", form, depth)
+        write(document_lines(blocks, form, screen()))
+
+
+def _report(full: "Model", pruning: "Pruning", table: "Table | None") -> dict[str, Any]:
+    from dtcli.evaluate.standing import standing
+    from dtcli.render.pruning import path_json
+    from dtcli.render.trace import trace_json
+
+    report = {
+        "method": pruning.settings.prune,
+        "alpha": pruning.alpha,
+        "before": standing(full, table),
+        "after": pruning.model and standing(pruning.model, table),
+        "path": pruning.path and path_json(pruning),
+        "cross_validated": pruning.cross_validated if pruning.path and table else None,
+        "trace": pruning.passes and trace_json(full, pruning),
+    }
+    return {key: value for key, value in report.items() if value is not None}
+
+
+def _blocks(
+    full: "Model", pruning: "Pruning", table: "Table | None", data: str, form: str, depth: int | None
+) -> "Iterator[Block]":
+    from dtcli.evaluate.standing import standing
+    from dtcli.render.document import Drawing
+    from dtcli.render.pruning import comparison, path_blocks
+    from dtcli.render.trace import trace_blocks
+
+    if pruning.path:
+        yield from path_blocks(full, pruning, data)
+    if pruning.model:
+        yield from trace_blocks(full, pruning)
+        yield Drawing(model_lines(pruning.model, "weka" if form == "weka" else "tree", depth, fold=True))
+        yield comparison(standing(full, table), standing(pruning.model, table), data)

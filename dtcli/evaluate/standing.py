@@ -1,8 +1,9 @@
 """A tree's size and errors, to set side by side before and after pruning."""
 
+import math
+
 from dtcli.data.table import Table
 from dtcli.evaluate.confusion import ratio
-from dtcli.evaluate.score import fit
 from dtcli.model.model import Model
 
 
@@ -12,9 +13,17 @@ def size(model: Model) -> dict[str, int]:
 
 def standing(model: Model, table: Table | None) -> dict[str, float]:
     """The size, the training errors that the leaves record, and the errors on `table`."""
-    errors = float(model.errors[model.tree.branches == 0].sum())
-    figures = {"training_errors": errors, "training_error_rate": float(ratio(errors, model.tree.weights[0]))}
+    losses = {"training": (model.errors[model.tree.branches == 0].sum(), model.tree.weights[0])}
     if table is not None:
-        confusion = fit(model, table)
-        figures |= {"data_errors": confusion.wrong, "data_error_rate": 1 - confusion.accuracy}
-    return {**size(model), **figures}
+        rows = table.labelled()
+        answers, truth, weights = model.predict(table, rows), table.target[rows], table.weights[rows]
+        misses = (answers - truth) ** 2 if model.schema.regression else answers != truth
+        losses["data"] = (weights * misses).sum(), weights.sum()
+    figures: dict[str, float] = {**size(model)}
+    for source, (loss, weight) in losses.items():
+        mean = float(ratio(loss, weight))
+        if model.schema.regression:
+            figures |= {f"{source}_mse": mean, f"{source}_rmse": math.sqrt(mean)}
+        else:
+            figures |= {f"{source}_errors": float(loss), f"{source}_error_rate": mean}
+    return figures

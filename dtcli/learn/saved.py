@@ -25,7 +25,7 @@ def prune_model(
             raise SettingsError("Reduced-error pruning needs DATA: rows that the tree was not trained on.")
         pruner.held_out = Sample.of(table, model.tested_attributes())
     elif settings.prune == "ebp" and table is not None:
-        pruner.training = _training_rows(model, settings, table)
+        pruner.training = training_rows(model, settings, table)
         if pruner.training is None:
             raise DtreeError(
                 "These are not the rows that the model was grown on, and subtree raising needs those. Give "
@@ -47,7 +47,7 @@ def alpha_path(model: Model, settings: Settings, table: Table | None) -> Path:
     links = pruner.links(pruner.collapse(model.tree))
     if table is None:
         return links.path()
-    if _training_rows(model, settings, table) is None:
+    if training_rows(model, settings, table) is None:
         return links.tested(links.path(), Sample.of(table, model.tested_attributes()), pruner.stakes.costs)
     trainer, settings = Trainer(table), replace(settings, early_stopping=False)
     return trainer.scored_path(links, settings, trainer.start(settings))
@@ -58,7 +58,7 @@ def _pruner(model: Model, settings: Settings, trace: list[Pass] | None) -> Prune
     return Pruner(model.schema, settings, stakes(model.costs, model.tree.counts[0]), trace=trace)
 
 
-def _training_rows(model: Model, settings: Settings, table: Table) -> Sample | None:
+def training_rows(model: Model, settings: Settings, table: Table) -> Sample | None:
     if settings.missing == "ignore":
         table = table.take(gaps.complete_rows(table, table.all_rows()))
     sample = Sample.of(table, model.tested_attributes())

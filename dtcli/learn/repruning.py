@@ -1,0 +1,53 @@
+"""One run of a pruning method on a saved model, with what there is to show for it."""
+
+from dataclasses import asdict, replace
+from typing import NamedTuple
+
+from dtcli.data.table import Table
+from dtcli.learn.saved import alpha_path, prune_model, training_rows
+from dtcli.learn.settings import Settings
+from dtcli.model.model import Model
+from dtcli.prune.cost_complexity import Path
+from dtcli.prune.settings import PruneSettings
+from dtcli.prune.trace import Pass
+
+_PART_OF_GROWING = "chi_squared", "early_stopping", "collapse"
+
+
+class Pruning(NamedTuple):
+    settings: Settings
+    model: Model | None  # None if there is a path, but nothing to choose on it by
+    passes: list[Pass] | None
+    alpha: float | None
+    path: Path | None
+    chosen: int | None  # a place on the path
+    cross_validated: bool  # the path's errors, which are otherwise those on the data
+    data_weight: float
+
+
+def fresh_settings(model: Model, method: str) -> Settings:
+    """How the model grew, and the method's defaults: the options of an earlier pruning don't carry over."""
+    defaults = {name: it for name, it in asdict(PruneSettings()).items() if name not in _PART_OF_GROWING}
+    defaults["prune"] = method
+    return replace(Settings.of(model.settings), **defaults)
+
+
+def run_pruning(
+    model: Model, settings: Settings, table: Table | None, trace: bool, with_path: bool
+) -> Pruning:
+    passes, alpha = list[Pass]() if trace else None, settings.alpha
+    path = chosen = pruned = None
+    if with_path:
+        path = alpha_path(model, settings, table)
+    if path is None or alpha is not None:
+        pruned = prune_model(model, settings, table, passes)
+        alpha = pruned.settings.get("chosen_alpha", alpha)
+        chosen = None if path is None else path.leaves.tolist().index(pruned.tree.leaves)
+    elif table is not None:
+        chosen = path.choose(settings.standard_errors)
+        alpha = float(path.alphas[chosen])
+        pruned = prune_model(model, replace(settings, alpha=alpha), table, passes)
+        pruned = replace(pruned, settings=asdict(settings) | {"chosen_alpha": alpha})
+    crossed = with_path and table is not None and training_rows(model, settings, table) is not None
+    weight = 0.0 if table is None else float(table.weights[table.labelled()].sum())
+    return Pruning(settings, pruned, passes, alpha, path, chosen, crossed, weight)

@@ -1,0 +1,187 @@
+"""The working at a node: its rows, the contest of the attributes there, and what the node becomes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from dtcli.data.table import Flags, Floats, Ints, Table
+from dtcli.errors import DtreeError
+from dtcli.grow.growth import grow
+from dtcli.grow.plan import Plan
+from dtcli.learn.contest import Contest, Plans
+from dtcli.learn.counting import Counter
+from dtcli.learn.place import Turn
+from dtcli.learn.settings import Settings
+from dtcli.learn.trainer import Trainer
+from dtcli.model.kernels.flow import Flow
+from dtcli.model.leaves import as_leaves
+from dtcli.model.records import Test, TestKind
+from dtcli.model.tolerance import EPSILON
+from dtcli.model.tree import Tree
+from dtcli.prune import reduced_error, significance
+from dtcli.prune.verdicts import Verdicts
+
+Stop = Literal["empty", "pure", "min_node", "max_depth", "no_winner", "chi_squared", "early_stopping"]
+
+
+class Place(NamedTuple):
+    way: tuple[Turn | tuple[Test, int], ...]  # as the user gave it, then by the tree's tests and branches
+    rows: Ints
+    weights: Floats
+    node: int | None  # in the grown tree; None off its paths
+
+
+class Check(NamedTuple):
+    """A stopping rule's two figures for the winning test."""
+
+    as_leaf: float
+    as_split: float
+    stops: bool
+
+
+@dataclass
+class Working:
+    settings: Settings
+    place: Place
+    counter: Counter
+    plans: Plans
+    label: int | None  # the node's class as a leaf
+    tests: list[Test]  # as the tree has them: thresholds moved, and surrogates after
+    checks: dict[Stop, Check]
+    held_out: float  # the weight of all the held-out rows
+
+    @cached_property
+    def contest(self) -> Contest | None:
+        return Contest(self.plans, self.counter) if self.counter.size >= EPSILON else None
+
+    @cached_property
+    def stop(self) -> Stop | None:
+        """Why the node is a leaf, if it is one."""
+        counter, plan = self.counter, self.plans.strict
+        if self.tests:
+            return next((rule for rule, check in self.checks.items() if check.stops), None)
+        if counter.size < EPSILON:
+            return "empty"
+        if counter.pure:
+            return "pure"
+        if plan.min_node - counter.size > EPSILON:
+            return "min_node"
+        return "max_depth" if len(self.place.way) >= plan.max_depth else "no_winner"
+
+
+class Explainer:
+    """Grows the tree as far as it is needed, and follows rows down it or along another way."""
+
+    def __init__(self, table: Table, settings: Settings, validation: Table | None, depth: int | None) -> None:
+        """No node will be asked for below `depth` tests."""
+        trainer = Trainer(table, validation)
+        self.settings, self.start = settings, trainer.start(settings)
+        self.table, rows = self.start.ranking.table, len(self.start.rows)  # with any gaps filled in
+        self.plans = Plans.around(Plan(self.start.ranking, settings, rows), rows)
+        self.tree = trainer.grow(settings if depth is None else self._levels(0, depth + 1), self.start)
+        self.labels = as_leaves(self.tree, self.start.stakes.costs).labels
+        self.verdicts = self._judge(self.tree)
+        if settings.early_stopping and self.start.held_out:
+            losses = self.start.held_out.losses(self.tree, self.start.stakes.costs)[0]
+            self.verdicts["early_stopping"] = reduced_error.judge_early(self.tree, losses)
+
+    def find(self, turns: Sequence[Turn]) -> Place:
+        place = Place((), self.start.growing.rows, self.start.weights, 0)
+        for turn in turns:
+            place = self._turn(place, turn)._replace(way=(*place.way, turn))
+        return place
+
+    def below(self, place: Place) -> Iterator[Working]:
+        """The working at a node, and then at all those under it, in the order of the printed tree."""
+        waiting = [(place, *self._subtree(place, None))]
+        while waiting:
+            place, tree, node, verdicts = waiting.pop()
+            working = self._working(place, tree, node, verdicts)
+            yield working
+            if not working.stop:
+                children = reversed(self._children(place, tree, node))
+                waiting += [(child, tree, number, verdicts) for number, child in children]
+
+    def at(self, place: Place) -> Working:
+        return self._working(place, *self._subtree(place, 1))
+
+    def _levels(self, depth: int, levels: int | None) -> Settings:
+        """For growing at most so many more levels, under a node at this depth."""
+        most = self.settings.max_depth
+        limits = [levels, None if most is None else max(most - depth, 0)]
+        return replace(self.settings, max_depth=min((it for it in limits if it is not None), default=None))
+
+    def _judge(self, tree: Tree) -> dict[Stop, Verdicts]:
+        level = self.settings.chi_squared
+        return {} if level is None else {"chi_squared": significance.judge(tree, level)}
+
+    def _subtree(self, place: Place, levels: int | None) -> tuple[Tree, int, dict[Stop, Verdicts]]:
+        if place.node is not None:
+            return self.tree, place.node, self.verdicts
+        if place.weights.sum() < EPSILON:
+            return Tree.leaf(np.zeros(1)), 0, {}
+        settings = self._levels(len(place.way), levels)
+        tree = grow(self.start.ranking, settings, place.rows, place.weights, self.start.rows)
+        return tree, 0, self._judge(tree)
+
+    def _working(self, place: Place, tree: Tree, node: int, verdicts: dict[Stop, Verdicts]) -> Working:
+        counter = Counter(self.table, place.rows, place.weights, self.settings.missing == "branch")
+        label = None
+        if not counter.regression and (tree is self.tree or tree.weights[0]):
+            label = int((self.labels if tree is self.tree else as_leaves(tree).labels)[node])
+        tests = tree.tests(node) if tree.branches[node] else []
+        checks = {
+            rule: Check(float(it.as_leaf[node]), float(it.as_subtree[node]), bool(it.cut[node]))
+            for rule, it in verdicts.items()
+            if tests
+        }
+        held_out = float(self.start.held_out.weights.sum()) if self.start.held_out else 0.0
+        return Working(self.settings, place, counter, self.plans, label, tests, checks, held_out)
+
+    def _children(self, place: Place, tree: Tree, node: int) -> list[tuple[int, Place]]:
+        flow = Flow(tree, self.start.ranking.cells, node, place.rows, place.weights, True)
+        reached = {child: (rows, weights) for child, rows, weights in flow.descend()}
+        children, test = [], tree.tests(node)[0]
+        for branch, child in enumerate(tree.children(node)):
+            rows, weights = reached.get(child, (place.rows[:0], place.weights[:0]))
+            order, own = np.argsort(rows, kind="stable"), child if tree is self.tree else None
+            children.append((child, Place((*place.way, (test, branch)), rows[order], weights[order], own)))
+        return children
+
+    def _turn(self, place: Place, turn: Turn) -> Place:
+        gaps = self.table.missing(turn.attribute)
+        if turn.admits is None and self.settings.missing != "branch":
+            raise DtreeError("--at: missing values have a branch of their own only with --missing branch.")
+        admitted = gaps if turn.admits is None else turn.admits(self.table.columns[turn.attribute]) & ~gaps
+        inside = admitted[place.rows]
+        if own := self._own_branch(place, turn, admitted, gaps):
+            return own
+        shares = inside.astype(float)
+        if self.settings.missing != "branch":
+            known = place.weights[~gaps[place.rows]].sum()
+            shares[gaps[place.rows]] = place.weights[inside].sum() / known if known >= EPSILON else 0
+        kept = shares > EPSILON
+        return Place(place.way, place.rows[kept], (place.weights * shares)[kept], None)
+
+    def _own_branch(self, place: Place, turn: Turn, admitted: Flags, gaps: Flags) -> Place | None:
+        """The branch of the grown tree that takes the same rows as the turn, if there is one."""
+        node = place.node
+        if node is None or not self.tree.branches[node] or any(it.cut[node] for it in self.verdicts.values()):
+            return None
+        test = self.tree.tests(node)[0]
+        if test.attribute != turn.attribute:
+            return None
+        wanted = place.rows[admitted[place.rows]]
+        for branch, (_, child) in enumerate(self._children(place, self.tree, node)):
+            if len(wanted):
+                same = np.array_equal(child.rows[~gaps[child.rows]] if turn.admits else child.rows, wanted)
+            else:
+                same = bool(
+                    test.kind == TestKind.VALUES and turn.admits and turn.admits(np.array([branch]))[0]
+                )
+            if same:
+                return child
+        return None

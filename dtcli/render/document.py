@@ -1,0 +1,127 @@
+"""A report as headings, prose, formulas and tables, which can be set for a terminal or as Markdown."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from dtcli.render.grid import grid
+from dtcli.render.screen import Screen, Span, width_of
+from dtcli.render.text import printable
+
+LEAST_NAMES = 24  # columns for the rows' names, which wrap
+_ASCII = str.maketrans({"×": "*", "²": "^2"})
+_MARKUP = re.compile(r"[\\`*\[\]|~$#@]|(?<!\w)_|_(?![^\W_])|<(?=[^\s=\d])|&(?=\S)|^[-+>]|:(?=//)")
+
+
+class Heading(NamedTuple):
+    text: str
+    level: int = 2
+
+
+class Prose(NamedTuple):
+    text: str
+
+
+class Formulas(NamedTuple):
+    """Each is a name, then the expressions that equal it."""
+
+    equations: Sequence[Sequence[str]]
+
+
+class Figures(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    words: Collection[int] = ()  # the columns after the first that are aligned left
+    marked: Collection[int] = ()  # rows
+
+
+class Drawing(NamedTuple):
+    lines: Iterable[str]  # laid out, and safe to print
+
+
+Block = Heading | Prose | Formulas | Figures | Drawing
+
+
+def document_lines(blocks: Iterable[Block], form: str, screen: Screen) -> Iterator[str]:
+    for number, block in enumerate(blocks):
+        if number:
+            yield ""
+        yield from _markdown(block, screen) if form == "markdown" else _terminal(block, screen)
+
+
+def _terminal(block: Block, screen: Screen) -> Iterable[str]:
+    match block:
+        case Heading(text, level):
+            lines = list(screen.paragraph(text))
+            rule = ("=" if level == 1 else "-") * max(map(width_of, lines))
+            return [*(screen.paint(line, "bold") for line in lines), screen.paint(rule, "dim")]
+        case Prose(text):
+            return screen.paragraph(text)
+        case Formulas(equations):
+            return _equations(equations, screen, "  ")
+        case Figures():
+            return _grid(block, screen)
+    return block.lines
+
+
+def _equations(equations: Sequence[Sequence[str]], screen: Screen, margin: str) -> Iterator[str]:
+    """One that is too long for a line has each expression on its own, broken between terms."""
+    signs = {} if screen.encoding.lower().startswith("utf") else _ASCII
+    widest = max(width_of(name) for name, *_ in equations)
+    for name, *expressions in equations:
+        lead, indent = margin + name + " " * (widest - width_of(name)), margin + " " * widest
+        steps = [f" = {text}".translate(signs) for text in dict.fromkeys(expressions)]
+        if width_of(lead + "".join(steps)) <= screen.width:
+            yield lead + "".join(steps)
+            continue
+        for step in steps:
+            terms = [Span(term) for term in re.split(r"(?= [-+] )", step)]
+            yield from screen.wrap(terms, Span(lead), Span(indent + "   "))
+            lead = indent
+
+
+def _grid(table: Figures, screen: Screen) -> Iterator[str]:
+    cells = [[screen.text(cell) for cell in row] for row in [table.header, *table.rows]]
+    widths = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        for at in table.words:
+            row[at] += " " * (widths[at] - width_of(row[at]))
+    narrow = Screen(max(screen.width - sum(widths[1:]) - 2 * len(widths[1:]), LEAST_NAMES))
+    body = []
+    for number, (name, *others) in enumerate(cells[1:]):
+        style = "bold" if number in table.marked else ""
+        first, *rest = [name] if width_of(name) <= narrow.width else _broken(name, narrow)
+        body.append([Span(cell, style) for cell in (first, *others)])
+        body += [[Span(line, style), *[Span("")] * len(others)] for line in rest]
+    return grid(screen, cells[0], body)
+
+
+def _broken(name: str, screen: Screen) -> Iterator[str]:
+    """After commas, or failing that between words."""
+    phrases = re.split("(?<=, )", name)
+    pieces = [[it] if width_of(it) <= screen.width - 2 else re.split("(?<= )", it) for it in phrases]
+    return screen.wrap([Span(word) for piece in pieces for word in piece], later=Span("  "))
+
+
+def _markdown(block: Block, screen: Screen) -> Iterable[str]:
+    def escaped(text: str) -> str:
+        return _MARKUP.sub(r"\\\g<0>", printable(text))
+
+    def row(cells: Iterable[str]) -> str:
+        return f"| {' | '.join(cells)} |"
+
+    match block:
+        case Heading(text, level):
+            return [f"{'#' * (level + 1)} {escaped(text)}"]
+        case Prose(text):
+            return [escaped(text)]
+        case Formulas(equations):
+            return _equations(equations, Screen(encoding=screen.encoding), "    ")
+        case Figures(header, rows, words, marked):
+            rule = ["---" if at == 0 or at in words else "---:" for at in range(len(header))]
+            body = (
+                row(f"**{escaped(cell)}**" if cell and number in marked else escaped(cell) for cell in cells)
+                for number, cells in enumerate(rows)
+            )
+            return [row(map(escaped, header)), row(rule), *body]
+    return (f"    {line}".rstrip() for line in block.lines)
