@@ -152,11 +152,11 @@ def test_a_bad_path_is_refused_with_a_remedy(run, way, message):
 
 
 def test_names_stay_text_in_markdown_and_terminals(run):
-    rows = "a|<b>,c\n" + "[x](y)\x1b,*p*\n" * 2 + "`z`,q\n" * 2
+    rows = "a|<b>,c\n" + "[x](y)\x1bm,*p*\n" * 2 + "`z`,q\n" * 2
 
     markdown = run("explain - --format markdown --delimiter ,", input=rows).stdout
 
-    assert r"| **a\|\<b>** |" in markdown and r"| \[x\](y)\\x1b |" in markdown and r"\*p\*" in markdown
+    assert r"| **a\|\<b>** |" in markdown and r"| \[x\](y)\\x1bm |" in markdown and r"\*p\*" in markdown
     assert "\x1b" not in run("explain - --delimiter ,", input=rows).stdout
     assert run("explain @weather.arff", charset="ascii").stdout.count("\\") == 0
 

@@ -176,7 +176,7 @@ def test_describe_explains_a_file_that_train_would_refuse(dtree):
 
 def test_every_listed_sample_prints_and_trains(dtree):
     for line in dtree("datasets").stdout.splitlines():
-        assert "leaves" in dtree("train", "-", input=dtree("datasets", line.split()[0]).stdout_bytes).stdout
+        assert "depth" in dtree("train", "-", input=dtree("datasets", line.split()[0]).stdout_bytes).stdout
     assert "Did you mean 'iris'?" in dtree("datasets", "irsi", code=1).stderr
 
 
