@@ -55,8 +55,10 @@ def write_table(path, data, regression):
 @pytest.mark.parametrize("seed", range(48))
 def test_any_options_give_one_consistent_model_or_a_refusal(dtree, tmp_path, seed):
     draw, regression = random.Random(seed), seed % 4 == 0
-    write_table(tmp_path / "d.csv", random_table(seed), regression)
+    write_table(tmp_path / "d.csv", rows := random_table(seed), regression)
     options = ["--weight", "w", "--algorithm", "cart" if regression else draw.choice(["c45", "id3", "cart"])]
+    if (values := rows.schema.attributes[1].values) and draw.random() < 0.5:
+        options += ["--ordinal", "a1=" + ",".join(values)]
     for name in draw.sample(list(GROWING), draw.randrange(3 if regression else 7)):
         options += [name, str(draw.choice(GROWING[name]))]
     options += draw.sample(SWITCHES.split(), draw.randrange(2))

@@ -81,3 +81,9 @@ def test_a_constant_class_has_no_relative_figures(dtree):
 def test_a_class_too_large_or_small_to_square_is_refused(dtree, size):
     refusal = dtree("train", "-", *CART, "--type", "y=numeric", input=f"x,y\n1,0\n2,{size}\n", code=1)
     assert "another unit" in refusal.stderr
+
+
+@pytest.mark.parametrize("option", ["--cost a:b=2", "--class-weight a=2", "--criterion gain", "--laplace"])
+def test_an_option_that_needs_labels_is_refused_by_its_name(dtree, option):
+    refusal = dtree("train", "-", *CART, *option.split(), input=STEPS, code=2)
+    assert f"{option.split()[0]} " in refusal.stderr and "needs class labels" in refusal.stderr
