@@ -2,18 +2,12 @@
 
 import json
 import random
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from tables import random_table
 
 from dtcli.cli.main import main
-from dtcli.data.options import ReadOptions
-from dtcli.data.read import read_like
-from dtcli.learn.saved import prune_model
-from dtcli.learn.settings import Settings
-from dtcli.model.file import dumps, load_model
 
 GROWING = {
     "--criterion": ["gain", "ratio", "gini", "error"],
@@ -76,10 +70,7 @@ def test_any_options_give_one_consistent_model_or_a_refusal(dtree, tmp_path, see
         assert dtree("train", *learn, "--jobs", jobs, "-o", "-").stdout == saved
     dtree("show", "m.json", "--show-missing")
     dtree("show", "m.json", "--format", "weka")
-    assert (
-        regression
-        or dtree("predict", "m.json", "d.csv").stdout.count("\n") == json.loads(first.stdout)["rows"] + 1
-    )
+    assert dtree("predict", "m.json", "d.csv").stdout.count("\n") == json.loads(first.stdout)["rows"] + 1
     fit = json.loads(first.stdout)["training"]
     tested = json.loads(dtree("eval", "d.csv", "--model", "m.json", "--format", "json").stdout)
     for key in fit.keys() & {"rmse", "accuracy", "cost", "attribute_cost"}:
@@ -88,6 +79,5 @@ def test_any_options_give_one_consistent_model_or_a_refusal(dtree, tmp_path, see
 
     if pruning != ["rep"] and not early:  # those grow on fewer rows
         dtree("train", "d.csv", *options, "--prune", "none", "-o", "full.json")
-        full, settings = load_model(Path("full.json")), Settings.of(json.loads(saved)["settings"])
-        data = read_like(full.schema, Path("d.csv"), ReadOptions(), full.schema.inputs)
-        assert dumps(prune_model(full, settings, data)).decode() == saved
+        data = ["d.csv"] * (pruning[0] in ("ebp", "ccp") and "--alpha" not in pruning)
+        assert dtree("prune", "full.json", *data, "--method", *pruning, "-o", "-").stdout == saved
