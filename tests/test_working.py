@@ -78,7 +78,8 @@ def test_explaining_every_node_gives_the_grown_tree(run, report, tmp_path, optio
     for node in nodes[1 :: len(nodes) // 4 + 1]:  # a printed path leads back to its node
         again = report(f"explain rows.csv {options} --at '{', '.join(node['path'])}'")
         assert (again["on_tree"], again["why"], again["rows"]) == (True, node["why"], node["rows"])
-    assert max(map(cell_len, run(f"explain rows.csv {options} --all").stdout.splitlines())) <= 80
+    text = run(f"explain rows.csv {options} --all").stdout
+    assert max(map(cell_len, text.splitlines())) <= 80 and "nan" not in text
 
 
 def test_the_mdl_correction_is_shown_beside_the_plain_gain(run, report):

@@ -82,7 +82,7 @@ class Contest:
         if test is None or test.kind == TestKind.VALUES:
             return None
         if test.kind == TestKind.CUTS:
-            return self.counter.cuts(attribute, test.parameters[0], in_full)
+            return self.counter.cuts(attribute, test.parameters, in_full)
         by_value = self.by_value(attribute)
         several = np.count_nonzero(self.counter.sizes(by_value.branches)) > 2
         return self.counter.groupings(by_value, test, in_full) if several else None

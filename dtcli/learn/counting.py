@@ -89,7 +89,7 @@ class Counter:
         figures = self._figures(counts[np.newaxis, :-1], counts[-1])
         return Split(test, counts[:-1], counts[-1], {name: float(it[0]) for name, it in figures.items()})
 
-    def cuts(self, attribute: int, best: float, in_full: bool) -> Rivals:
+    def cuts(self, attribute: int, best: tuple[float, ...], in_full: bool) -> Rivals:
         """The thresholds halfway between neighbouring values."""
         cells = self.table.columns[attribute][self.rows]
         gaps = _gaps(cells)
@@ -97,7 +97,9 @@ class Counter:
         total = len(values) - 1
         places = np.arange(total)
         if total > MOST_CUTS and not in_full:
-            near = np.searchsorted(values, best, "right") - 1 + np.arange(-NEIGHBOURS, NEIGHBOURS + 1)
+            near = np.add.outer(
+                np.searchsorted(values, best, "right") - 1, range(-NEIGHBOURS, NEIGHBOURS + 1)
+            )
             places = np.union1d(near.clip(0, total - 1), np.linspace(0, total - 1, SPREAD).astype(int))
         # The value on either side of a cut gets a bin to itself, which shows whether the class changes.
         edges = np.unique(np.concatenate([places - 1, places, places + 1, [total]]).clip(0))

@@ -97,9 +97,9 @@ def _grid(table: Figures, screen: Screen) -> Iterator[str]:
 
 
 def _broken(name: str, screen: Screen) -> Iterator[str]:
-    """After commas, or failing that between words."""
+    """After commas, or failing that between words or their parts."""
     phrases = re.split("(?<=, )", name)
-    pieces = [[it] if width_of(it) <= screen.width - 2 else re.split("(?<= )", it) for it in phrases]
+    pieces = [[it] if width_of(it) <= screen.width - 2 else re.split("(?<=[ _/-])", it) for it in phrases]
     return screen.wrap([Span(word) for piece in pieces for word in piece], later=Span("  "))
 
 

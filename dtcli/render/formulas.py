@@ -19,7 +19,11 @@ def figure(value: float) -> str:
 
 def spelling(counter: Counter) -> Callable[[float], str]:
     """A numeric class comes in any unit, so its figures go by digits."""
-    return "{:z.7g}".format if counter.regression else figure
+    return _digits if counter.regression else figure
+
+
+def _digits(value: float) -> str:
+    return f"{value:z.7g}" if value == value else "-"
 
 
 def weight(value: float) -> str:

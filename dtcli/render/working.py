@@ -151,7 +151,7 @@ def _rivals(
         test.parameters[0] in best.parameters if cuts else test.parameters == best.parameters
         for test in rivals.tests
     ]
-    shown = list(range(len(rivals.tests)))
+    shown, taken = list(range(len(rivals.tests))), "taken" if cuts and best.parameters[1:] else "best"
     if not cuts and len(shown) > MOST_LINES and not in_full:
         shown = sorted(sorted(shown, key=lambda at: (not chosen[at], rivals.figures[name][at]))[:MOST_LINES])
     rows, marked = list[list[str]](), []
@@ -160,7 +160,7 @@ def _rivals(
             rows.append(["...", *[""] * (len(keys) + 3)])
         sides = [":".join(_cells(counter, side)) for side in rivals.sides[at]] if by_class else []
         marks = ["*" if rivals.boundaries is not None and rivals.boundaries[at] else " "] * cuts
-        marks.append(", ".join(["best"] * chosen[at] + ["small"] * bool(small[at])))
+        marks.append(", ".join([taken] * chosen[at] + ["small"] * bool(small[at])))
         if not chosen[at] and entry.charge and entry.charge.test == rivals.tests[at]:
             marks[-1] = "best allowed"
         marked += [len(rows)] * chosen[at]
@@ -194,6 +194,8 @@ def _summary(working: Working, contest: Contest) -> Iterator[Block]:
     if (name := measure(working)) in ("gini", "error") and any(it.split.unknown.any() for it in entries):
         columns = columns | {GAINS[name]: "fall"}  # with gaps, the lowest figure need not win
     costed = bool(working.settings.attribute_costs)
+    spare = ["split_info", "ratio"][: max(len(columns) + costed - len(_COLUMNS), 0)]  # to fit 80 columns
+    columns = {key: title for key, title in columns.items() if key not in spare}
     rows, marked = list[list[str]](), []
     for entry in entries:
         split, won = entry.split, entry.attribute == contest.winner
@@ -204,8 +206,10 @@ def _summary(working: Working, contest: Contest) -> Iterator[Block]:
         )
         lines = [[title, *(spell(split.figures[key]) for key in columns)]]
         if entry.charge and entry.usable:
-            ratio = spell(entry.score or 0) if contest.plan.by_ratio else ""
-            lines.append(["net of MDL charge", spell(entry.charge.result), "", ratio, "", ""])
+            net = {"gain": entry.charge.result} | (
+                {"ratio": entry.score or 0} if contest.plan.by_ratio else {}
+            )
+            lines.append(["net of MDL charge", *(spell(net[key]) if key in net else "" for key in columns)])
         marked += [len(rows) + at for at in range(len(lines))] * won
         for line in lines:
             last = line is lines[-1]
