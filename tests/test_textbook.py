@@ -135,6 +135,36 @@ def test_tax_with_a_gap(run, report):
     )
 
 
+def test_a_query_with_a_gap_in_the_slides_tree(run, tmp_path):
+    model = json.loads(run("train tax.csv -o -"))
+    model["nodes"] = [  # no criterion grows this tree
+        {"id": 0, "counts": [7, 3], "test": {"attribute": "Refund", "equals": "Yes"}, "children": [1, 2]},
+        {"id": 1, "counts": [3, 1 / 3]},
+        {
+            "id": 2,
+            "counts": [4, 8 / 3],
+            "test": {"attribute": "MaritalStatus", "equals": "Married"},
+            "children": [3, 4],
+        },
+        {"id": 3, "counts": [3, 0]},
+        {
+            "id": 4,
+            "counts": [1, 8 / 3],
+            "test": {"attribute": "TaxableIncome", "thresholds": [80]},
+            "children": [5, 6],
+        },
+        {"id": 5, "counts": [1, 0]},
+        {"id": 6, "counts": [0, 8 / 3]},
+    ]
+    (tmp_path / "slides.json").write_text(json.dumps(model))
+
+    query = "Refund,MaritalStatus,TaxableIncome\nNo,?,85\n"
+    answer = json.loads(run("predict slides.json --proba --why --format jsonl", input=query))
+
+    assert answer["p_Yes"] == pytest.approx(0.55)
+    assert "[45% MaritalStatus = Married -> No | 55% MaritalStatus != Married and" in answer["why"]
+
+
 @pytest.mark.parametrize(
     ("cars", "figures", "best"),
     [
@@ -233,6 +263,19 @@ def test_the_steps_of_pruning_watermelons(run, report):
     assert [list(node["early_stopping"].values()) for node in early["below"][:2]] == [[1, 2], [1, 1]]
     cuts = [step for step in steps if step["verdict"] == "cut"]
     assert (column(cuts, "test"), column(cuts, "accuracy_cut")) == (["色泽", "纹理"], near(0.5714, 0.7143))
+
+
+def test_row_numbers_seem_to_tell_all(run, datasets):
+    lines = (datasets / "watermelon.csv").read_text("utf-8").splitlines()
+    numbered = "".join(f"{number or '编号'},{line}\n" for number, line in enumerate(lines))
+
+    as_number, as_label = (
+        json.loads(run(f"explain - {ID3} --type 编号={kind} --format json", input=numbered))
+        for kind in ("numeric", "nominal")
+    )
+
+    assert as_number["test"] == "编号 <= 8.5"
+    assert named(as_label, "编号", "gain", "split_info", "ratio") == near(0.9975, 4.0875, 0.2440)
 
 
 def test_watermelons_with_numbers(run, report):
