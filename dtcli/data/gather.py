@@ -25,6 +25,14 @@ class Collector:
     def values(self) -> Column:
         return self._room[: self._rows]
 
+    @staticmethod
+    def make_room(collectors: Sequence["Collector"], rows: int) -> None:
+        """Start the columns of each type off in one array, so that kernels can use them without a copy."""
+        for dtype in {collector._room.dtype for collector in collectors}:
+            alike = [collector for collector in collectors if collector._room.dtype == dtype]
+            for collector, room in zip(alike, np.empty((len(alike), rows), dtype), strict=True):
+                collector._room = room
+
     def extend(self, batch: list[Cells], expected_rows: int = 0) -> None:
         sizes = [len(cells.lines) for cells in batch]
         needed = self._rows + sum(sizes)
@@ -122,6 +130,8 @@ def gather(
             progress.done = min(stream.taken, stream.size or stream.taken)
             is_last = stream.ended and not stream.buffer
             expected = rows if is_last else int(1.1 * rows * min((stream.size or 0) / stream.taken, 100))
+            if last is None:
+                Collector.make_room(collectors, expected)
             across(batch, partial(_extend, batch, expected), collectors)
             last = batch[-1]
     return rows, last

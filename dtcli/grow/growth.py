@@ -42,9 +42,10 @@ def grow(ranking: Ranking, settings: GrowSettings, rows: Ints, weights: Floats, 
 
 
 def root_stack(plan: Plan, rows: Ints, weights: Floats) -> Stack:
-    stack = Stack(rows, weights, len(plan.ranking.listed), plan.most_branches, 0)
-    plan.ranking.sort_into(stack.top_lists(), rows)
-    return stack
+    lists = plan.ranking.lists(rows)
+    all_rows, all_weights = np.empty(lists.shape[1], np.int32), np.empty(lists.shape[1])
+    all_rows[: len(rows)], all_weights[: len(rows)] = rows, weights
+    return Stack(all_rows, all_weights, lists, plan.most_branches, (0, 0, len(rows), 0))
 
 
 @dataclass(eq=False)
@@ -90,7 +91,9 @@ class _Team:
             threads.checkpoint()
             self.stage.done += grower.settled - reported
             reported = grower.settled
-            if self.unfinished < self.workers and (gift := stack.give_away(least_rows)):
+            if self.unfinished < self.workers and (
+                gift := stack.give_away(least_rows, self.plan.ranking.complete)
+            ):
                 self.submit(gift[1], part, gift[0])
         part.tree = grower.tree()
         return True
@@ -121,8 +124,16 @@ def _move_thresholds(tree: Tree, ranking: Ranking, rows: Ints) -> Tree:
     starts = starts[records[starts] == TestKind.CUTS]
     starts = starts[np.argsort(records[starts + 1], kind="stable")]
     attributes, firsts = np.unique(records[starts + 1], return_index=True)
-    for attribute, tests in zip(attributes, np.split(starts, firsts[1:]), strict=False):
-        values = ranking.values(int(attribute), rows)
-        cuts = ranges(tests + HEADER, records[tests + 2].astype(np.int32))
-        records[cuts] = values[np.searchsorted(values, records[cuts], side="right") - 1]
+
+    def move(attribute: int, tests: Ints) -> None:
+        values, cuts = (
+            ranking.values(attribute, rows),
+            ranges(tests + HEADER, records[tests + 2].astype(np.int32)),
+        )
+        records[cuts] = values[np.searchsorted(values, records[cuts], side="right") - 1] + 0.0  # never -0
+
+    with threads.limit(None if len(rows) > WORTH_SHARING else 1):
+        threads.each(
+            lambda pair: move(*pair), zip(attributes.astype(int), np.split(starts, firsts[1:]), strict=False)
+        )
     return replace(tree, records=records)

@@ -1,6 +1,6 @@
-"""A table's inputs, sorted once, for every tree that will grow on its rows."""
+"""A table's inputs, coded and sorted once, for every tree that will grow on its rows."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,115 +10,145 @@ from dtcli.data.table import Floats, Ints, Table
 from dtcli.grow.kernels import coding
 from dtcli.model.buffers import view
 from dtcli.model.cells import Cells
+from dtcli.model.tolerance import GAP
+
+Lists = NDArray[np.int64]
 
 # An attribute with up to this many values is counted into a table at each node. One with more is kept in a
 # sorted list, since at small nodes it would cost more to clear and read its table than to fill it.
 NARROW = 40
-HASHED = 1 << 14  # up to this many distinct values, hashing the cells is quicker than sorting them
-
-
-class Coded(NamedTuple):
-    values: Floats  # rising; the code after the last stands for a missing cell
-    narrow: bool
-    reach: int
+WORTH_THREADS = 100_000  # cells
 
 
 class Ranking:
-    """Each cell as the rank of its value. The arrays by attribute cover the whole schema."""
+    """The arrays by attribute cover the whole schema."""
 
-    def __init__(self, table: Table) -> None:
-        self.table = table
+    def __init__(self, table: Table, once: bool = False) -> None:
+        """With `once`, the first tree uses the sorted lists up, which saves a copy."""
+        self.table, self._once = table, once
         inputs = table.schema.inputs
+        self.levels, self.reaches = np.zeros(
+            (2, len(table.columns)), np.int32
+        )  # distinct values; see coding.number
+        self.complete = True  # no input has a gap
+        self._parallel = len(table) * len(inputs) > WORTH_THREADS
         # A count table can't show rows of weight 0, nor how many rows make up a weight, and J48's cuts
         # depend on both.
         self._weightless = bool(table.weights.min(initial=1) == 0)
         self._heavy = bool(table.weights.max(initial=1) > 1)
-        # Each attribute fills its row in just one of these; memory that is never touched costs nothing.
-        self._thin = np.empty((len(table.columns), len(table)), np.uint8)
-        self._wide = np.empty((len(table.columns), len(table)), np.int32)
-        coded = dict(zip(inputs, threads.each(self._code, inputs), strict=True))
+        self.cells = self._code_narrow(inputs)
+        self.listed = np.array([a for a in inputs if self.cells.slots[a] < 0], np.int32)
+        self._sorted: Lists | None = self._sort()
 
-        self.narrow = np.array([a for a in inputs if coded[a].narrow], np.int32)
-        self.listed = np.array([a for a in inputs if not coded[a].narrow], np.int32)
-        self.levels, self.reaches = np.zeros((2, len(table.columns)), np.int32)
-        self.levels[inputs] = [len(column.values) for column in coded.values()]
-        self.reaches[inputs] = [column.reach for column in coded.values()]
-        self.cells = self._pack(coded)
-        del self._thin
+        self.xlogx = np.arange(max(1 << 13, min(table.weights.sum(), 2 * len(table))) + 2, dtype=float)
+        for start in range(1, len(self.xlogx), 1 << 15):
+            self.xlogx[start : start + (1 << 15)] *= np.log2(self.xlogx[start : start + (1 << 15)])
 
-        whole = np.arange(max(1 << 13, min(table.weights.sum(), 2 * len(table))) + 2, dtype=float)
-        self.xlogx = whole * np.log2(np.maximum(whole, 1))
+    def lists(self, rows: Ints) -> Lists:
+        """A sorted list of these rising rows for each listed attribute, and a spare."""
+        source = self._sort() if self._sorted is None else self._sorted
+        if self._once:
+            self._sorted = None
+            if len(rows) == len(self.table):
+                return source
+        target = source if self._once else self._room(len(rows))
+        places = np.full(len(self.table), -1, np.int32)
+        places[rows] = np.arange(len(rows), dtype=np.int32)
+        self._each(
+            lambda strip: coding.select(
+                view(source[strip, : len(places)]), view(places), view(target[strip])
+            ),
+            range(len(self.listed)),
+        )
+        return target
 
     def values(self, attribute: int, rows: Ints) -> Floats:
-        """The distinct values that these rows have, rising."""
-        start, levels, slot = (
-            self.cells.starts[attribute],
-            self.levels[attribute],
-            self.cells.slots[attribute],
+        """The values that these rows have, rising, and perhaps repeated or followed by NaN."""
+        slot, everyone = self.cells.slots[attribute], len(rows) == len(self.table)
+        if slot < 0:
+            column = self.table.columns[attribute]
+            return np.sort(column if everyone else column[rows]).astype(float, copy=False)
+        levels = self.cells.levels[slot]
+        if everyone and self.table.schema.attributes[attribute].kind != "nominal":
+            return np.asarray(levels)
+        return np.asarray(levels[np.flatnonzero(np.bincount(self.cells.narrow[:, slot][rows]))])
+
+    def _each(self, function: Any, items: Any) -> list[Any]:
+        with threads.limit(None if self._parallel else 1):
+            return threads.each(function, items)
+
+    def _room(self, rows: int) -> Lists:
+        """Shared rows need more. What is never touched takes no memory."""
+        return np.empty((len(self.listed) + 1, rows + 1 if self.complete else 2 * rows + 64), np.int64)
+
+    def _code_narrow(self, inputs: list[int]) -> Cells:
+        table = self.table
+        codes = np.empty((len(inputs), len(table)), np.uint8)
+        ranks = np.zeros((len(inputs), 256), np.uint8)
+        levels = np.full((len(inputs), NARROW + 2), np.nan)
+
+        def code(at: int) -> bool:
+            found = self._code(inputs[at], codes[at])
+            if found is not None:
+                values = np.unique(found[~np.isnan(found)])
+                levels[at, : len(values)], self.levels[inputs[at]] = values, len(values)
+                ranks[at, : len(found)] = np.searchsorted(values, found)
+                self.reaches[inputs[at]] = NARROW * np.any(values[:-1] + GAP >= values[1:])
+            if self.complete and table.missing(inputs[at]).any():
+                self.complete = False
+            return found is not None
+
+        chosen = np.flatnonzero(self._each(code, range(len(inputs)))).astype(np.int32)
+        self.narrow = np.array(inputs, np.int32)[chosen]
+        narrow = np.empty((len(table), max(len(chosen), 1)), np.uint8)
+        arrays = [*map(view, (codes, chosen, ranks, narrow))]
+        step = 1 << 16
+        self._each(
+            lambda at: coding.interleave(at, min(at + step, len(table)), *arrays), range(0, len(table), step)
         )
-        values = self.cells.values[start : start + levels]
-        if len(rows) == len(self.table):
-            return values
-        present = np.zeros(levels + 1, bool)
-        present[self.cells.narrow[rows, slot] if slot >= 0 else self._wide[attribute][rows]] = True
-        return values[present[:-1]]
+        cells = Cells.plain(table, sorted({*inputs} - {*self.narrow.tolist()}))
+        cells.slots[self.narrow] = np.arange(len(chosen))
+        return cells._replace(narrow=narrow, levels=levels[chosen]) if len(chosen) else cells
 
-    def sort_into(self, lists: NDArray[np.int64], rows: Ints) -> None:
-        """Fill a sorted list of the rows for each listed attribute. This takes no comparisons."""
-
-        def fill(strip: int) -> None:
-            attribute = self.listed[strip]
-            places = np.zeros(self.levels[attribute] + 2, np.int32)
-            coding.sort_rows(*map(view, (self._wide[attribute], rows, places, lists[strip])))
-
-        threads.each(fill, range(len(self.listed)))
-
-    def _code(self, attribute: int) -> Coded:
+    def _code(self, attribute: int, codes: NDArray[np.uint8]) -> Floats | None:
+        """If the attribute is narrow: fill its codes, and return the value of each."""
         column, declared = self.table.columns[attribute], self.table.schema.attributes[attribute]
         if declared.kind == "nominal":
-            values = np.arange(len(declared.values), dtype=float)
-            narrow = len(values) <= NARROW
-            codes = (self._thin if narrow else self._wide)[attribute]
-            np.minimum(column.view(np.uint32), len(values), out=codes, casting="unsafe")  # -1 is the largest
-            return Coded(values, narrow, 0)
+            if (count := len(declared.values)) > NARROW:
+                return None
+            np.minimum(column.view(np.uint32), count, out=codes, casting="unsafe")  # -1 is the largest
+            return np.append(np.arange(count, dtype=float), np.nan)
+        seen = np.empty(NARROW, np.uint64)
+        count = coding.intern(
+            *map(view, (column.view(np.uint64), codes, seen, np.full(1 << 12, 255, np.uint8)))
+        )
+        found = seen[:count].view(np.float64) + 0.0  # -0 and 0 are one value
+        return None if count < 0 or self._weightless or (self._heavy and np.isnan(found).any()) else found
 
-        numbers, seen = np.empty(len(column), np.int32), np.empty(HASHED, np.uint64)
-        arrays: tuple[Any, ...] = column.view(np.uint64), numbers, seen, np.full(1 << 16, -1, np.int32)
-        count = coding.intern(*map(view, arrays))
-        if count < 0:
-            values, narrow = _rank(column, self._wide[attribute]), False
-        else:
-            distinct, ranks = seen[:count].view(np.float64), np.empty(count, np.int32)
-            values = _rank(distinct, ranks)
-            inexact = self._weightless or (self._heavy and np.isnan(distinct).any())
-            narrow = len(values) <= NARROW and not inexact
-            codes = (self._thin if narrow else self._wide)[attribute]
-            np.take(ranks.astype(codes.dtype), numbers, out=codes, mode="wrap")
-        return Coded(values, narrow, coding.reach(view(values)))
+    def _sort(self) -> Lists:
+        lists = self._room(len(self.table))
+        self._each(
+            lambda at: self._sort_list(int(self.listed[at]), lists[at, : len(self.table)]),
+            range(len(self.listed)),
+        )
+        return lists
 
-    def _pack(self, coded: dict[int, Coded]) -> Cells:
-        slots = ~np.arange(len(self.levels), dtype=np.int32)
-        slots[self.narrow] = np.arange(len(self.narrow))
-        narrow = np.empty((len(self.table), max(len(self.narrow), 1)), np.uint8)
-        coding.interleave(*map(view, (self._thin, self.narrow, narrow)))
-        starts = np.cumsum(self.levels + 1, dtype=np.int64) - self.levels - 1
-        values = np.full(starts[-1] + self.levels[-1] + 1, np.nan)
-        for attribute, column in coded.items():
-            values[starts[attribute] :][: len(column.values)] = column.values
-        return Cells(narrow, self._wide, slots, starts, values)
-
-
-def _rank(column: Floats, ranks: Ints) -> Floats:
-    """Fill `ranks`, and return the distinct values."""
-    missing = np.isnan(column)
-    if missing.any():  # numpy's quickest sort takes no NaN
-        known = np.flatnonzero(~missing)
-        order = known[np.argsort(column[known])]
-    else:
-        order = np.argsort(column)
-    values = np.empty(len(order))
-    count = coding.rank(*map(view, (column, order, ranks, values)))
-    ranks[missing] = count
-    values = values[:count]
-    values += 0.0  # -0 and 0 are one value, and which of them sorts first varies
-    return values
+    def _sort_list(self, attribute: int, entries: Lists) -> None:
+        """Sorting keys that hold their own row is several times quicker than an argsort."""
+        column, declared = self.table.columns[attribute], self.table.schema.attributes[attribute]
+        if declared.kind == "nominal":
+            np.left_shift(column & coding.UNKNOWN_CODE, 32, out=entries, dtype=np.int64)
+            coding.tag(view(entries), 0xFFFFFFFF)
+            entries.sort()
+            self.levels[attribute] = len(declared.values)
+            return
+        with np.errstate(over="ignore"):  # floats from 0 up have the same order as their bits
+            np.subtract(column, np.fmin.reduce(column, initial=np.inf), out=entries.view(np.float64))
+        row_mask, values = (1 << len(column).bit_length()) - 1, np.empty(len(column))
+        coding.tag(view(entries), row_mask)
+        entries.sort()
+        known = coding.settle(view(column), view(entries), row_mask, view(values))
+        if known < 0:
+            entries[:] = np.argsort(column, kind="stable")
+            values, known = column[entries], int(np.count_nonzero(~np.isnan(column)))
+        self.reaches[attribute], self.levels[attribute] = coding.number(view(entries), view(values[:known]))

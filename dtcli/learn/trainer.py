@@ -27,7 +27,8 @@ MOST_QUANTITY = 1e70  # choosing alpha sums fourth powers, which must stay withi
 
 
 def train(table: Table, settings: Settings, validation: Table | None = None) -> Model:
-    return Trainer(table, validation).train(settings)
+    once = settings.prune != "ccp" or settings.alpha is not None
+    return Trainer(table, validation, once).train(settings)
 
 
 def _require_ordinary_size(table: Table) -> None:
@@ -63,13 +64,16 @@ class Start:
 class Trainer:
     """Sorts a table once, and then learns from any choice of its rows, on any number of threads at a time."""
 
-    def __init__(self, table: Table, validation: Table | None = None) -> None:
-        """`validation`, with the same schema, serves wherever rows would otherwise be held out."""
+    def __init__(self, table: Table, validation: Table | None = None, once: bool = False) -> None:
+        """`validation`, with the same schema, serves wherever rows would otherwise be held out.
+
+        `once` saves memory if just one tree is to be grown.
+        """
         _require_ordinary_size(table)
         self.table = table
         self.validation = None if validation is None else Sample.of(validation, table.schema.inputs)
         with feedback.stage("Sorting"):
-            self.ranking = Ranking(table)
+            self.ranking = Ranking(table, once)
 
     def train(self, settings: Settings, rows: Ints | None = None) -> Model:
         start = self.start(settings, rows)
@@ -93,7 +97,7 @@ class Trainer:
             )
         if settings.missing == "fill":
             typical = gaps.typical_row(table, sample.rows)
-            ranking = ranking if (full := gaps.filled(table, typical)) is table else Ranking(full)
+            ranking = ranking if (full := gaps.filled(table, typical)) is table else Ranking(full, True)
         costs = cost_matrix(table.schema.classes, settings)
         counts = np.zeros(len(table.schema.classes))
         if costs is not None:

@@ -6,33 +6,32 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dtcli.data.table import MISSING_CODE, Floats, Ints, Table
+from dtcli.data.pool import pooled
+from dtcli.data.table import Floats, Ints, Table
+
+IN_NUMBERS, IN_CODES = -1, -2
 
 
 class Cells(NamedTuple):
-    """The cell of an attribute is `values[starts[attribute] + code]`, and NaN where it is missing.
+    """An attribute's slot says where its cells are: in `numbers` or in `codes`, from its start on.
 
-    The code is `narrow[row, slot]` if the attribute's slot is 0 or more, and otherwise `wide[~slot, row]`.
+    Or, from 0 up, the slot is a column of `narrow`, which holds positions in the same row of `levels`.
     """
 
-    narrow: NDArray[np.uint8]
-    wide: Ints
     slots: Ints
     starts: NDArray[np.int64]
-    values: Floats
+    numbers: Floats
+    codes: Ints
+    narrow: NDArray[np.uint8] = np.zeros((1, 1), np.uint8)
+    levels: Floats = np.zeros((1, 1))
 
     @classmethod
     def plain(cls, table: Table, attributes: Sequence[int], rows: Ints | slice = slice(None)) -> "Cells":
-        """Cells that take no sorting to make: each one's code is its position in `rows`."""
-        size = len(table.weights[rows])
-        values = np.empty((len(attributes), size))
-        for cells, attribute in zip(values, attributes, strict=True):
-            column = table.columns[attribute][rows]
-            cells[:] = column
-            if column.dtype.kind != "f":
-                cells[column == MISSING_CODE] = np.nan
-        starts = np.zeros(len(table.columns), np.int64)
-        starts[list(attributes)] = np.arange(len(attributes)) * size
-        positions = np.arange(size, dtype=np.int32)[np.newaxis]
-        slots = np.full(len(table.columns), ~0, np.int32)
-        return cls(np.empty((1, 1), np.uint8), positions, slots, starts, values.ravel())
+        slots, starts = np.zeros(len(table.columns), np.int32), np.zeros(len(table.columns), np.int64)
+        pools = []
+        for slot, dtype in (IN_NUMBERS, np.float64), (IN_CODES, np.int32):
+            chosen = [attribute for attribute in attributes if table.columns[attribute].dtype == dtype]
+            pool, starts[chosen] = pooled([table.columns[attribute][rows] for attribute in chosen], dtype)
+            slots[chosen] = slot
+            pools.append(pool)
+        return cls(slots, starts, *pools)

@@ -86,16 +86,15 @@ class Model:
         finish: Callable[[Floats], Column] = np.asarray,
     ) -> Column:
         """For each row, the `answers` of the leaves that it reaches, by its share in each."""
-        tested = self.tested_attributes()
+        tested, size = self.tested_attributes(), len(table if rows is None else rows)
 
         def block(start: int) -> Column:
             chosen = slice(start, start + BLOCK) if rows is None else rows[start : start + BLOCK]
             cells = Cells.plain(table, tested, chosen)
-            positions = cells.wide[0]
+            positions = np.arange(min(BLOCK, size - start), dtype=np.int32)
             blended = np.zeros((len(positions), answers.shape[1]))
             flow = Flow(self.tree, cells, 0, positions, np.ones(len(positions)), False)
             buffers.run(flow.blend, view(answers), view(blended))
             return finish(blended)
 
-        size = len(table if rows is None else rows)
         return np.concatenate(threads.each(block, range(0, max(size, 1), BLOCK)))

@@ -1,4 +1,8 @@
-"""From a column's values to ranks, and from ranks to sorted lists of rows."""
+"""From columns to byte codes and to sorted lists.
+
+An entry of a list holds a row in its low half and a code in its high half. Equal values have equal codes, and
+a missing value has the last code of all.
+"""
 
 from __future__ import annotations
 
@@ -9,24 +13,26 @@ from cython import double, longlong, uchar, ulonglong
 from dtcli.model import tolerance
 
 GAP = cython.declare(double, tolerance.GAP)
+TINY = cython.declare(double, tolerance.TINY)
+UNKNOWN_CODE = 0x7FFFFFFF
 
 
 def intern(
-    bits: cython.const[ulonglong][::1], codes: cython.int[::1], seen: ulonglong[::1], table: cython.int[::1]
+    bits: cython.const[ulonglong][::1], codes: uchar[::1], seen: ulonglong[::1], table: uchar[::1]
 ) -> int:
     """Number the distinct cells as they come, by their bits. Returns how many, or -1 if `seen` fills up.
 
-    `table` is a hash table of 2**16 places, all -1.
+    `table` is a hash table of 2**12 places, all 255.
     """
     count: Index = 0
     odd: ulonglong = 0x9E3779B97F4A7C15
     with cython.nogil:
         for row in range(bits.shape[0]):
             cell = bits[row]
-            place: Index = (((cell ^ (cell >> 32)) * odd) >> 48) & 0xFFFF
-            while table[place] >= 0 and seen[table[place]] != cell:
-                place = (place + 1) & 0xFFFF
-            if table[place] < 0:
+            place: Index = (((cell ^ (cell >> 32)) * odd) >> 52) & 0xFFF
+            while table[place] != 255 and seen[table[place]] != cell:
+                place = (place + 1) & 0xFFF
+            if table[place] == 255:
                 if count == seen.shape[0]:
                     count = -1
                     break
@@ -36,64 +42,123 @@ def intern(
     return count
 
 
-def rank(
-    column: cython.const[double][::1],
-    order: cython.const[longlong][::1],
-    ranks: cython.int[::1],
-    values: double[::1],
+def interleave(
+    start: Index,
+    stop: Index,
+    columns: cython.const[uchar][:, ::1],
+    chosen: cython.const[cython.int][::1],
+    ranks: cython.const[uchar][:, ::1],
+    rows: uchar[:, ::1],
+) -> None:
+    """Transpose the chosen columns' codes into ranks, a tile at a time to stay in the cache."""
+    tile: Index = 256
+    with cython.nogil:
+        while start < stop:
+            for slot in range(chosen.shape[0]):
+                _put_ranks(columns, chosen[slot], ranks, rows, slot, start, min(start + tile, stop))
+            start += tile
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _put_ranks(
+    columns: cython.const[uchar][:, ::1],
+    column: Index,
+    ranks: cython.const[uchar][:, ::1],
+    rows: uchar[:, ::1],
+    slot: Index,
+    start: Index,
+    stop: Index,
+) -> cython.void:
+    for row in range(start, stop):
+        rows[row, slot] = ranks[column, columns[column, row]]
+
+
+def tag(keys: longlong[::1], row_mask: longlong) -> None:
+    """Give up the lowest bits of each key to its row. A NaN may carry a sign, which goes too."""
+    kept: longlong = 0x7FFFFFFFFFFFFFFF
+    kept &= ~row_mask
+    with cython.nogil:
+        for row in range(keys.shape[0]):
+            keys[row] = keys[row] & kept | row
+
+
+def settle(
+    column: cython.const[double][::1], keys: longlong[::1], row_mask: longlong, values: double[::1]
 ) -> int:
-    """Given the rows in rising `order`, list the distinct values and give each row its value's position."""
-    count: Index = 0
+    """Turn sorted keys into rows and their `values`, truly in order. Returns how many are known.
+
+    Values that differ only in the bits given up are put right by insertion; if that takes too long, -1.
+    """
+    patience: Index = 8 * keys.shape[0]
+    known: Index = 0
     with cython.nogil:
-        for i in range(order.shape[0]):
-            values[i] = column[order[i]]
-        for i in range(order.shape[0]):
-            value = values[i]
-            count += i == 0 or value != values[count - 1]
-            values[count - 1] = value
-            ranks[order[i]] = count - 1
-    return count
+        for i in range(keys.shape[0]):
+            keys[i] &= row_mask
+            values[i] = column[keys[i]]
+            known += values[i] == values[i]
+        for i in range(1, known):
+            j: Index = i
+            while j and values[j - 1] > values[j] and patience:
+                values[j - 1], values[j], keys[j - 1], keys[j] = (
+                    values[j],
+                    values[j - 1],
+                    keys[j],
+                    keys[j - 1],
+                )
+                patience -= 1
+                j -= 1
+    return known if patience else -1
 
 
-def reach(values: cython.const[double][::1]) -> int:
-    """The most places by which two of these rising values can differ and still be within J48's gap."""
+def number(entries: longlong[::1], values: cython.const[double][::1]) -> tuple[int, int]:
+    """Code the rows, the first of which have these rising values. Returns a reach, and how many differ.
+
+    Codes more than the reach apart belong to values that J48 tells apart. They rise by 1 at a step within its
+    gap, and by more than the reach at any other, so few comparisons need a look at the values.
+    """
+    unknown: longlong = UNKNOWN_CODE
+    code: longlong = 0
+    distinct: Index = values.shape[0] > 0
+    with cython.nogil:
+        reach = _reach(values)
+        leap: longlong = reach + 1 if (reach + 1) * values.shape[0] < unknown else 1
+        for i in range(1, values.shape[0]):
+            below, above = values[i - 1], values[i]
+            apart: cython.bint = (below + GAP < above) | ((below > 2 * GAP - TINY) & (above < TINY - 2 * GAP))
+            distinct += below != above
+            code += (below != above) * (1 + apart * (leap - 1))
+            entries[i] |= code << 32
+        for i in range(values.shape[0], entries.shape[0]):
+            entries[i] |= unknown << 32
+    return reach, distinct
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _reach(values: cython.const[double][::1]) -> Index:
+    """At least the number of steps that can lie within one gap; 0 if there are none."""
+    close: cython.bint = False
+    for i in range(1, values.shape[0]):
+        close |= (values[i - 1] != values[i]) & (values[i - 1] + GAP >= values[i])
     most: Index = 0
-    with cython.nogil:
-        for i in range(values.shape[0]):
-            while i + most + 1 < values.shape[0] and not values[i] + GAP < values[i + most + 1]:
-                most += 1
+    for i in range(values.shape[0] if close else 0):
+        while i + most + 1 < values.shape[0] and values[i] + GAP >= values[i + most + 1]:
+            most += 1
     return most
 
 
-def interleave(
-    columns: cython.const[uchar][:, ::1], chosen: cython.const[cython.int][::1], rows: uchar[:, ::1]
+def select(
+    source: cython.const[longlong][::1], places: cython.const[cython.int][::1], target: longlong[::1]
 ) -> None:
-    """Transpose the chosen columns, a tile at a time so that both sides stay in the cache."""
-    tile: Index = 256
+    """Copy the entries of the rows that have a place, as their new number. `target` has one to spare."""
+    low: longlong = 0xFFFFFFFF
+    size: Index = 0
     with cython.nogil:
-        for number in range((rows.shape[0] + tile - 1) // tile):
-            for slot in range(chosen.shape[0]):
-                column = chosen[slot]
-                for row in range(number * tile, min((number + 1) * tile, rows.shape[0])):
-                    rows[row, slot] = columns[column, row]
-
-
-def sort_rows(
-    codes: cython.const[cython.int][::1],
-    rows: cython.const[cython.int][::1],
-    places: cython.int[::1],
-    entries: longlong[::1],
-) -> None:
-    """Counting sort: an entry holds a code in its high half, and a position in `rows` in its low half.
-
-    `places` is zero, and one longer than there are codes.
-    """
-    with cython.nogil:
-        for i in range(rows.shape[0]):
-            places[codes[rows[i]] + 1] += 1
-        for k in range(1, places.shape[0]):
-            places[k] += places[k - 1]
-        for i in range(rows.shape[0]):
-            code: longlong = codes[rows[i]]
-            entries[places[code]] = code << 32 | i
-            places[code] += 1
+        for i in range(source.shape[0]):
+            place = places[source[i] & low]
+            target[size] = source[i] & ~low | place
+            size += place >= 0

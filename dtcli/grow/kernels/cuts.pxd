@@ -9,14 +9,13 @@ cdef class CutFinder:
     cdef Tally tally
     cdef Scorer scorer
     cdef Candidates candidates
-    cdef const double[::1] values
-    cdef const long long[::1] starts
     cdef const int[::1] reaches
     cdef double[::1] terms
+    cdef long long[::1] tallies
     cdef const unsigned char[::1] nominal
     cdef double min_leaf, least, gain, left_size, before, no_gain
-    cdef Py_ssize_t classes, first_value, reach, cut, cuts
-    cdef bint mdl_correction, least_side, ordinal
+    cdef Py_ssize_t classes, reach, cut, cuts
+    cdef bint mdl_correction, least_side, ordinal, tidy
 
     cdef void load(self, Py_ssize_t attribute) noexcept nogil
     cdef bint find(self, Py_ssize_t attribute) noexcept nogil

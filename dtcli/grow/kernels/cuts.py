@@ -20,9 +20,9 @@ from dtcli.model.buffers import view
 if cython.compiled:
     from cython.cimports.dtcli.grow.kernels.candidates import Candidates
     from cython.cimports.dtcli.grow.kernels.tally import Tally
-    from cython.cimports.libc.math import floor, log2
+    from cython.cimports.libc.math import floor, log2, log10, pow
 else:
-    from math import floor, log2
+    from math import floor, log2, log10, pow
 
     from dtcli.grow.kernels.candidates import Candidates
     from dtcli.grow.kernels.tally import Tally
@@ -44,17 +44,19 @@ BY_ERROR = cython.declare(cython.const[cython.int], 3)
 class CutFinder:
     def __init__(self, tally: Tally, candidates: Candidates, plan: Any) -> None:
         self.tally, self.scorer, self.candidates = tally, tally.scorer, candidates
-        self.values, self.starts = view(plan.ranking.cells.values), view(plan.ranking.cells.starts)
         self.reaches, self.nominal = view(plan.reaches), view(plan.nominal)
         self.classes = max(len(plan.ranking.table.schema.classes), 1)
-        self.terms = view(np.empty(self.scorer.width))
+        self.terms, self.tallies = (
+            view(np.empty(self.scorer.width)),
+            view(np.empty(2 * self.scorer.width, np.int64)),
+        )
         self.min_leaf, self.least_side = plan.settings.min_leaf, plan.settings.least_side
+        self.tidy = not plan.settings.tolerances
         self.mdl_correction, self.no_gain = plan.mdl_correction, plan.no_gain
 
     def load(self, attribute: Index) -> None:
         self.tally.load(attribute, False)
-        self.first_value, self.reach = self.starts[attribute], self.reaches[attribute]
-        self.ordinal = self.nominal[attribute]
+        self.reach, self.ordinal = self.reaches[attribute], self.nominal[attribute]
 
     def find(self, attribute: Index) -> cython.bint:
         """Whether the attribute has a usable cut. If so, it is `cut`."""
@@ -99,9 +101,14 @@ class CutFinder:
             _sweep(self, start, stop, whole, BY_CHORDS)
 
     def threshold(self, cut: Index) -> double:
-        below = self.values[self.first_value + self.tally.code(cut)]
-        above = self.values[self.first_value + self.tally.code(cut + 1)]
-        middle = floor((below + above) / 2) if self.ordinal else (below + above) / 2
+        if self.ordinal:
+            return (self.tally.code(cut) + self.tally.code(cut + 1)) >> 1
+        below, above = self.tally.value(cut), self.tally.value(cut + 1)
+        middle: double = (below + above) / 2
+        size = max(abs(below), abs(above))
+        if self.tidy and 1e-7 < size < 1e13:  # 4.95, as on paper, and not 4.949999999999999
+            scale = pow(10.0, 14 - floor(log10(size)))
+            middle = floor(middle * scale + 0.5) / scale
         return middle if below <= middle < above else below
 
 
@@ -109,12 +116,12 @@ class CutFinder:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _distinct(finder: CutFinder, reach: Index, code: Index, next_code: Index) -> cython.bint:
-    """Whether a cut may lie between two neighbours. Ranks more than `reach` apart always allow one."""
-    if reach and next_code - code <= reach and next_code != code:
-        below, above = finder.values[finder.first_value + code], finder.values[finder.first_value + next_code]
+def _distinct(finder: CutFinder, reach: Index, item: Index, step: Index) -> cython.bint:
+    """Whether a cut may follow the item, given how far the code rises from it to the next."""
+    if reach and step <= reach and step:
+        below, above = finder.tally.value(item), finder.tally.value(item + 1)
         return below + GAP < above or (below > -TINY and above < TINY)
-    return next_code != code
+    return step != 0
 
 
 @cython.cfunc
@@ -136,7 +143,7 @@ def _scan_runs(finder: CutFinder, start: Index, stop: Index, whole: Index) -> cy
         finder.scorer.add(left, finder.tally.vectors[run])
         size = finder.scorer.pad[left]
         if min(size, finder.scorer.pad[whole] - size) > finder.least and _distinct(
-            finder, finder.reach, finder.tally.codes[run], finder.tally.codes[run + 1]
+            finder, finder.reach, run, finder.tally.codes[run + 1] - finder.tally.codes[run]
         ):
             finder.cuts += 1
             _consider(finder, run, size, finder.scorer.two_way(left, whole))
@@ -232,7 +239,9 @@ def _sweep_entries(
                 + _look_up(table, (total - size) * scale, exact)
                 - right_order
             )
-        allowed: cython.bint = _distinct(finder, reach, entry >> 32, lists[strip, i + 1] >> 32)
+        allowed: cython.bint = _distinct(
+            finder, reach, i - offset, (lists[strip, i + 1] >> 32) - (entry >> 32)
+        )
         allowed &= min(size, total - size) > least
         cuts += allowed
         if after < bar and allowed:

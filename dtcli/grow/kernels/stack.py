@@ -26,14 +26,12 @@ EPSILON = cython.declare(double, tolerance.EPSILON)
 
 
 class Stack:
-    def __init__(self, rows: Any, weights: Any, lists: int, most_branches: int, depth: int) -> None:
-        """Holds one node, numbered 0. The caller fills its `top_lists()`."""
-        size = len(rows)
-        room = size + size // 8 + 64
-        self.strips = lists + 1
-        self.lists = view(np.empty((self.strips, room), np.int64))
-        self.rows, self.weights = view(np.empty(room, np.int32)), view(np.empty(room))
-        np.asarray(self.rows)[:size], np.asarray(self.weights)[:size] = rows, weights
+    def __init__(
+        self, rows: Any, weights: Any, lists: Any, most_branches: int, frame: tuple[int, ...]
+    ) -> None:
+        """Holds one node, numbered 0. `frame` is its depth, offset, size and first strip in the arrays."""
+        depth, offset, size, first_strip = frame
+        self.rows, self.weights, self.lists, self.strips = view(rows), view(weights), view(lists), len(lists)
         self.row, self.branch, self.place = map(view, np.empty((3, size), np.int32))
         self.weight = view(np.empty(size))
         self.sizes, self.offsets, self.cursors, self.sharers = map(
@@ -42,10 +40,7 @@ class Stack:
         self.shares = view(np.empty(most_branches + 1))
         self.frames = view(np.empty((64, 6), np.int64))
         self.waiting = self.offset = self.size = 0
-        self.push(0, depth, 0, size, 0, 0)
-
-    def top_lists(self) -> Any:
-        return np.asarray(self.lists)[: self.strips - 1]
+        self.push(0, depth, offset, size, first_strip, 0)
 
     def push(
         self, node: Index, depth: Index, offset: Index, size: Index, first_strip: Index, next_branch: Index
@@ -77,8 +72,11 @@ class Stack:
         for i in range(self.size):
             self.weight[i] = self.weights[self.offset + i]
 
-    def give_away(self, least_rows: int) -> tuple[int, Stack] | None:
-        """Move the largest waiting node to a stack of its own, if it is worth it and not the only one."""
+    def give_away(self, least_rows: int, in_place: bool) -> tuple[int, Stack] | None:
+        """Move the largest waiting node to a stack of its own, if it is worth it and not the only one.
+
+        Where no row is ever shared, a subtree stays within its root's place, so it can grow `in_place`.
+        """
         frames = np.asarray(self.frames)[: self.waiting]
         sizes = np.where(frames[:, 5], 0, frames[:, 3])
         if self.waiting < 2 or sizes.max() < least_rows:
@@ -87,12 +85,14 @@ class Stack:
         node, depth, offset, size, first_strip, _ = frames[at].tolist()
         self.waiting -= 1
         frames[at : self.waiting] = frames[at + 1 :]
-        entries = slice(offset, offset + size)
-        rows, weights = np.asarray(self.rows)[entries], np.asarray(self.weights)[entries]
-        other = Stack(rows, weights, self.strips - 1, len(self.shares) - 1, depth)
-        for number, strip in enumerate(other.top_lists()):
-            strip[:size] = np.asarray(self.lists)[(first_strip + number) % self.strips, entries]
-        return node, other
+        arrays = [np.asarray(self.rows), np.asarray(self.weights), np.asarray(self.lists)]
+        if not in_place:
+            copies = [np.empty((*array.shape[: array.ndim - 1], 2 * size), array.dtype) for array in arrays]
+            for copy, array in zip(copies, arrays, strict=True):
+                copy[..., :size] = array[..., offset : offset + size]
+            arrays, offset = copies, 0
+        rows, weights, lists = arrays
+        return node, Stack(rows, weights, lists, len(self.shares) - 1, (depth, offset, size, first_strip))
 
     def strip(self, number: Index) -> Index:
         """Where the current node keeps its list with this number; -1 gives the free strip."""
@@ -106,17 +106,17 @@ class Stack:
         # Rows of unknown value are copied to every child, so a wide test makes a few children at a time.
         last = first
         total: Index = 0
-        while last < branches and total <= 2 * self.size + 2:
+        while last < branches and total <= 2 * self.size:
             self.offsets[last] = total
-            total += self.sizes[last] + (self.sizes[last] > 0)  # the gap takes _deal_two's stray writes
+            total += self.sizes[last]
             last += 1
         base = self.offset
         if last < branches:
             self.push(self.node, self.depth, self.offset, self.size, self.first_strip, last)
             base += self.size
-        if base + total + 1 > self.rows.shape[0]:
+        if base + total > self.rows.shape[0]:
             with cython.gil:
-                self.enlarge(base + total + 1)
+                self.enlarge(base + total)
 
         self.sharer_count = 0
         for b in range(first, last):
@@ -204,7 +204,7 @@ def _deal_lists(stack: Stack, first: Index, last: Index, branches: Index) -> cyt
 @cython.nogil
 @cython.exceptval(check=False)
 def _deal_two(stack: Stack, source: Index, target: Index) -> cython.void:
-    """Writes every entry to both sides and moves on where it belongs: no jump for the processor to guess."""
+    """Writes every entry twice, if need be to the same place, so that the processor has no jump to guess."""
     left: Index = stack.offsets[0]
     right: Index = stack.offsets[1]
     low: longlong = 0xFFFFFFFF
@@ -212,10 +212,12 @@ def _deal_two(stack: Stack, source: Index, target: Index) -> cython.void:
         entry: longlong = stack.lists[source, i]
         place = stack.place[entry & low]
         entry = entry & ~low | place >> 2
-        stack.lists[target, left] = entry
-        stack.lists[target, right] = entry
-        left += place & 1
-        right += place >> 1 & 1
+        to_left: Index = place & 1
+        to_right: Index = place >> 1 & 1
+        stack.lists[target, right + ((left - right) & -to_left)] = entry
+        stack.lists[target, left + ((right - left) & -to_right)] = entry
+        left += to_left
+        right += to_right
 
 
 @cython.cfunc

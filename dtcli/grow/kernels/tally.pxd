@@ -9,11 +9,13 @@ cdef class Tally:
     cdef Scorer scorer
     cdef const unsigned char[:, ::1] narrow
     cdef const int[::1] classes, levels, slots, list_numbers, narrow_attributes
-    cdef const double[::1] numbers
+    cdef const double[::1] targets, numbers
+    cdef const double[:, ::1] narrow_values
+    cdef const long long[::1] starts
     cdef double[::1] amount
     cdef unsigned short[::1] label, renumbered
-    cdef long long[::1] tables, vectors, codes
-    cdef Py_ssize_t tables_end, strip, known_rows, items
+    cdef long long[::1] tables, vectors, codes, firsts
+    cdef Py_ssize_t tables_end, attribute, strip, known_rows, items
     cdef bint unit_weights, in_runs, numeric
 
     cdef void count_classes(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
@@ -21,4 +23,5 @@ cdef class Tally:
     cdef void count_narrow(self) noexcept nogil
     cdef void load(self, Py_ssize_t attribute, bint need_runs) noexcept nogil
     cdef Py_ssize_t code(self, Py_ssize_t item) noexcept nogil
+    cdef double value(self, Py_ssize_t item) noexcept nogil
     cdef void total(self, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t at) noexcept nogil

@@ -13,6 +13,7 @@ import numpy as np
 from cython import Py_ssize_t as Index
 from cython import double, longlong
 
+from dtcli.grow.kernels.coding import UNKNOWN_CODE
 from dtcli.model.buffers import view
 
 if cython.compiled:
@@ -25,6 +26,8 @@ else:
     from dtcli.grow.kernels.criteria import Scorer
     from dtcli.grow.kernels.stack import Stack
 
+UNKNOWN = cython.declare(Index, UNKNOWN_CODE)
+
 
 class Tally:
     def __init__(self, stack: Stack, plan: Any) -> None:
@@ -33,10 +36,12 @@ class Tally:
         self.stack = stack
         self.numeric = schema.regression
         if self.numeric:
-            self.numbers, self.amount = view(ranking.table.target), view(np.empty(rows))
+            self.targets, self.amount = view(ranking.table.target), view(np.empty(rows))
         else:
             self.classes, self.amount = view(ranking.table.target), stack.weight
         self.narrow, self.slots = view(ranking.cells.narrow), view(ranking.cells.slots)
+        self.numbers, self.starts = view(ranking.cells.numbers), view(ranking.cells.starts)
+        self.narrow_values = view(ranking.cells.levels)
         self.levels, self.narrow_attributes = view(ranking.levels), view(ranking.narrow)
         list_numbers = np.zeros(len(ranking.levels), np.int32)
         list_numbers[ranking.listed] = range(len(ranking.listed))
@@ -48,7 +53,9 @@ class Tally:
             view(np.empty(width, np.uint16)),
         )
         self.tables = view(np.empty(len(ranking.narrow), np.int64))
-        self.vectors, self.codes = map(view, np.empty((2, min(ranking.levels.max(), rows) + 1), np.int64))
+        self.vectors, self.codes, self.firsts = map(
+            view, np.empty((3, min(ranking.levels.max(), rows) + 1), np.int64)
+        )
         bins = int(ranking.levels[ranking.narrow].sum()) + len(ranking.narrow)
         runs = min(max(len(attribute.values) for attribute in schema.attributes), rows)
         self.scorer = Scorer(
@@ -87,9 +94,9 @@ class Tally:
         """Fill in the node's weight, mean and squared error, and each row's standardised `amount`."""
         size: double = 0.0
         shift: double = 0.0
-        origin = self.numbers[self.stack.row[0]]  # so that equal values leave no error at all
+        origin = self.targets[self.stack.row[0]]  # so that equal values leave no error at all
         for i in range(self.stack.size):
-            self.amount[i] = self.numbers[self.stack.row[i]] - origin
+            self.amount[i] = self.targets[self.stack.row[i]] - origin
             size += self.stack.weight[i]
             shift += self.stack.weight[i] * self.amount[i]
         shift = shift / size if size > 0.0 else 0.0
@@ -124,6 +131,7 @@ class Tally:
                 _count_row(self, self.stack.row[i], stride, 0, self.stack.weight[i])
 
     def load(self, attribute: Index, need_runs: cython.bint) -> None:
+        self.attribute = attribute
         if self.slots[attribute] >= 0:
             _load_table(self, self.tables[self.slots[attribute]], self.levels[attribute])
         else:
@@ -138,6 +146,14 @@ class Tally:
         return (
             self.codes[item] if self.in_runs else self.stack.lists[self.strip, self.stack.offset + item] >> 32
         )
+
+    def value(self, item: Index) -> double:
+        """Of a numeric attribute."""
+        if self.slots[self.attribute] >= 0:
+            return self.narrow_values[self.slots[self.attribute], self.codes[item]]
+        low: longlong = 0xFFFFFFFF
+        entry = self.firsts[item] if self.in_runs else self.stack.lists[self.strip, self.stack.offset + item]
+        return self.numbers[self.starts[self.attribute] + self.stack.row[entry & low]]
 
     def total(self, start: Index, stop: Index, at: Index) -> None:
         """Count a range of items into the vector at `at`."""
@@ -208,7 +224,7 @@ def _load_list(tally: Tally, attribute: Index) -> cython.void:
     tally.in_runs = False
     tally.strip = tally.stack.strip(tally.list_numbers[attribute])
     known = tally.stack.size
-    while known and tally.code(known - 1) == tally.levels[attribute]:
+    while known and tally.code(known - 1) == UNKNOWN:
         known -= 1
     tally.items = tally.known_rows = known
     tally.total(known, tally.stack.size, tally.scorer.unknown)
@@ -228,7 +244,7 @@ def _count_runs(tally: Tally) -> cython.void:
         if entry >> 32 != code:
             code = entry >> 32
             at += stride
-            tally.vectors[runs], tally.codes[runs] = at, code
+            tally.vectors[runs], tally.codes[runs], tally.firsts[runs] = at, code, entry
             runs += 1
             for k in range(stride):
                 tally.scorer.pad[at + k] = 0.0

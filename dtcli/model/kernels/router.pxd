@@ -2,10 +2,10 @@ cimport cython
 
 cdef class Router:
     cdef const unsigned char[:, ::1] narrow
-    cdef const int[:, ::1] wide
-    cdef const int[::1] slots
+    cdef const double[:, ::1] levels
+    cdef const int[::1] slots, codes
     cdef const long long[::1] starts
-    cdef const double[::1] values
+    cdef const double[::1] numbers
     cdef double[:, ::1] counts
     cdef int[::1] first_child, branches, test_start, test_stop
     cdef double[::1] records

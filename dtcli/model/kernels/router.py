@@ -10,7 +10,7 @@ from cython import double
 
 from dtcli.model import records
 from dtcli.model.buffers import view
-from dtcli.model.cells import Cells
+from dtcli.model.cells import IN_NUMBERS, Cells
 
 HEADER = cython.declare(Index, records.HEADER)
 VALUES = cython.declare(Index, records.TestKind.VALUES)
@@ -18,11 +18,13 @@ EQUALS = cython.declare(Index, records.TestKind.EQUALS)
 CUTS = cython.declare(Index, records.TestKind.CUTS)
 SIDES = cython.declare(Index, records.TestKind.SIDES)
 ALWAYS = cython.declare(Index, records.TestKind.ALWAYS)
+NUMBERS = cython.declare(Index, IN_NUMBERS)
+NAN = cython.declare(double, float("nan"))
 
 
 class Router:
     def __init__(self, tree: Any, cells: Cells) -> None:
-        self.narrow, self.wide, self.slots, self.starts, self.values = map(view, cells)
+        self.slots, self.starts, self.numbers, self.codes, self.narrow, self.levels = map(view, cells)
         self.follow(tree)
 
     def follow(self, tree: Any) -> None:
@@ -35,8 +37,12 @@ class Router:
 
     def cell(self, attribute: Index, row: Index) -> double:
         slot = self.slots[attribute]
-        code: Index = self.narrow[row, slot] if slot >= 0 else self.wide[~slot, row]
-        return self.values[self.starts[attribute] + code]
+        if slot >= 0:
+            return self.levels[slot, self.narrow[row, slot]]
+        if slot == NUMBERS:
+            return self.numbers[self.starts[attribute] + row]
+        code = self.codes[self.starts[attribute] + row]
+        return code if code >= 0 else NAN
 
     def answer(self, at: Index, row: Index) -> Index:
         """The branch that the record at `at` gives the row, or -1."""
@@ -77,13 +83,18 @@ class Router:
         """Give each of `size` rows its branch at the node; one past the last stands for unknown."""
         unknown: Index = self.branches[node]
         at: Index = self.test_start[node]
-        if self.records[at] == CUTS and self.records[at + 2] == 1:  # by far the commonest test
-            attribute = cython.cast(Index, self.records[at + 1])
+        attribute = cython.cast(Index, self.records[at + 1])
+        if self.records[at] == CUTS and self.records[at + 2] == 1:  # the two commonest tests go quickest
             threshold = self.records[at + HEADER]
             for i in range(size):
                 value = self.cell(attribute, rows[start + i])
                 branch[i] = (value > threshold) + unknown * (value != value)
             at += HEADER + 1
+        elif self.records[at] == VALUES:
+            for i in range(size):
+                value = self.cell(attribute, rows[start + i])
+                branch[i] = cython.cast(Index, value if value == value else unknown)
+            at += HEADER
         else:
             for i in range(size):
                 branch[i] = unknown
