@@ -86,7 +86,7 @@ class Tally:
                 self.scorer.pad[self.scorer.node + width] = counts[node, k]
                 size += counts[node, k]
         self.scorer.width, self.scorer.pad[self.scorer.node] = width, size
-        if 1 < width < counts.shape[1]:
+        if width < counts.shape[1]:
             for i in range(self.stack.size):
                 self.label[i] = self.renumbered[self.label[i]]
 
