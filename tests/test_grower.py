@@ -47,6 +47,25 @@ def test_kernels_agree_with_plain_j48(seed):
     assert np.allclose(model.probabilities(data)[:20], expected, rtol=0, atol=1e-6)
 
 
+CLOSE_VALUES = [
+    lambda steps: (3 + steps * 1e-6).round(6),  # ten steps are the gap, give or take rounding
+    lambda steps: 0.01 - 5e-4 + steps * 1.1e-6,  # across the end of the tiny values
+    lambda steps: -0.01 - 5e-4 + steps * 1.1e-6,
+    lambda steps: 3e10 + steps * 2e-6,  # so large that a + 1e-5 rounds coarsely
+    lambda steps: np.where(steps % 9, 1 + steps * 2.0**-50, -1e6 * steps),  # apart only in their last bits
+]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_values_near_each_other_are_told_apart_as_j48_does(seed):
+    random = np.random.default_rng(seed)
+    steps = random.integers(0, 1000, 200)
+    target = (np.sin(steps / 60) + random.normal(scale=0.3, size=200) > 0).astype(int)
+    data = from_arrays([CLOSE_VALUES[seed % 5](steps), steps // 7 + random.normal(size=200) * 9], target)
+    settings = Settings(prune="none", collapse=False, mdl_correction=seed % 2 == 0, min_leaf=1)
+    assert_same_tree(train(data, settings).tree, PlainJ48(data, settings).train())
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_pruning_subtrees_side_by_side_changes_no_verdict(seed, monkeypatch):
     monkeypatch.setattr(error_based, "LEAST_SHARED_ROWS", 20)

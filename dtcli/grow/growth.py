@@ -37,7 +37,7 @@ def grow(ranking: Ranking, settings: GrowSettings, rows: Ints, weights: Floats, 
         team.submit(root_stack(plan, rows, weights), None, 0)
         large = len(rows) * len(plan.attributes) > 2 * WORTH_SHARING
         threads.each(team.work, range(threads.jobs() if large else 1))
-    tree = _join(team.parts)
+    tree = _join(team.parts).compacted()
     return tree if settings.midpoints else _move_thresholds(tree, ranking, context)
 
 
@@ -100,6 +100,7 @@ class _Team:
 
 
 def _join(parts: list[_Part]) -> Tree:
+    """Empties `parts`, so that their memory is free again."""
     trees = [part.tree for part in parts]
     nodes = dict(zip(parts, np.cumsum([0, *map(len, trees)]).tolist(), strict=False))
     records = np.cumsum([0, *(len(tree.records) for tree in trees)]).tolist()
@@ -114,7 +115,8 @@ def _join(parts: list[_Part]) -> Tree:
     for array in arrays:
         array[places] = array[list(nodes.values())[1:]]
     arrays += [np.concatenate([tree.records for tree in trees]), trees[0].regression]
-    return Tree(*arrays).compacted()
+    parts.clear()
+    return Tree(*arrays)
 
 
 def _move_thresholds(tree: Tree, ranking: Ranking, rows: Ints) -> Tree:

@@ -32,7 +32,7 @@ class Plan:
         self.unordered = self.nominal & ~np.array([attribute.ordered for attribute in schema.attributes])
         many_valued = (self.unordered > 0) & (MANY_VALUES * row_count - ranking.levels < EPSILON)
         self.averaged = (~many_valued | many_valued[self.attributes].all()).astype(np.uint8)
-        self.reaches = ranking.reaches * settings.tolerances
+        self.spacings = ranking.spacings * settings.tolerances
         widest = ranking.levels[self.nominal > 0] if settings.numeric_splits == "binary" else ranking.levels
         self.most_branches = int(widest.max(initial=2)) + 1
 

@@ -27,9 +27,8 @@ class Ranking:
         """With `once`, the first tree uses the sorted lists up, which saves a copy."""
         self.table, self._once = table, once
         inputs = table.schema.inputs
-        self.levels, self.reaches = np.zeros(
-            (2, len(table.columns)), np.int32
-        )  # distinct values; see coding.number
+        self.levels = np.zeros(len(table.columns), np.int32)  # how many values there are
+        self.spacings = np.zeros((len(table.columns), 4), np.int32)  # as coding.number describes
         self.complete = True  # no input has a gap
         self._parallel = len(table) * len(inputs) > WORTH_THREADS
         # A count table can't show rows of weight 0, nor how many rows make up a weight, and J48's cuts
@@ -93,7 +92,7 @@ class Ranking:
                 values = np.unique(found[~np.isnan(found)])
                 levels[at, : len(values)], self.levels[inputs[at]] = values, len(values)
                 ranks[at, : len(found)] = np.searchsorted(values, found)
-                self.reaches[inputs[at]] = NARROW * np.any(values[:-1] + GAP >= values[1:])
+                self.spacings[inputs[at], 1] = NARROW * np.any(values[:-1] + GAP >= values[1:])
             if self.complete and table.missing(inputs[at]).any():
                 self.complete = False
             return found is not None
@@ -151,4 +150,6 @@ class Ranking:
         if known < 0:
             entries[:] = np.argsort(column, kind="stable")
             values, known = column[entries], int(np.count_nonzero(~np.isnan(column)))
-        self.reaches[attribute], self.levels[attribute] = coding.number(view(entries), view(values[:known]))
+        self.levels[attribute] = coding.number(
+            *map(view, (entries, values[:known], self.spacings[attribute]))
+        )

@@ -6,6 +6,8 @@ a missing value has the last code of all.
 
 from __future__ import annotations
 
+from math import ulp
+
 import cython
 from cython import Py_ssize_t as Index
 from cython import double, longlong, uchar, ulonglong
@@ -113,33 +115,45 @@ def settle(
     return known if patience else -1
 
 
-def number(entries: longlong[::1], values: cython.const[double][::1]) -> tuple[int, int]:
-    """Code the rows, the first of which have these rising values. Returns a reach, and how many differ.
+def number(entries: longlong[::1], values: cython.const[double][::1], spacing: cython.int[::1]) -> int:
+    """Code the rows, the first of which have these rising values. Returns how many values differ.
 
-    Codes more than the reach apart belong to values that J48 tells apart. They rise by 1 at a step within its
-    gap, and by more than the reach at any other, so few comparisons need a look at the values.
+    Where some lie within J48's gap, codes measure distance, in fine units and rounded up, so that telling two
+    values apart seldom needs a look at them. `spacing` gets the distances that leave it in doubt, and
+    the range of codes of the tiny values, to which the gap doesn't apply.
     """
     unknown: longlong = UNKNOWN_CODE
-    code: longlong = 0
-    distinct: Index = values.shape[0] > 0
+    size = values.shape[0]
     with cython.nogil:
-        reach = _reach(values)
-        leap: longlong = reach + 1 if (reach + 1) * values.shape[0] < unknown else 1
-        for i in range(1, values.shape[0]):
+        crowd = _crowd(values)
+    room: Index = unknown // max(size, 1) - crowd - 3
+    units: Index = min(room // 2, 1024) if crowd and room > 8 else 0  # to the gap
+    rounding: Index = (
+        int(min(units, 2 + ulp(max(-values[0], values[size - 1])) / GAP * units)) if units else 0
+    )
+    spacing[0], spacing[1], spacing[2], spacing[3] = units - rounding, units + rounding + crowd, unknown, 0
+    leap: longlong = spacing[1] + 1 if units else 1
+    code: longlong = 0
+    distinct: Index = size > 0
+    with cython.nogil:
+        for i in range(1, size):
             below, above = values[i - 1], values[i]
+            if -TINY < below < TINY:
+                spacing[2], spacing[3] = min(spacing[2], code), code
             apart: cython.bint = (below + GAP < above) | ((below > 2 * GAP - TINY) & (above < TINY - 2 * GAP))
+            step = 1 + cython.cast(longlong, min(above - below, GAP) * (units / GAP))
             distinct += below != above
-            code += (below != above) * (1 + apart * (leap - 1))
+            code += (below != above) * (step + apart * (leap - step))
             entries[i] |= code << 32
-        for i in range(values.shape[0], entries.shape[0]):
+        for i in range(size, entries.shape[0]):
             entries[i] |= unknown << 32
-    return reach, distinct
+    return distinct
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _reach(values: cython.const[double][::1]) -> Index:
+def _crowd(values: cython.const[double][::1]) -> Index:
     """At least the number of steps that can lie within one gap; 0 if there are none."""
     close: cython.bint = False
     for i in range(1, values.shape[0]):

@@ -33,9 +33,9 @@ class IntervalFinder:
         """Works on the leftmost unfinished interval; `ends` is a stack of where it and those after it end."""
         if not self.cuts.find(attribute):
             return
-        penalty = self.cuts.penalty()
+        penalty = self.cuts.penalty
         self.cuts.candidates.begin(CUTS, attribute)
-        self.ends[0], self.ends[1] = self.cuts.tally.items, self.cuts.cut + 1
+        self.ends[0], self.ends[1] = self.cuts.tally.items, self.cuts.sweeper.cut + 1
         waiting: Index = 2
         start: Index = 0
         branches: Index = 0
@@ -45,9 +45,9 @@ class IntervalFinder:
             stop: Index = self.ends[waiting - 1]
             self.cuts.tally.total(start, stop, self.scorer.span)
             impurity = self.scorer.impurity(self.scorer.span, self.scorer.zero)
-            self.cuts.search(start, stop, self.scorer.span, impurity)
-            if self.cuts.cut >= 0 and _pays(self, start, impurity):
-                self.ends[waiting] = self.cuts.cut + 1
+            self.cuts.sweeper.search(start, stop, self.scorer.span, impurity)
+            if self.cuts.sweeper.cut >= 0 and _pays(self, start, impurity):
+                self.ends[waiting] = self.cuts.sweeper.cut + 1
                 waiting += 1
                 continue
             after += impurity
@@ -68,7 +68,7 @@ class IntervalFinder:
 def _pays(finder: IntervalFinder, start: Index, impurity: double) -> cython.bint:
     """Whether the cut saves more bits than it takes to state it and the classes on its sides."""
     span, left, zero = finder.scorer.span, finder.scorer.left, finder.scorer.zero
-    finder.cuts.tally.total(start, finder.cuts.cut + 1, left)
+    finder.cuts.tally.total(start, finder.cuts.sweeper.cut + 1, left)
     size, left_size = finder.scorer.pad[span], finder.scorer.pad[left]
     below, above = finder.scorer.impurity(left, zero), finder.scorer.impurity(span, left)
     classes = _classes(finder.scorer, span, zero)

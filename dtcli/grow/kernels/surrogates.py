@@ -94,18 +94,20 @@ def _beats_majority(finder: SurrogateFinder, agreement: double) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def _propose_cut(finder: SurrogateFinder, attribute: Index) -> cython.void:
-    finder.cuts.load(attribute)
+    finder.tally.load(attribute, False)
     known, left = finder.scorer.known, finder.scorer.left
     if not _beats_majority(finder, finder.scorer.pad[known]):
         return
-    finder.cuts.least = LEAST_SIDE - EPSILON
-    finder.cuts.search(0, finder.tally.items, known, finder.scorer.before)
-    agreement = finder.scorer.pad[known] - finder.scorer.before + finder.cuts.gain * finder.scorer.node_size
-    if finder.cuts.cut >= 0 and _beats_majority(finder, agreement):
-        finder.tally.total(0, finder.cuts.cut + 1, left)
+    finder.cuts.sweeper.load(attribute, LEAST_SIDE - EPSILON)
+    finder.cuts.sweeper.search(0, finder.tally.items, known, finder.scorer.before)
+    agreement = (
+        finder.scorer.pad[known] - finder.scorer.before + finder.cuts.sweeper.gain * finder.scorer.node_size
+    )
+    if finder.cuts.sweeper.cut >= 0 and _beats_majority(finder, agreement):
+        finder.tally.total(0, finder.cuts.sweeper.cut + 1, left)
         below: Index = finder.scorer.pad[left + 2] > finder.scorer.pad[left + 1]
         finder.candidates.begin(SIDES, attribute)
-        finder.candidates.add(finder.cuts.threshold(finder.cuts.cut))
+        finder.candidates.add(finder.cuts.threshold(finder.cuts.sweeper.cut))
         finder.candidates.add(below)
         finder.candidates.add(1 - below)
         finder.candidates.offer(2, agreement, 0.0)

@@ -15,7 +15,7 @@ cdef class Tally:
     cdef double[::1] amount
     cdef unsigned short[::1] label, renumbered
     cdef long long[::1] tables, vectors, codes, firsts
-    cdef Py_ssize_t tables_end, attribute, strip, known_rows, items
+    cdef Py_ssize_t tables_end, attribute, strip, known_rows, items, touched
     cdef bint unit_weights, in_runs, numeric
 
     cdef void count_classes(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil

@@ -34,7 +34,7 @@ class Tally:
         ranking = plan.ranking
         schema, rows = ranking.table.schema, len(stack.row)
         self.stack = stack
-        self.numeric = schema.regression
+        self.numeric, self.touched = schema.regression, 0
         if self.numeric:
             self.targets, self.amount = view(ranking.table.target), view(np.empty(rows))
         else:
@@ -126,6 +126,9 @@ class Tally:
         for k in range(self.scorer.free, at):
             self.scorer.pad[k] = 0.0
         for i in range(self.stack.size if self.tables.shape[0] else 0):
+            if i & 63 == 0:  # far-apart rows arrive together if they are asked for together
+                for ahead in range(i, min(i + 64, self.stack.size)):
+                    self.touched += self.narrow[self.stack.row[ahead], 0]
             _count_row(self, self.stack.row[i], stride, 1 + self.label[i], self.amount[i])
             if self.numeric:
                 _count_row(self, self.stack.row[i], stride, 0, self.stack.weight[i])

@@ -103,6 +103,9 @@ class Flow(Router):
         size = self.stop - start
         groups: Index = self.branches[self.node] + 1
         self.assign(self.node, self.rows, start, size, self.branch)
+        if groups == 3:
+            _group_two(self, size)
+            return
         for b in range(groups + 1):
             self.edges[b] = 0
         for i in range(size):
@@ -203,6 +206,30 @@ class Flow(Router):
                 (self.node, np.asarray(self.rows)[entries].copy(), np.asarray(self.weights)[entries].copy())
             )
         return children
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _group_two(flow: Flow, size: Index) -> cython.void:
+    """In one pass and without jumps: each entry is written to all three places, and one of them keeps it."""
+    start = flow.start
+    left: Index = start
+    right: Index = 0
+    unknown: Index = size - 1  # these fill the spare arrays from the far end
+    for i in range(size):
+        row, weight, branch = flow.rows[start + i], flow.weights[start + i], flow.branch[i]
+        flow.rows[left] = flow.spare_rows[right] = flow.spare_rows[unknown] = row
+        flow.weights[left] = flow.spare_weights[right] = flow.spare_weights[unknown] = weight
+        left += branch == 0
+        right += branch == 1
+        unknown -= branch == 2
+    flow.edges[0], flow.edges[1], flow.edges[2] = left, left + right, flow.stop
+    for i in range(right):
+        flow.rows[left + i], flow.weights[left + i] = flow.spare_rows[i], flow.spare_weights[i]
+    for i in range(size - 1 - unknown):
+        flow.rows[left + right + i] = flow.spare_rows[size - 1 - i]
+        flow.weights[left + right + i] = flow.spare_weights[size - 1 - i]
 
 
 @cython.cfunc
