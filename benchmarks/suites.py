@@ -164,7 +164,7 @@ def shapes(bench: Bench) -> None:
 
 
 def small(bench: Bench) -> None:
-    libraries = "import click, rich.console, rich.table, numpy, pyarrow.csv, orjson, arff"
+    libraries = "import click, rich.console, numpy, orjson"
     imports = bench.time("dtree", sys.executable, "-c", libraries)
     click = bench.time("dtree", sys.executable, "-c", "import click")
     rows: list[list[object]] = []

@@ -50,7 +50,7 @@ def random_table(seed, rows=None, gaps=None, weighted=None):
         lambda: random.normal(size=rows) * 1e-7,
         lambda: random.integers(0, 2, rows),
         lambda: random.integers(0, 5, rows),
-        lambda: random.integers(0, 50, rows),
+        lambda: random.integers(0, 70, rows),
     ]
     columns = [kinds[kind]() for kind in random.integers(0, len(kinds), random.integers(2, 7))]
     signal = sum(np.sin(2 * (column - column.mean()) / column.std()) for column in columns[:3])

@@ -16,7 +16,7 @@ Lists = NDArray[np.int64]
 
 # An attribute with up to this many values is counted into a table at each node. One with more is kept in a
 # sorted list, since at small nodes it would cost more to clear and read its table than to fill it.
-NARROW = 40
+NARROW = 64
 WORTH_THREADS = 100_000  # cells
 
 

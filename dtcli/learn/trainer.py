@@ -70,7 +70,7 @@ class Trainer:
         `once` saves memory if just one tree is to be grown.
         """
         _require_ordinary_size(table)
-        self.table = table
+        self.table, self._everyone = table, table.all_rows()
         self.validation = None if validation is None else Sample.of(validation, table.schema.inputs)
         with feedback.stage("Sorting"):
             self.ranking = Ranking(table, once)
@@ -82,7 +82,7 @@ class Trainer:
     def start(self, settings: Settings, rows: Ints | None = None) -> Start:
         table, ranking, typical, held_out = self.table, self.ranking, None, self.validation
         settings.check_against(table.schema)
-        rows = table.all_rows() if rows is None else rows
+        rows = self._everyone if rows is None else rows
         if settings.missing == "ignore":
             rows = gaps.complete_rows(table, rows)
         growing = rows
@@ -152,8 +152,11 @@ class Trainer:
         chosen = np.zeros(len(self.table), bool)
         chosen[rows] = True
         chosen &= ~self.table.missing(self.table.schema.class_index)
-        rows = np.flatnonzero(chosen).astype(np.int32)
-        return Sample(self.ranking.cells, self.table.target, rows, self.table.weights[rows])
+        if chosen.all():
+            return Sample(self.ranking.cells, self.table.target, self._everyone, self.table.weights)
+        return Sample(
+            self.ranking.cells, self.table.target, self._everyone[chosen], self.table.weights[chosen]
+        )
 
     def _pruner(self, settings: Settings, start: Start) -> Pruner:
         return Pruner(self.table.schema, settings, start.stakes, start.growing, start.held_out)

@@ -115,7 +115,7 @@ def _enough(sweeper: Sweeper, item: Index, end: Index, step: Index) -> Index:
 @cython.nogil
 @cython.exceptval(check=False)
 def _in_doubt(sweeper: Sweeper, code: Index, step: Index) -> cython.bint:
-    """Whether it takes the values, and not just the codes, to tell two neighbours apart. See coding.number."""
+    """Whether it takes the values, not just the codes, to tell two neighbours apart. See coding.number."""
     tiny: cython.bint = (sweeper.first_tiny <= code) & (code <= sweeper.last_tiny)
     return (step > 0) & (step <= sweeper.far) & ((step >= sweeper.near) | tiny)
 
