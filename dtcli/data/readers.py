@@ -19,6 +19,7 @@ from dtcli.limits import MAX_WEIGHT
 
 Texts = Sequence[str | None]
 JAVA_SUFFIX = re.compile(r"(?<=[\d.])[dDfF]$")
+DAY_COUNT = re.compile(r"[1-6]\d{4}(?:[.,]\d+)?")  # as spreadsheets store the dates from 1927 to 2091
 TELLING_CELLS = 4
 UNDECIDED = "\n"  # as the decimal mark, this leaves all but whole numbers unread
 
@@ -57,8 +58,10 @@ class Reader:
         return values
 
     def _remedy(self, text: str) -> str:
-        retype = f", or add {type_option(self.name, 'nominal')} if these are labels" * self.can_retype
-        return f"Correct it, add --na {argument(text)} if it marks a gap{retype}."
+        gap = f"add --na {argument(text)} if it marks a gap"
+        if not self.can_retype:
+            return f"Correct it, or {gap}."
+        return f"Correct it, {gap}, or add {type_option(self.name, 'nominal')} if these are labels."
 
 
 class NumberReader(Reader):
@@ -173,6 +176,9 @@ class DateReader(Reader):
         cell = f"{quoted(text)} in {quoted(self.name)}"
         if self.declared:
             raise self.sheet.error(line, f"{cell} is not a date like {quoted(self.declared)}. Correct it.")
+        if DAY_COUNT.fullmatch(text):
+            advice = "If a spreadsheet wrote it, format the column as dates there and save it again."
+            raise self.sheet.error(line, f"{cell} is a number, not a date. {advice}")
         if not is_date(text):
             raise self.sheet.error(line, f"{cell} is not a date. {self._remedy(text)}")
         doubt = f"doesn't fit the order {self.order}" if self.order else "is ambiguous"

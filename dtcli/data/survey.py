@@ -72,8 +72,9 @@ class Surveyor:
         if isinstance(reader, NumberReader) and reader.mark == "," and not self.options.decimal:
             self.notes.append("Read commas in numbers as decimal marks (--decimal . changes that).")
         if odd := sorted(word for word in reader.gaps if word.lower() not in LIKELY_GAPS | SHEET_ERRORS):
+            among = "dates" if attribute.kind == "date" else "numbers"
             self.notes.append(
-                f"Read {listed(odd)} among numbers as missing (--type NAME=nominal keeps labels)."
+                f"Read {listed(odd)} among {among} as missing (--type NAME=nominal keeps labels)."
             )
         self.number_gaps |= reader.gaps
         self.attributes[reader.column], self.values[reader.column] = attribute, values

@@ -103,3 +103,8 @@ def test_text_that_only_starts_out_distinct_is_no_identifier(files):
 
 def test_the_only_attribute_is_never_left_out(files):
     assert files.table("x,y\n1,a\n2,a\n3,b\n").schema.inputs == [0]
+
+
+def test_note_on_a_gap_word_among_dates_speaks_of_dates(files, caplog):
+    assert files.columns("day,grew\n2024-01-05,no\nNaT,yes\n2024-01-09,no\n")["day"][1] is None
+    assert "Read 'NaT' among dates as missing" in caplog.text

@@ -81,3 +81,15 @@ def test_schema_survives_json_and_refuses_any_other_value(files):
         for key in "class", "weight", "attributes":
             with pytest.raises(DtreeError):
                 Schema.from_json(schema.to_json() | {key: junk})
+
+
+@pytest.mark.parametrize(
+    ("day", "remedy"),
+    [
+        ("45600", "format the column as dates there and save it again."),
+        ("45600.25", "format the column as dates there and save it again."),
+        ("soon", "Correct it, or add --na soon if it marks a gap."),
+    ],
+)
+def test_cell_that_is_no_date_gets_the_remedy_for_its_cause(files, day, remedy):
+    assert files.error(f"soil,water,day\nsand,1,{day}\n", TRAINING).endswith(remedy)
