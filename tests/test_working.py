@@ -257,3 +257,18 @@ def test_a_regression_tree_predicts_numbers(run):
         "petallength > 4.25",
     )
     assert "predicts a number" in run("predict model.json --proba", input=rows, code=2).stderr
+
+
+@pytest.mark.parametrize("options", ["", "--algorithm id3", "--missing branch --algorithm id3"])
+@pytest.mark.parametrize("name", ["sepallength", "sepalwidth", "petallength", "petalwidth"])
+def test_the_sums_for_intervals_bear_out_each_verdict(run, name, options):
+    text = run(f"explain @iris.arff --numeric-splits intervals --attribute {name} {options}").stdout
+    tried = re.findall(r"^\S+ +\d+ +(\S+) +\S+ +(\S+) +(taken|refused)$", text, re.MULTILINE)
+    assert {verdict for *_, verdict in tried} == {"taken", "refused"}
+    for gain, needed, verdict in tried:
+        assert (float(gain) > float(needed)) == (verdict == "taken")
+
+
+def test_the_best_threshold_is_marked_though_its_midpoint_was_rounded(run):
+    text = run("explain @iris.arff --algorithm id3 --attribute sepalwidth").stdout
+    assert re.search(r"^3\.35 .* best$", text, re.MULTILINE)

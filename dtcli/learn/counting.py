@@ -112,6 +112,8 @@ class Counter:
         below, above = values[places], values[places + 1]
         middles = (below + above) // 2 if cells.dtype.kind != "f" else (below + above) / 2
         thresholds = np.where((below <= middles) & (middles < above), middles, below)
+        for cut in best:  # the grower may round a midpoint, and its cuts must be found among these
+            thresholds[(below <= cut) & (cut < above)] = cut
         tests = [Test(TestKind.CUTS, attribute, (threshold,)) for threshold in thresholds.tolist()]
         boundaries = None if self.regression else ((counts[at] + counts[at + 1]) > 0).sum(axis=1) > 1
         return Rivals(tests, sides, self._figures(sides, counts[-1]), total, places.tolist(), boundaries)

@@ -7,6 +7,7 @@ import numpy as np
 from dtcli.data.table import Floats
 from dtcli.learn.contest import Contest, Entry
 from dtcli.learn.counting import GAINS, Counter, Rivals, Split
+from dtcli.learn.intervals import trials
 from dtcli.learn.working import Working
 from dtcli.model.records import TestKind
 from dtcli.model.tolerance import EPSILON
@@ -75,6 +76,8 @@ def _attribute(working: Working, contest: Contest, entry: Entry, in_full: bool) 
             if test and test.kind != TestKind.CUTS:
                 yield from _counts(counter, contest.by_value(entry.attribute), in_full)
             yield from _rivals(working, contest, entry, rivals, in_full)
+            if in_full and working.settings.numeric_splits == "intervals":
+                yield from _trials(contest, entry, rivals)
         yield from _counts(counter, entry.split, in_full)
         branches = entry.split.with_unknown if counter.own_branch else entry.split.branches
         equations = split_equations(counter, entry, branches, working.settings.criterion)
@@ -182,8 +185,30 @@ def _rivals(
         key.append(
             "The best cut is taken, then the best within each part while Fayyad and Irani's rule allows."
         )
+        key += ["--attribute shows its sums."] * (not in_full)
     if key:
         yield Prose(" ".join(key))
+
+
+def _trials(contest: Contest, entry: Entry, rivals: Rivals) -> Iterator[Block]:
+    counter, test = contest.counter, entry.split.test
+    if not (entry.usable and test and test.kind == TestKind.CUTS):
+        return
+    rows = [
+        [
+            question(counter.table.schema, it.test, named=False),
+            weight(it.rows),
+            *map(figure, (it.gain, it.delta, it.needed)),
+            "taken" if it.taken else "refused",
+        ]
+        for it in trials(counter, rivals, test, contest.least_side(entry.attribute))
+    ]
+    yield Figures(["best cut of a part", "rows", "gain", "delta", "needed", ""], rows, [5])
+    yield Prose(
+        "The first cut is always taken. Each later one needs a gain above (log2(rows - 1) + delta) / rows, "
+        "where delta = log2(3^k - 2) - (k E - k1 E1 - k2 E2), for the k classes and the entropy E of the "
+        "part and of its two sides."
+    )
 
 
 def _summary(working: Working, contest: Contest) -> Iterator[Block]:
