@@ -46,7 +46,9 @@ def records_end(text: uchar[::1], delimiter: uchar) -> int:
 @cython.nogil
 @cython.exceptval(check=False)
 def is_padding(byte: uchar, delimiter: uchar) -> bint:
-    return byte <= ord(" ") and byte != ord("\n") and (byte != delimiter or byte == ord(" "))
+    if byte >= ord(" "):
+        return byte == ord(" ")
+    return byte != ord("\n") and byte != delimiter and byte != ord("\x1b")  # an escape starts a colour code
 
 
 def split_delimited(
