@@ -47,6 +47,22 @@ def test_kernels_agree_with_plain_j48(seed):
     assert np.allclose(model.probabilities(data)[:20], expected, rtol=0, atol=1e-6)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_skipping_blocks_keeps_the_winner_among_near_equal_cuts(seed):
+    """Most rows are so light that they move the gain by less than J48's tolerance."""
+    random = np.random.default_rng(seed)
+    value = random.normal(size=1500)
+    weights = np.where(random.random(1500) < 0.02 * seed, 100, random.random(1500) * 0.01)
+    weights[[value.argmin(), value.argmax()]] = 5000
+    data = from_arrays([value], (value + random.normal(size=1500) > 0).astype(int), weights)
+    settings = Settings(prune="none", collapse=False, min_leaf=1, max_depth=1)
+    plain = PlainJ48(data, settings)
+    rows = list(enumerate(weights))
+    assert (
+        train(data, settings).tree.tests(0)[0].parameters == plain.best_split(0, rows, weights.sum())[2][2:]
+    )
+
+
 CLOSE_VALUES = [
     lambda steps: (3 + steps * 1e-6).round(6),  # ten steps are the gap, give or take rounding
     lambda steps: 0.01 - 5e-4 + steps * 1.1e-6,  # across the end of the tiny values

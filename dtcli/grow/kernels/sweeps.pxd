@@ -1,5 +1,6 @@
 cimport cython
 
+from dtcli.grow.kernels.blocks cimport Blocks
 from dtcli.grow.kernels.criteria cimport Scorer
 from dtcli.grow.kernels.tally cimport Tally
 
@@ -7,6 +8,8 @@ from dtcli.grow.kernels.tally cimport Tally
 cdef class Sweeper:
     cdef Tally tally
     cdef Scorer scorer
+    cdef Blocks blocks
+    cdef bint charged, leapt
     cdef const int[:, ::1] spacings
     cdef double[::1] terms
     cdef long long[::1] counts

@@ -19,8 +19,13 @@ from dtcli.model import tolerance
 from dtcli.model.buffers import view
 
 if cython.compiled:
+    from cython.cimports.dtcli.grow.kernels.blocks import Blocks
     from cython.cimports.dtcli.grow.kernels.tally import Tally
+    from cython.cimports.libc.math import log2
 else:
+    from math import log2
+
+    from dtcli.grow.kernels.blocks import Blocks
     from dtcli.grow.kernels.tally import Tally
 
 GAP = cython.declare(double, tolerance.GAP)
@@ -28,13 +33,15 @@ TINY = cython.declare(double, tolerance.TINY)
 ENTROPY = cython.declare(Index, Impurity.ENTROPY)
 ERROR = cython.declare(Index, Impurity.ERROR)
 LOW = cython.declare(cython.const[longlong], 0x7FFFFFFF)  # the part of an entry that numbers its row
+LONG = cython.declare(Index, 60)  # entries: a shorter list is quicker swept whole than by blocks
 
 
 class Sweeper:
     """A cut is named by the last item on its left. Those from `first` to `last` leave enough on each side."""
 
     def __init__(self, tally: Tally, plan: Any) -> None:
-        self.tally, self.scorer = tally, tally.scorer
+        self.tally, self.scorer, self.blocks = tally, tally.scorer, Blocks(tally)
+        self.charged = self.leapt = False
         self.spacings, self.no_gain = view(plan.spacings), plan.no_gain
         self.terms = view(np.empty(self.scorer.width))
         self.doubts = view(np.empty(4096, np.int32))
@@ -65,8 +72,8 @@ class Sweeper:
             _sweep_squares(self, start, whole)
         elif self.tally.unit_weights:
             _sweep_rows(self, start, whole)
-        else:
-            _sweep_weights(self, start, whole)
+        elif stop - start < LONG or not _sweep_blocks(self, start, whole, before):
+            _sweep_weights(self, start, self.last + 1, whole)
         self.gain = self.scorer.gain(self.bar + self.tie + (self.scorer.before - before))
 
     def count_cuts(self, enough: double) -> Index:
@@ -175,6 +182,7 @@ def _allowed(sweeper: Sweeper, item: Index) -> cython.bint:
 @cython.exceptval(check=False)
 def _consider(sweeper: Sweeper, item: Index, left_size: double, after: double) -> cython.void:
     if after < sweeper.bar:
+        sweeper.leapt |= after < sweeper.bar - sweeper.tie
         sweeper.cut, sweeper.left_size, sweeper.bar = item, left_size, after - sweeper.tie
 
 
@@ -237,7 +245,39 @@ def _chord(table: cython.const[double][::1], x: double) -> double:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _sweep_weights(sweeper: Sweeper, start: Index, whole: Index) -> cython.void:
+def _sweep_blocks(sweeper: Sweeper, start: Index, whole: Index, before: double) -> cython.bint:
+    """Start from a bar that the winner must pass anyway, and sweep only the blocks that may reach it.
+
+    Skipping cuts could change which of several near-equals wins. But a cut that leaps past the bar by more
+    than a tie takes over in any order of events, and from there on they are the same. Without such a leap,
+    this returns False.
+    """
+    bar = sweeper.bar
+    sweeper.blocks.measure(start, sweeper.last + 1, whole)
+    slack: double = 1e-4 * sweeper.scorer.width + 1e-9 * sweeper.scorer.pad[whole]
+    if sweeper.charged:  # a gain below the least that the MDL correction could charge is of no use
+        sweeper.bar = min(bar, before - log2(max(sweeper.count_cuts(200), 1)))
+    for block in range(1, sweeper.blocks.count):
+        reached = sweeper.blocks.at_edge[block] + 16 * sweeper.tie + 1 + slack
+        if reached < sweeper.bar and _allowed(sweeper, start + block * sweeper.blocks.size - 1):
+            sweeper.bar = reached
+    sweeper.leapt = sweeper.bar == bar
+    for block in range(sweeper.blocks.count):
+        if sweeper.blocks.at_best[block] - slack < sweeper.bar:
+            first = start + block * sweeper.blocks.size
+            sweeper.scorer.subtract(sweeper.scorer.left, sweeper.blocks.left_of(block), sweeper.scorer.zero)
+            _sweep_weights(sweeper, first, min(first + sweeper.blocks.size, sweeper.last + 1), whole)
+    if sweeper.leapt or sweeper.cut < 0:
+        return True
+    sweeper.cut, sweeper.bar = -1, bar
+    sweeper.scorer.clear(sweeper.scorer.left)
+    return False
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _sweep_weights(sweeper: Sweeper, start: Index, stop: Index, whole: Index) -> cython.void:
     """Entropy for any weights. Chords, on counts scaled up to make the table finer, give an estimate that is
     too high by less than `margin`. Only the cuts that come that close are scored in full.
     """
@@ -249,11 +289,12 @@ def _sweep_weights(sweeper: Sweeper, start: Index, whole: Index) -> cython.void:
     margin: double = 1.1 / scale + 1e-4 * sweeper.scorer.width + 1e-9 * total
     order: double = 0.0
     for k in range(sweeper.scorer.width):
-        terms[k] = _chord(table, pad[whole + 1 + k] * scale)
+        count: double = pad[left + 1 + k]
+        terms[k] = _chord(table, count * scale) + _chord(table, (pad[whole + 1 + k] - count) * scale)
         order += terms[k]
-    size: double = 0.0
+    size: double = pad[left]
     bar: double = (sweeper.bar + margin) * scale
-    for item in range(start, sweeper.last + 1):
+    for item in range(start, stop):
         label: Index = labels[lists[strip, offset + item] & LOW]
         weight = weights[lists[strip, offset + item] & LOW]
         size += weight

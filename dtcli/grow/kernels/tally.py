@@ -60,7 +60,7 @@ class Tally:
         runs = min(max(len(attribute.values) for attribute in schema.attributes), rows)
         self.scorer = Scorer(
             width,
-            (bins + runs) * (width + 1) + rows,
+            (bins + runs + 3) * (width + 1) + rows,
             ranking.xlogx,
             plan.measure,
             plan.tolerance,
