@@ -206,15 +206,19 @@ def evaluation(bench: Bench) -> None:
     """A --min-leaf that forbids every split leaves the cost of starting, reading and sorting."""
     rows = []
     for name, csv in chosen(bench, WORKLOADS):
-        none, one, ten = (
-            bench.train(csv, "--min-leaf", 10 * MILLION),
-            bench.train(csv),
-            bench.dtree("eval", csv),
+        none, one = bench.train(csv, "--min-leaf", 10 * MILLION), bench.train(csv)
+        ten, trees = bench.dtree("eval", csv), one.seconds - none.seconds
+        serial = (
+            bench.train(csv, "--jobs", 1).seconds
+            - bench.train(csv, "--min-leaf", 10 * MILLION, "--jobs", 1).seconds
         )
-        tree = one.seconds - none.seconds
-        trees = Ratio((ten.seconds - none.seconds) / tree if tree > 0 else math.nan, ten.cut_off)
-        rows.append([name, none, one, ten, trees.at_most(7)])
+        worth = [
+            Ratio((ten.seconds - none.seconds) / tree if tree > 0 else math.nan, ten.cut_off)
+            for tree in (trees, serial)
+        ]
+        rows.append([name, none, one, ten, worth[0].at_most(7), worth[1]])
     header = ["Data, rows", "Reading alone", "`train`", "`eval`", "Trees' worth beyond reading (7× at most)"]
+    header.append("In trees grown on one thread")
     table("Ten folds against one tree, in seconds", header, rows)
 
 

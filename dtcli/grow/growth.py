@@ -121,7 +121,8 @@ def _join(parts: list[_Part]) -> Tree:
 
 def _move_thresholds(tree: Tree, ranking: Ranking, rows: Ints) -> Tree:
     """Lower each threshold to a value that some row has."""
-    records = tree.records.copy()
+    records, chosen = tree.records.copy(), np.zeros(len(ranking.table), bool)
+    chosen[rows] = True
     starts = tree.test_start[tree.branches > 0]
     starts = starts[records[starts] == TestKind.CUTS]
     starts = starts[np.argsort(records[starts + 1], kind="stable")]
@@ -129,7 +130,7 @@ def _move_thresholds(tree: Tree, ranking: Ranking, rows: Ints) -> Tree:
 
     def move(attribute: int, tests: Ints) -> None:
         values, cuts = (
-            ranking.values(attribute, rows),
+            ranking.values(attribute, chosen),
             ranges(tests + HEADER, records[tests + 2].astype(np.int32)),
         )
         records[cuts] = values[np.searchsorted(values, records[cuts], side="right") - 1] + 0.0  # never -0

@@ -132,6 +132,9 @@ class Trainer:
             return path.scored(np.zeros(1), np.zeros(1), 1.0)
         rows = start.growing.rows[start.growing.weights > 0]
 
+        if self.ranking.complete:  # the folds' surrogates would take much time, and have nothing to do
+            settings = replace(settings, missing="fractional")
+
         def losses(fold: sampling.Fold) -> list[Floats]:
             inner = self.start(settings, fold.train)
             pruner = self._pruner(settings, inner)
