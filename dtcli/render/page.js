@@ -1,0 +1,192 @@
+"use strict";
+const model = JSON.parse(document.getElementById("model").textContent);
+const nodes = model.nodes;
+const READABLE_ROWS = 150; // unfolded at first
+const PATH_ROWS = 1000; // unfolded to show a path: gaps can spread a row over the whole tree
+const ROWS_AT_ONCE = 2000;
+const LISTED_CLASSES = 5;
+const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+
+// Predicting, step for step as dtree does. `row` maps an attribute to a number or to a value's position.
+
+function branchOf([kind, attribute, parameters], row) {
+  if (kind === "ALWAYS") return parameters[0];
+  const value = row[attribute];
+  if (Number.isNaN(value)) return -1;
+  switch (kind) {
+    case "VALUES": return value;
+    case "EQUALS": return Number(value !== parameters[0]);
+    case "CUTS": return parameters.filter((cut) => cut < value).length;
+    case "SIDES": return parameters[value > parameters[0] ? 2 : 1];
+    case "GROUPS": {
+      const count = parameters.length / 2, place = parameters.indexOf(value);
+      return place >= 0 && place < count ? parameters[count + place] : -1;
+    }
+  }
+  throw new Error(`Unknown kind of test: ${kind}`);
+}
+
+function childrenOf({ first = 0, count = 0 }) {
+  return Array.from({ length: count }, (_, branch) => first + branch);
+}
+
+function ways(node, row) {
+  for (const test of node.tests) {
+    const branch = branchOf(test, row);
+    if (branch >= 0) return [[node.first + branch, 1]];
+  }
+  const children = childrenOf(node), total = children.reduce((sum, child) => sum + nodes[child].weight, 0);
+  return children.map((child) => [child, total ? nodes[child].weight / total : 1 / node.count]);
+}
+
+function predict(row) {
+  const reached = new Map(), scores = Array(model.classes.length || 1).fill(0), waiting = [[0, 1]];
+  while (waiting.length) {
+    const [at, share] = waiting.pop(), node = nodes[at];
+    reached.set(at, share);
+    if (!node.tests) for (const [label, score] of node.scores) scores[label] += share * score;
+    else for (const [child, part] of ways(node, row).reverse()) if (part) waiting.push([child, share * part]);
+  }
+  return { reached, scores };
+}
+
+function choose(scores) {
+  if (!model.costs) return scores.indexOf(Math.max(...scores));
+  const bills = scores.map((_, answer) => scores.reduce((sum, p, k) => sum + p * model.costs[k][answer], 0));
+  const least = Math.min(...bills);
+  return bills.findIndex((bill) => bill <= least * (1 + 1e-9));
+}
+
+// Drawing. Names and values only ever become text nodes.
+
+const byId = (id) => document.getElementById(id);
+const percent = (share) => `${Number((100 * share).toPrecision(3))}%`;
+let chosen = new Set(); // the nodes that are unfolded whatever the form says
+let unfolded = new Set(), lit = new Map(), room = ROWS_AT_ONCE;
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+const span = (className, text = "", style = "") => element("span", { className, style }, text);
+const keyed = (tag, text, colour) => element(tag, {}, span("swatch", "", `background: ${colour}`), text);
+
+function rowOf(at, level) {
+  const node = nodes[at], [subject, branch] = at ? node.when : [model.target, ""];
+  const toggle = node.tests ? element("button", { id: `toggle-${at}`, onclick: () => flip(at) }) : span("");
+  if (node.tests) Object.assign(toggle, { ariaExpanded: unfolded.has(at), ariaLabel: `${subject} ${branch}` });
+  const row = element("div", { id: `node-${at}`, className: "row", style: `--level: ${level}` }, toggle);
+  const bar = span("bar"), share = lit.get(at);
+  node.mix.forEach((part, k) => part && bar.append(span("", "", `flex: ${part}; background: ${model.colours[k]}`)));
+  row.append(element("span", {}, element("b", {}, subject), ` ${branch}`));
+  if (!node.tests) {
+    row.append(span("answer", node.answer, `border-color: ${node.colour}; background: ${node.colour}40`));
+  }
+  row.append(bar.firstChild ? bar : "", span("note", node.note));
+  if (share < 1) row.append(element("b", {}, `${percent(share)} of this row`));
+  row.classList.toggle("lit", lit.has(at));
+  return row;
+}
+
+function draw() {
+  const rows = document.createDocumentFragment(), waiting = [[0, 0]];
+  for (let drawn = 0; waiting.length && drawn < room; drawn++) {
+    const [at, level] = waiting.pop();
+    rows.append(rowOf(at, level));
+    if (unfolded.has(at)) for (const child of childrenOf(nodes[at]).reverse()) waiting.push([child, level + 1]);
+  }
+  if (waiting.length) rows.append(element("button", { onclick: () => { room *= 2; draw(); } }, "Show more"));
+  byId("tree").replaceChildren(rows);
+}
+
+function flip(at) {
+  const action = unfolded.has(at) ? "delete" : "add";
+  for (const set of [chosen, unfolded]) set[action](at);
+  draw();
+  byId(`toggle-${at}`).focus();
+}
+
+// Unfolds `depth` levels or, if that is null, as many as are readable.
+function unfoldTo(depth) {
+  chosen = new Set();
+  for (let level = 0, layer = [0], rows = 1; layer.length && level !== depth; level++) {
+    const next = layer.flatMap((at) => childrenOf(nodes[at]));
+    if (depth === null && level && (rows += next.length) > READABLE_ROWS) break;
+    for (const at of layer) chosen.add(at);
+    layer = next;
+  }
+  unfolded = new Set(chosen);
+  draw();
+}
+
+// The form
+
+function controlsOf({ kind, values }) {
+  if (kind === "numeric") return [element("input", { placeholder: "missing" })];
+  if (kind === "date") {
+    return [element("input", { type: "date" }), element("input", { type: "time", step: 0.001, title: "UTC" })];
+  }
+  const select = element("select", {}, new Option("(missing)", ""));
+  values.forEach((value, code) => select.add(new Option(value, code)));
+  return [select];
+}
+
+// NaN if the field is empty, and null if it can't be read.
+function valueOf({ kind, controls: [control, time] }) {
+  if (control.validity.badInput || time?.validity.badInput) return null;
+  if (kind === "date") return control.valueAsNumber + (time.valueAsNumber || 0);
+  const text = control.value.normalize("NFKC").replace("\u2212", "-").trim();
+  if (text === "" || text === "?") return NaN;
+  return NUMBER.test(text) && Number.isFinite(Number(text)) ? Number(text) : null;
+}
+
+function say(prediction, ...details) {
+  byId("prediction").textContent = prediction;
+  byId("chances").replaceChildren(...details);
+}
+
+function report(scores) {
+  if (!model.classes.length) return say(`${model.target}: ${Number(scores[0].toPrecision(6))}`);
+  const likeliest = [...scores.keys()].filter((k) => scores[k]).sort((a, b) => scores[b] - scores[a]);
+  const line = (k) => keyed("div", `${model.classes[k]}: ${percent(scores[k])}`, model.classColours[k]);
+  const why = model.costs ? span("note", "The answer is the one with the least expected cost.") : "";
+  say(`${model.target}: ${model.classes[choose(scores)]}`, ...likeliest.slice(0, LISTED_CLASSES).map(line), why);
+}
+
+function update() {
+  const row = Object.fromEntries(model.fields.map((field) => [field.at, valueOf(field)]));
+  const unread = model.fields.find((field) => row[field.at] === null);
+  lit = new Map();
+  if (unread) {
+    const form = unread.kind === "date" ? "a whole date, and any time in full" : "a number such as 1234.5";
+    say("No answer", `For ${unread.name}, give ${form}.`);
+  } else {
+    const { reached, scores } = predict(row);
+    if (!Object.values(row).every(Number.isNaN)) lit = reached;
+    report(scores);
+  }
+  const path = [...lit.keys()], asked = new Set(path.map((at) => nodes[at].tests?.[0][1]));
+  for (const { at, controls, label } of model.fields) {
+    controls[0].ariaInvalid = row[at] === null;
+    label.classList.toggle("asked", asked.has(at));
+  }
+  unfolded = new Set([...chosen, ...path.filter((at) => path.length <= PATH_ROWS || lit.get(at) > 0.01)]);
+  draw();
+}
+
+for (const field of model.fields) {
+  field.controls = controlsOf(field);
+  field.controls[0].id = `field-${field.at}`;
+  field.label = element("label", {}, span("", field.name), ...field.controls);
+  byId("form").append(field.label);
+}
+byId("key").append(...model.key.map(([name, colour]) => keyed("span", name, colour)));
+byId("form").oninput = update;
+byId("form").onsubmit = (event) => event.preventDefault();
+byId("clear").onclick = () => { byId("form").reset(); update(); };
+byId("unfold").onclick = () => unfoldTo(Infinity);
+byId("fold").onclick = () => unfoldTo(0);
+unfoldTo(model.depth);
+update();

@@ -1,0 +1,30 @@
+"""The colours of pictures and plots."""
+
+from dtcli.data.table import Floats
+
+# Okabe and Ito's, which stay distinct under each common kind of colour blindness
+COLOURS = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442"
+NEUTRAL = "#444444"
+SCALE = "#f0e442", "#0072b2"  # for a numeric class, from low to high: lightness alone tells them apart
+INK, FAINT_INK, LINE, PAPER = "#1c2128", "#4a525c", "#8a929c", "#ffffff"
+
+
+def commonest(weights: Floats) -> list[int]:
+    """The classes that get a colour of their own, in the schema's order."""
+    return sorted((-weights).argsort(kind="stable")[: len(COLOURS)].tolist())
+
+
+def class_colours(weights: Floats) -> list[str]:
+    """By class. More colours could not be told apart, so the rarer classes share a neutral one."""
+    own = dict(zip(commonest(weights), COLOURS, strict=False))
+    return [own.get(label, NEUTRAL) for label in range(len(weights))]
+
+
+def mixed(start: str, end: str, share: float) -> str:
+    pairs = zip(bytes.fromhex(start[1:]), bytes.fromhex(end[1:]), strict=True)
+    return "#" + bytes(round(low + (high - low) * share) for low, high in pairs).hex()
+
+
+def tint(colour: str) -> str:
+    """Pale enough to go behind text."""
+    return mixed(PAPER, colour, 0.25)
