@@ -82,7 +82,7 @@ function rowOf(at, level) {
   node.mix.forEach((part, k) => part && bar.append(span("", "", `flex: ${part}; background: ${model.colours[k]}`)));
   row.append(element("span", {}, element("b", {}, subject), ` ${branch}`));
   if (!node.tests) {
-    row.append(span("answer", node.answer, `border-color: ${node.colour}; background: ${node.colour}40`));
+    row.append(span("answer", node.answer, `border-color: ${node.colour}; background: ${node.tint}`));
   }
   row.append(bar.firstChild ? bar : "", span("note", node.note));
   if (share < 1) row.append(element("b", {}, `${percent(share)} of this row`));

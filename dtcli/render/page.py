@@ -10,7 +10,7 @@ from typing import Any
 from dtcli.model.model import Model
 from dtcli.model.tolerance import EPSILON
 from dtcli.render.cards import cards, key, legible, shares
-from dtcli.render.palette import class_colours
+from dtcli.render.palette import class_colours, tint
 
 
 def page_lines(model: Model, depth: int | None = None) -> Iterator[str]:
@@ -39,7 +39,7 @@ def _data(model: Model, depth: int | None) -> dict[str, Any]:
         }
         if card.colour:
             scores = [[at, score] for at, score in enumerate(answers[card.node]) if score]
-            entry |= {"answer": card.title, "colour": card.colour, "scores": scores}
+            entry |= {"answer": card.title, "colour": card.colour, "tint": tint(card.colour), "scores": scores}
         else:
             children = tree.children(card.node)
             tests = [[test.kind.name, test.attribute, test.parameters] for test in tree.tests(card.node)]

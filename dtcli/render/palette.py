@@ -1,5 +1,7 @@
 """The colours of pictures and plots."""
 
+from functools import cache
+
 from dtcli.data.table import Floats
 
 # Okabe and Ito's, which stay distinct under each common kind of colour blindness
@@ -25,6 +27,7 @@ def mixed(start: str, end: str, share: float) -> str:
     return "#" + bytes(round(low + (high - low) * share) for low, high in pairs).hex()
 
 
+@cache
 def tint(colour: str) -> str:
     """Pale enough to go behind text."""
     return mixed(PAPER, colour, 0.25)

@@ -1,6 +1,6 @@
 """Where a tree's boxes go. Each subtree has a strip to itself, so nothing can overlap.
 
-"Along" is the direction from the root to the leaves, and "across" the one in which siblings follow each other.
+"Along" runs from the root to the leaves, and "across" from one sibling to the next.
 """
 
 from collections.abc import Sequence
