@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
@@ -8,7 +8,6 @@ from dtcli.cli.learning import (
     Choices,
     check_validation,
     learning_options,
-    read_training,
     read_validation,
     spelt,
     validation_option,
@@ -16,17 +15,32 @@ from dtcli.cli.learning import (
 from dtcli.cli.paths import FILE, STANDARD, one_of, refuse_shared_input, require_folder, weka_data_option
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, refuse_overwrite
+from dtcli.cli.recipes import read_for, recipe_of, seeds_of
 from dtcli.cli.sections import SectionedCommand
 from dtcli.cli.showing import format_option
+from dtcli.cli.writing import destination, format_of, raw_option
 
 if TYPE_CHECKING:
     from dtcli.data.options import ReadOptions
     from dtcli.data.table import Table
+    from dtcli.evaluate.answers import Predictions
     from dtcli.evaluate.validation import Evaluation
-    from dtcli.learn.settings import Settings
     from dtcli.model.model import Model
 
 DEFAULT_FOLDS = 10
+BIAS_REPEATS = 10
+PREDICTION_FORMATS = ["csv", "tsv", "jsonl", "arff"]
+
+
+class _Way(NamedTuple):
+    """How to test."""
+
+    folds: int | None  # None leaves one row out
+    split: float | None
+    test: Path | None
+    repeats: int
+    keep: bool
+    decompose: bool
 
 
 def _percentage(_ctx: click.Context, _option: click.Parameter, percent: float | None) -> float | None:
@@ -46,6 +60,7 @@ def _percentage(_ctx: click.Context, _option: click.Parameter, percent: float | 
     metavar="N",
     help=f"Cross-validate on N stratified folds.  [default: {DEFAULT_FOLDS}]",
 )
+@click.option("--leave-one-out", "--loo", is_flag=True, help="Cross-validate with a fold for each row.")
 @click.option(
     "--split",
     "-split-percentage",
@@ -56,6 +71,20 @@ def _percentage(_ctx: click.Context, _option: click.Parameter, percent: float | 
 )
 @click.option("--test", "-T", type=FILE, help="Train on DATA, and test on this file.")
 @click.option("--model", "-l", type=FILE, metavar="MODEL", help="Test this saved model on DATA.")
+@click.option(
+    "--repeats",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Draw the folds or the split N times, on N seeds.",
+)
+@click.option(
+    "--bias-variance",
+    is_flag=True,
+    help=f"Part the error into bias and variance, over {BIAS_REPEATS} repeats.",
+)
+@click.option("--tune", is_flag=True, help="Search for the settings, as tune does, in each training set.")
+@click.option("--predictions", type=FILE, help="Write each test row's answer here; with -, print only them.")
+@raw_option
 @format_option("table", "json")
 @click.option("-o", "-d", "--output", type=FILE, metavar="MODEL", help="Also save the tree of all of DATA.")
 @learning_options()
@@ -67,9 +96,15 @@ def command(
     data: Path | None,
     weka_data: Path | None,
     folds: int | None,
+    leave_one_out: bool,
     split: float | None,
     test: Path | None,
     model: Path | None,
+    repeats: int | None,
+    bias_variance: bool,
+    tune: bool,
+    predictions: Path | None,
+    raw: bool,
     form: str,
     output: Path | None,
     validation: Path | None,
@@ -85,30 +120,37 @@ def command(
     Examples:
       dtree eval iris.arff
       dtree eval iris.arff --split 66 --min-leaf 5
+      dtree eval iris.arff --repeats 10 --predictions answers.csv
       dtree eval training.csv --test new.csv
       dtree eval new.csv --model loans.json --format json
     """
-    _refuse_mixed(
-        {"--folds (-x)": folds, "--split": split, "--model (-l)" if model else "--test (-T)": model or test}
-    )
+    fixed_rows = {"--leave-one-out": leave_one_out, "--model (-l)" if model else "--test (-T)": model or test}
+    _refuse_mixed({"--folds (-x)": folds, "--split": split, **fixed_rows})
+    _refuse_mixed({"--repeats": repeats, **fixed_rows})
+    _refuse_mixed({"--bias-variance": bias_variance, "--split": split, **fixed_rows})
+    _check_outputs(output, predictions, [data, weka_data, test, model, validation])
     if no_cv and not (split or test or model):
         raise click.UsageError(
             "-no-cv leaves nothing to test on. For the fit on DATA itself, use dtree train."
         )
     if model:
-        files = ["-o (-d)"] * bool(output) + ["--validation"] * bool(validation)
+        files = ["-o (-d)"] * bool(output) + ["--validation"] * bool(validation) + ["--tune"] * tune
         if unused := [spelt(flag) for flag, _ in learning.given] + files:
             raise click.UsageError(
                 f"{unused[0]} is for training, but --model tests a finished tree. Leave it out."
             )
-        title, evaluation = _test_saved(model, one_of(data, weka_data, test), reading)
+        title, evaluation = _test_saved(model, one_of(data, weka_data, test), reading, bool(predictions))
     else:
-        source, settings = one_of(data, weka_data), learning.settings()
+        count = None if leave_one_out else folds or DEFAULT_FOLDS
+        repeats = repeats or (BIAS_REPEATS if bias_variance else 1)
+        way = _Way(count, split, test, repeats, bool(predictions), bias_variance)
         title, evaluation = _train_and_test(
-            source, folds or DEFAULT_FOLDS, split, test, validation, output, settings, reading
+            one_of(data, weka_data), way, validation, output, learning, tune, reading
         )
 
-    if output == STANDARD:
+    if predictions and evaluation.predictions:
+        _write_predictions(evaluation.predictions, predictions, raw)
+    if STANDARD in (output, predictions):
         return
     if form == "json":
         write_json(evaluation.to_json())
@@ -124,7 +166,28 @@ def _refuse_mixed(ways: dict[str, object]) -> None:
         raise click.UsageError(f"{given[0]} and {given[1]} are different ways to test. Give one.")
 
 
-def _test_saved(path: Path, source: Path, reading: "ReadOptions") -> tuple[str, "Evaluation"]:
+def _check_outputs(output: Path | None, predictions: Path | None, inputs: list[Path | None]) -> None:
+    if output and predictions and output.resolve() == predictions.resolve():
+        raise click.UsageError(f"-o and --predictions would both write to {output}. Give each its own file.")
+    if predictions and format_of(predictions, ["xlsx"]):
+        raise click.UsageError(
+            f"--predictions writes text. For Excel, give - and pipe to: dtree convert - {predictions}"
+        )
+    for path in output, predictions:
+        require_folder(path)
+        refuse_overwrite(path, *inputs)
+
+
+def _write_predictions(predictions: "Predictions", path: Path, raw: bool) -> None:
+    from dtcli.data.write import writer_for
+
+    with destination(path) as (file, shown):
+        writer = writer_for(format_of(path, PREDICTION_FORMATS) or "csv", file, shown, raw, "predictions")
+        for columns in predictions.blocks():
+            writer.write(columns)
+
+
+def _test_saved(path: Path, source: Path, reading: "ReadOptions", keep: bool) -> tuple[str, "Evaluation"]:
     from dtcli.data.stream import name_of
     from dtcli.evaluate.validation import on_test_rows
     from dtcli.model.file import load_model
@@ -132,49 +195,63 @@ def _test_saved(path: Path, source: Path, reading: "ReadOptions") -> tuple[str, 
     refuse_shared_input(path, source)
     with progress():
         model = load_model(path)
-        evaluation = on_test_rows(model, _test_rows(model, source, reading))
+        evaluation = on_test_rows(model, _test_rows(model, source, reading), keep=keep)
     return f"The tree in {name_of(path)}, tested on {name_of(source)}", evaluation
 
 
 def _train_and_test(
     source: Path,
-    folds: int,
-    split: float | None,
-    test: Path | None,
+    way: _Way,
     validation: Path | None,
     output: Path | None,
-    settings: "Settings",
+    learning: Choices,
+    tune: bool,
     reading: "ReadOptions",
 ) -> tuple[str, "Evaluation"]:
     from dtcli.data.stream import name_of
     from dtcli.evaluate.validation import cross_validate, on_split, on_test_rows
-    from dtcli.learn.trainer import train
+    from dtcli.learn.search import learn_once
 
-    check_validation(validation, settings)
-    refuse_shared_input(source, test, validation)
-    require_folder(output)
-    refuse_overwrite(output, source, test, validation)
-    name, seed, model = name_of(source), settings.seed, None
+    if tune and validation:
+        raise click.UsageError("--tune chooses the pruning by cross-validation. Leave out --validation.")
+    recipe = recipe_of(learning, tune)
+    if not tune:
+        check_validation(validation, learning.settings())
+    refuse_shared_input(source, way.test, validation)
+    name, model = name_of(source), None
+    seeds = seeds_of(recipe.seed, way.repeats)
     with progress():
-        table = read_training(source, reading, settings)
+        table = read_for(source, reading, recipe)
         held_out = read_validation(validation, reading, table)
-        if test:
-            model = train(table, settings, held_out)
-            title = f"Trained on {name}, tested on {name_of(test)}"
-            evaluation = on_test_rows(model, _test_rows(model, test, reading), table)
-        elif split:
-            title = f"Trained on {split:g}% of {name}, tested on the rest (seed {seed})"
-            evaluation = on_split(table, settings, split, held_out)
+        if way.test:
+            model = learn_once(table, recipe, held_out)
+            title = f"Trained on {name}, tested on {name_of(way.test)}"
+            evaluation = on_test_rows(model, _test_rows(model, way.test, reading), table, keep=way.keep)
+        elif way.split:
+            title = f"Trained on {way.split:g}% of {name}, tested on the rest ({seeds})"
+            evaluation = on_split(table, recipe, way.split, held_out, repeats=way.repeats, keep=way.keep)
         else:
-            title = f"{folds}-fold cross-validation on {name} (seed {seed})"
-            evaluation = cross_validate(table, settings, folds, held_out)
+            title = (
+                f"{way.folds}-fold cross-validation on {name} ({seeds})"
+                if way.folds
+                else f"Leave-one-out on {name}"
+            )
+            evaluation = cross_validate(
+                table,
+                recipe,
+                way.folds,
+                held_out,
+                repeats=way.repeats,
+                keep=way.keep,
+                decompose=way.decompose,
+            )
         if output and not model:
-            model = train(table, settings, held_out)
+            model = learn_once(table, recipe, held_out)
     if output and model:
         from dtcli.model.file import save_model
 
         save_model(model, output)
-    return title, evaluation
+    return title + ", tuned on the training rows alone" * tune, evaluation
 
 
 def _test_rows(model: "Model", source: Path, reading: "ReadOptions") -> "Table":

@@ -15,7 +15,19 @@ from dtcli.cli.dashes import refuse_misread_words
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.render.text import printable
 
-COMMANDS = ["train", "show", "predict", "prune", "eval", "explain", "describe", "convert", "datasets"]
+COMMANDS = [
+    "train",
+    "show",
+    "predict",
+    "prune",
+    "eval",
+    "compare",
+    "tune",
+    "explain",
+    "describe",
+    "convert",
+    "datasets",
+]
 INTERRUPTED = 130  # what shells report for Ctrl-C
 
 

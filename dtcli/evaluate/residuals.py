@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -22,6 +22,9 @@ class Residuals:
     def pooled(parts: Sequence["Residuals"]) -> "Residuals":
         columns = zip(*((it.actual, it.predicted, it.baseline, it.weights) for it in parts), strict=True)
         return Residuals(*map(np.concatenate, columns))
+
+    def divided(self, parts: int) -> "Residuals":
+        return replace(self, weights=self.weights / parts)
 
     @property
     def rows(self) -> int:

@@ -13,6 +13,7 @@ from dtcli.data.table import Floats, Ints, Table
 from dtcli.evaluate.confusion import Confusion, ratio
 from dtcli.evaluate.ranking import Ranking
 from dtcli.evaluate.residuals import Residuals
+from dtcli.evaluate.tally import Tally
 from dtcli.model.model import Model
 from dtcli.model.tree import MEAN
 
@@ -70,6 +71,11 @@ class Score:
             Sums(*map(math.fsum, zip(*(part.sums for part in parts), strict=True))),
             tuple(map(Ranking.pooled, zip(*(part.rankings for part in parts), strict=True))),
         )
+
+    def divided(self, parts: int) -> "Score":
+        values, weights = self.confusion.cells
+        confusion = Confusion(self.confusion.classes, Tally(values, weights / parts))
+        return Score(confusion, Sums(*(it / parts for it in self.sums)), self.rankings)
 
     @property
     def rows(self) -> int:

@@ -1,26 +1,30 @@
 """The ways to test a learner or a model on rows that it has not seen."""
 
-import threading
-from collections.abc import Sequence
-from dataclasses import dataclass
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
 from dtcli import threads
 from dtcli.data import sampling
 from dtcli.data.table import Floats, Ints, Table
-from dtcli.errors import DtreeError
+from dtcli.errors import DtreeError, SettingsError
+from dtcli.evaluate.answers import Answers, Predictions
 from dtcli.evaluate.bill import Bill, attribute_bill, error_bill, per_row
 from dtcli.evaluate.residuals import Residuals
 from dtcli.evaluate.score import Score, counted_rows, residuals, score, training_totals
 from dtcli.feedback import note, stage
-from dtcli.learn.settings import Settings
+from dtcli.learn import tasks
+from dtcli.learn.search import Recipe, learn
 from dtcli.learn.trainer import Trainer
 from dtcli.model.model import Model
+from dtcli.ranges import require_between
 
-Method = Literal["folds", "split", "test"]
+Method = Literal["folds", "leave-one-out", "split", "test"]
+Item = TypeVar("Item")
 
 
 class Trial(NamedTuple):
@@ -30,25 +34,44 @@ class Trial(NamedTuple):
     leaves: int
     bill: Bill
     costs: Floats | None  # the tree's matrix
+    answers: Answers | None  # only if they were to be kept
+    seconds: float  # of processor time, to learn it
 
     @staticmethod
-    def of(model: Model, table: Table, rows: Ints | None, training: Floats) -> "Trial":
-        result = (residuals if model.tree.regression else score)(model, table, rows, training)
+    def of(
+        model: Model,
+        table: Table,
+        rows: Ints | None,
+        training: Floats,
+        keep: bool = False,
+        seconds: float = 0,
+    ) -> "Trial":
+        result = (residuals if model.schema.regression else score)(model, table, rows, training)
         bill = error_bill(model, result.confusion, training) if isinstance(result, Score) else {}
         bill |= attribute_bill(model, table, counted_rows(table, rows))
-        return Trial(result, model.tree.leaves, bill, model.costs)
+        answers = Answers.of(model, table, rows) if keep else None
+        return Trial(result, model.tree.leaves, bill, model.costs, answers, seconds)
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     method: Method
     classes: tuple[str, ...]  # none, if the class is a number
-    trials: Sequence[Trial]
+    trials: Sequence[Trial]  # of one repeat after another
+    repeats: int = 1
+    predictions: Predictions | None = None  # if they were kept
+    bias_variance: dict[str, float] | None = None
 
     @cached_property
     def score(self) -> Score | Residuals:
+        """Counts are means over the repeats, since testing a row again doesn't make it two rows."""
         parts: list[Any] = [trial.score for trial in self.trials]
-        return Score.pooled(parts) if self.classes else Residuals.pooled(parts)
+        return (Score.pooled(parts) if self.classes else Residuals.pooled(parts)).divided(self.repeats)
+
+    @property
+    def rows(self) -> int:
+        """Tested in one repeat."""
+        return round(sum(trial.score.rows for trial in self.trials) / self.repeats)
 
     @property
     def leaves(self) -> float:
@@ -57,7 +80,7 @@ class Evaluation:
     @property
     def bill(self) -> Bill:
         """Per row."""
-        return per_row([trial.bill for trial in self.trials], self.score.total)
+        return per_row([trial.bill for trial in self.trials], self.score.total * self.repeats)
 
     @property
     def costs(self) -> Floats | None:
@@ -73,15 +96,23 @@ class Evaluation:
         """The sample standard deviation of those."""
         return float(np.std(self.headlines, ddof=1)) if len(self.headlines) > 1 else np.nan
 
+    @cached_property
+    def by_repeat(self) -> list[float]:
+        """The same figure for each repeat as a whole."""
+        parts = _in_runs(self.trials, self.repeats)
+        return [Evaluation(self.method, self.classes, part).score.headline[1] for part in parts]
+
     def to_json(self) -> dict[str, Any]:
         pooled, key = self.score, self.score.headline[0]
         return {
             "method": self.method,
-            "rows": pooled.rows,
+            "rows": self.rows,
             **(pooled.to_json(self.classes) if isinstance(pooled, Score) else pooled.figures),
             f"{key}_sd": self.deviation,
             **self.bill,
             **({} if self.costs is None else {"cost_matrix": self.costs}),
+            **({"bias_variance": self.bias_variance} if self.bias_variance else {}),
+            **({"repeats": self.by_repeat} if self.repeats > 1 else {}),
             "leaves": self.leaves,
             "folds": [
                 {"rows": trial.score.rows, key: trial.score.headline[1], "leaves": trial.leaves}
@@ -91,53 +122,100 @@ class Evaluation:
 
 
 def cross_validate(
-    table: Table, settings: Settings, count: int, validation: Table | None = None
+    table: Table,
+    recipe: Recipe,
+    count: int | None,
+    validation: Table | None = None,
+    *,
+    repeats: int = 1,
+    keep: bool = False,
+    decompose: bool = False,
 ) -> Evaluation:
-    """Cross-validation, stratified if the class is labels, on the folds that Weka makes from the seed."""
-    trainer = Trainer(table, validation)
-    # Each worker draws the next fold as it becomes free, so that only the folds in use take up memory.
-    folds, drawing = enumerate(sampling.folds(table, count, settings.seed)), threading.Lock()
-    trials: dict[int, Trial] = {}
-    with stage("Cross-validating", count) as progress:
+    """Cross-validation, stratified if the class is labels, on the folds that Weka makes from the seed.
 
-        def run_next(_: int) -> None:
-            with drawing:
-                drawn = next(folds, None)  # None if drawing an earlier fold failed
-            if drawn:
-                trials[drawn[0]] = _trial(trainer, table, settings, drawn[1])
-                progress.done = len(trials)
-
-        threads.each(run_next, range(min(count, len(table) + 1)))
-    return _finished("folds", table, [trials[number] for number in range(count)])
+    A `count` of None leaves out one row at a time. Each repeat takes the next seed. `keep` keeps the
+    predictions, and `decompose` parts the error into bias and variance.
+    """
+    if decompose and (repeats < 2 or count is None):
+        raise SettingsError("Bias and variance need folds that are drawn anew: give --repeats 2 or more.")
+    if count is None and len(table) < 2:
+        raise DtreeError("Leaving one row out needs at least 2 rows, but there is 1.")
+    trials = fold_trials(Trainer(table, validation), recipe, count or len(table), repeats, keep or decompose)
+    evaluation = finished("folds" if count else "leave-one-out", table, trials, repeats)
+    if decompose and evaluation.predictions:
+        return replace(evaluation, bias_variance=evaluation.predictions.bias_and_variance())
+    return evaluation
 
 
-def on_split(table: Table, settings: Settings, percent: float, validation: Table | None = None) -> Evaluation:
+def on_split(
+    table: Table,
+    recipe: Recipe,
+    percent: float,
+    validation: Table | None = None,
+    *,
+    repeats: int = 1,
+    keep: bool = False,
+) -> Evaluation:
     """Train on `percent` of the shuffled rows, and test on the others."""
-    fold = sampling.percentage_split(table, percent, settings.seed)
-    return _finished("split", table, [_trial(Trainer(table, validation), table, settings, fold)])
+    calls = (
+        (it, sampling.percentage_split(table, percent, it.seed), keep) for it in _reseeded(recipe, repeats)
+    )
+    trials = tasks.run(Trainer(table, validation), run_trial, calls, repeats, "Testing")
+    return finished("split", table, trials, repeats)
 
 
-def on_test_rows(model: Model, table: Table, training: Table | None = None) -> Evaluation:
+def on_test_rows(
+    model: Model, table: Table, training: Table | None = None, *, keep: bool = False
+) -> Evaluation:
     """Test a finished model. Without its `training` table, the counts at its root stand in for that."""
     totals = model.tree.counts[0] if training is None else training_totals(training, None)
     with stage("Testing"):
-        return _finished("test", table, [Trial.of(model, table, None, totals)])
+        return finished("test", table, [Trial.of(model, table, None, totals, keep)])
 
 
-def _trial(trainer: Trainer, table: Table, settings: Settings, fold: sampling.Fold) -> Trial:
-    model = trainer.train(settings, fold.train)
-    return Trial.of(model, table, fold.test, training_totals(table, fold.train))
+def fold_trials(
+    trainer: Trainer, recipe: Recipe, count: int, repeats: int, keep: bool = False
+) -> list[Trial]:
+    calls = (
+        (seeded, fold, keep)
+        for seeded in _reseeded(recipe, repeats)
+        for fold in sampling.folds(trainer.table, count, seeded.seed)
+    )
+    return tasks.run(trainer, run_trial, calls, count * repeats, "Cross-validating")
 
 
-def _finished(method: Method, table: Table, trials: list[Trial]) -> Evaluation:
+def run_trial(trainer: Trainer, recipe: Recipe, fold: sampling.Fold, keep: bool = False) -> Trial:
+    """The task of one fold."""
+    clock = time.thread_time if threads.jobs() == 1 else time.process_time
+    began = clock()
+    model = learn(trainer, recipe, fold.train)
+    seconds, table = clock() - began, trainer.table
+    return Trial.of(model, table, fold.test, training_totals(table, fold.train), keep, seconds)
+
+
+def _reseeded(recipe: Recipe, repeats: int) -> Iterator[Recipe]:
+    require_between("repeats", repeats, 1)
+    return (replace(recipe, seed=recipe.seed + number) for number in range(repeats))
+
+
+def _in_runs(items: Sequence[Item], runs: int) -> list[Sequence[Item]]:
+    size = len(items) // runs
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def finished(
+    method: Method, table: Table, trials: list[Trial], repeats: int = 1, quiet: bool = False
+) -> Evaluation:
     name = table.schema.target.name
     if not any(trial.score.rows for trial in trials):
         raise DtreeError(
             f"No test row has a value for the class {name!r} and a weight above 0, so there is nothing to "
             "score. To label rows, use dtree predict."
         )
-    if unlabelled := len(table) - len(table.labelled()):
+    if not quiet and (unlabelled := len(table) - len(table.labelled())):
         note(
             f"Rows with no value for {name!r} are left out of every figure: {unlabelled:,} of {len(table):,}."
         )
-    return Evaluation(method, table.schema.classes, trials)
+    kept = [trial.answers for trial in trials if trial.answers]
+    predictions = Predictions(table, _in_runs(kept, repeats)) if kept else None
+    return Evaluation(method, table.schema.classes, trials, repeats, predictions)

@@ -53,7 +53,7 @@ def fit_lines(fitting: Fitting, model: Model, screen: Screen) -> Iterator[str]:
         yield from matrix_lines(fit, classes, screen)
     if fitting.bill:
         yield ""
-        yield from _figure_lines(list(_costs(fitting.bill)), screen)
+        yield from figure_lines(list(_costs(fitting.bill)), screen)
     yield from _cost_matrix(model.costs, classes, screen)
 
 
@@ -62,11 +62,16 @@ def evaluation_lines(evaluation: Evaluation, title: str, screen: Screen) -> Iter
     yield ""
     score = evaluation.score
     summary = [
-        *(_accuracies(score, evaluation) if isinstance(score, Score) else _errors(score, evaluation, screen)),
+        *_figures(evaluation, screen),
+        *_bias_and_variance(evaluation),
         *_costs(evaluation.bill),
-        ("Leaves", amount(evaluation.leaves), "mean over the folds" if len(evaluation.trials) > 1 else ""),
+        (
+            "Leaves",
+            amount(evaluation.leaves),
+            f"mean over the {_parts(evaluation)}" * (len(evaluation.trials) > 1),
+        ),
     ]
-    yield from _figure_lines(summary, screen)
+    yield from figure_lines(summary, screen)
     if isinstance(score, Score):
         yield ""
         yield screen.paint("Each class against the rest", "bold underline")
@@ -78,7 +83,19 @@ def evaluation_lines(evaluation: Evaluation, title: str, screen: Screen) -> Iter
         yield from _cost_matrix(evaluation.costs, evaluation.classes, screen)
 
 
-def _figure_lines(summary: list[Figure], screen: Screen) -> Iterator[str]:
+def headline_figures(evaluation: Evaluation, screen: Screen) -> list[Figure]:
+    """The accuracy or the error, as far as its baseline, and the costs."""
+    figures = list(_figures(evaluation, screen))
+    end = next(at for at, (name, _, _) in enumerate(figures) if name.strip().lower() == "baseline")
+    return [*figures[: end + 1], *_costs(evaluation.bill)]
+
+
+def _figures(evaluation: Evaluation, screen: Screen) -> Iterator[Figure]:
+    score = evaluation.score
+    return _accuracies(score, evaluation) if isinstance(score, Score) else _errors(score, evaluation, screen)
+
+
+def figure_lines(summary: list[Figure], screen: Screen) -> Iterator[str]:
     names, figures = (max(len(row[column]) for row in summary) for column in (0, 1))
     for number, (name, figure, remark) in enumerate(summary):
         lead = Span(f"{name:<{names}}  {figure:>{figures}}  ", "" if number else "bold")
@@ -111,13 +128,31 @@ def _errors(residuals: Residuals, evaluation: Evaluation, screen: Screen) -> Ite
     yield screen.signs("R²"), decimal(figures["r2"], 4), "the share of the variance explained"
 
 
+def _parts(evaluation: Evaluation) -> str:
+    return "splits" if evaluation.method == "split" else "folds"
+
+
 def _spread(evaluation: Evaluation, spell: Callable[[float], str]) -> Iterator[Figure]:
-    if len(folds := evaluation.headlines) > 1:
+    if len(folds := evaluation.headlines) > 1 and evaluation.method != "leave-one-out":
+        spread = f"{spell(min(folds))} to {spell(max(folds))}, SD {spell(evaluation.deviation)}"
+        yield f"  over the {_parts(evaluation)}", "", spread
+    if evaluation.repeats > 1 and evaluation.method == "folds":
         yield (
-            "  over the folds",
+            "  over the repeats",
             "",
-            f"{spell(min(folds))} to {spell(max(folds))}, SD {spell(evaluation.deviation)}",
+            f"{spell(min(evaluation.by_repeat))} to {spell(max(evaluation.by_repeat))}",
         )
+
+
+def _bias_and_variance(evaluation: Evaluation) -> Iterator[Figure]:
+    if parts := evaluation.bias_variance:
+        error, bias, variance = (
+            percent(parts[key]) if evaluation.classes else quantity(parts[key], parts["error"])
+            for key in ("error", "bias", "variance")
+        )
+        yield "Error rate" if evaluation.classes else "Mean squared error", error, ""
+        yield "  squared bias and noise", bias, "stays, whichever rows train the tree"
+        yield "  variance", variance, "comes of the choice of training rows"
 
 
 def _relative(errors: dict[str, float], baseline: str) -> Iterator[Figure]:

@@ -1,0 +1,74 @@
+"""What each test row was answered, and how the answers vary when the training rows do."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dtcli.data.columns import NumberColumn, TextColumn
+from dtcli.data.table import Column, Floats, Ints, Table
+from dtcli.model.model import Model
+
+
+class Answers(NamedTuple):
+    """Of one model."""
+
+    rows: Ints
+    predicted: Column
+    probabilities: Floats
+
+    @staticmethod
+    def of(model: Model, table: Table, rows: Ints | None) -> "Answers":
+        probabilities = model.probabilities(table, rows)
+        return Answers(table.all_rows() if rows is None else rows, model.choose(probabilities), probabilities)
+
+
+class Predictions(NamedTuple):
+    table: Table
+    repeats: Sequence[Sequence[Answers]]  # by repeat and fold
+
+    def blocks(self) -> Iterator[list[TextColumn | NumberColumn]]:
+        """The columns of each repeat, in the table's order. Rows, repeats and folds count from 1."""
+        classes = self.table.schema.classes
+
+        def column(name: str, values: Column) -> TextColumn | NumberColumn:
+            return TextColumn(name, classes, values) if classes else NumberColumn(name, values)
+
+        for repeat, folds in enumerate(self.repeats, 1):
+            (rows, predicted, probabilities), fold = _in_order(folds)
+            yield [
+                NumberColumn("row", np.add(rows, 1, dtype=float)),
+                NumberColumn("repeat", np.full(len(rows), float(repeat))),
+                NumberColumn("fold", np.add(fold, 1, dtype=float)),
+                column("actual", self.table.target[rows]),
+                column("prediction", predicted),
+                *(NumberColumn(f"p_{label}", probabilities[:, at]) for at, label in enumerate(classes)),
+            ]
+
+    def bias_and_variance(self) -> dict[str, float]:
+        """Kohavi and Wolpert's parts of the error rate, or the usual ones of the mean squared error.
+
+        Needs two or more repeats that each answer every row. The variance is half the mean loss between two
+        answers for the same row, which is unbiased however few the repeats. The bias includes the noise.
+        """
+        table, rows = self.table, self.table.labelled()
+        answers = np.array([_in_order(folds)[0].predicted[rows] for folds in self.repeats])
+        if table.schema.regression:
+            errors, variances = (
+                ((answers - table.target[rows]) ** 2).mean(axis=0),
+                answers.var(axis=0, ddof=1),
+            )
+        else:
+            errors, pairs = (answers != table.target[rows]).mean(axis=0), len(answers) * (len(answers) - 1)
+            variances = sum((answers != one).sum(axis=0) for one in answers) / pairs / 2
+        error, variance = (float(np.average(it, weights=table.weights[rows])) for it in (errors, variances))
+        variance = min(variance, error)  # an estimate from few repeats can overshoot
+        return {"error": error, "bias": error - variance, "variance": variance}
+
+
+def _in_order(folds: Sequence[Answers]) -> tuple[Answers, Ints]:
+    """The folds' answers as one, and the fold of each."""
+    parts = [np.concatenate(part) for part in zip(*folds, strict=True)]
+    order = np.argsort(parts[0])
+    numbers = np.repeat(np.arange(len(folds), dtype=np.int32), [len(fold.rows) for fold in folds])
+    return Answers(*(part[order] for part in parts)), numbers[order]

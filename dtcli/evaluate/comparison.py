@@ -1,0 +1,157 @@
+"""Several settings on the same folds, each tested against the first."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from dtcli.data.table import Table
+from dtcli.errors import DtreeError, SettingsError
+from dtcli.evaluate.score import Score
+from dtcli.evaluate.significance import TTest, corrected_t_test
+from dtcli.evaluate.validation import finished, fold_trials
+from dtcli.feedback import stage
+from dtcli.learn.search import Recipe
+from dtcli.learn.trainer import Trainer
+
+FOLDS, REPEATS = 10, 10
+LEVEL = 0.05
+
+
+class Entry(NamedTuple):
+    """One setting on one table."""
+
+    name: str
+    figure: float  # the accuracy or the root mean squared error, as eval gives it
+    deviation: float
+    leaves: float
+    seconds: float  # to learn one tree
+    bill: dict[str, float]
+    folds: list[float]
+    test: TTest | None  # against the first entry
+    verdict: str | None  # "better" or "worse" if the test is significant, or else "same"
+
+
+class Contest(NamedTuple):
+    """All the settings on one table."""
+
+    data: str
+    measure: str  # "accuracy" or "rmse"
+    rows: int
+    baseline: float
+    entries: list[Entry]
+
+    def to_json(self) -> dict[str, Any]:
+        results = [
+            {
+                "name": it.name,
+                self.measure: it.figure,
+                f"{self.measure}_sd": it.deviation,
+                "leaves": it.leaves,
+                "seconds": it.seconds,
+                **it.bill,
+                **(it.test._asdict() if it.test else dict.fromkeys(TTest._fields)),
+                "verdict": it.verdict,
+                "folds": it.folds,
+            }
+            for it in self.entries
+        ]
+        return {"data": self.data, "rows": self.rows, "baseline": self.baseline, "results": results}
+
+
+class Comparison(NamedTuple):
+    folds: int
+    repeats: int
+    seed: int
+    contests: list[Contest]
+
+    @property
+    def summary(self) -> list[dict[str, Any]]:
+        """Each setting over all the tables. Errors in different units have no mean."""
+        return [
+            {
+                "name": entries[0].name,
+                "accuracy": _mean([it.figure for it in entries])
+                if self.contests[0].measure == "accuracy"
+                else None,
+                "leaves": _mean([it.leaves for it in entries]),
+                **{word: sum(it.verdict == word for it in entries) for word in ("better", "same", "worse")},
+            }
+            for entries in zip(*(contest.entries for contest in self.contests), strict=True)
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "folds": self.folds,
+            "repeats": self.repeats,
+            "seed": self.seed,
+            "level": LEVEL,
+            "files": [contest.to_json() for contest in self.contests],
+            "summary": self.summary,
+        }
+
+
+def compare(
+    tables: Sequence[tuple[str, Table]],
+    recipes: Mapping[str, Recipe],
+    folds: int = FOLDS,
+    repeats: int = REPEATS,
+    seed: int = 1,
+) -> Comparison:
+    """`seed` takes the place of each recipe's own, so that all meet the same folds."""
+    if not tables or not recipes:
+        raise SettingsError("A comparison needs at least one table and one setting.")
+    is_regression(tables)
+    seeded, contests = {name: replace(recipe, seed=seed) for name, recipe in recipes.items()}, []
+    with stage("Comparing", len(tables)) as progress:
+        for data, table in tables:
+            contests.append(_contest(data, table, seeded, folds, repeats))
+            progress.done += 1
+    return Comparison(folds, repeats, seed, contests)
+
+
+def is_regression(tables: Sequence[tuple[str, Table]]) -> bool:
+    kinds = {table.schema.regression: name for name, table in tables}
+    if len(kinds) > 1:
+        raise DtreeError(
+            f"The class is a number in {kinds[True]}, but labels in {kinds[False]}. Compare them apart."
+        )
+    return True in kinds
+
+
+def _contest(data: str, table: Table, recipes: Mapping[str, Recipe], folds: int, repeats: int) -> Contest:
+    trainer = Trainer(table)
+    entries: list[Entry] = []
+    for name, recipe in recipes.items():
+        try:
+            trials = fold_trials(trainer, recipe, folds, repeats)
+        except DtreeError as error:
+            raise type(error)(f"{data}, with {name}: {error}") from error
+        result = finished("folds", table, trials, repeats, quiet=bool(entries))
+        score, (measure, figure) = result.score, result.score.headline
+        test = corrected_t_test(entries[0].folds, result.headlines, folds) if entries else None
+        seconds, verdict = _mean([it.seconds for it in trials]), _verdict(test, measure) if test else None
+        entries.append(
+            Entry(
+                name,
+                figure,
+                result.deviation,
+                result.leaves,
+                seconds,
+                result.bill,
+                result.headlines,
+                test,
+                verdict,
+            )
+        )
+    baseline = score.baseline if isinstance(score, Score) else score.figures["baseline"]
+    return Contest(data, measure, result.rows, baseline, entries)
+
+
+def _verdict(test: TTest, measure: str) -> str:
+    if test.p < LEVEL:
+        return "better" if (test.difference > 0) == (measure == "accuracy") else "worse"
+    return "same"
+
+
+def _mean(figures: Sequence[float]) -> float:
+    return sum(figures) / len(figures)

@@ -1,0 +1,44 @@
+"""A tuned model, with a measure of it that the search could not flatter."""
+
+from typing import Any, NamedTuple
+
+from dtcli.data.table import Table
+from dtcli.evaluate.score import counted_rows
+from dtcli.evaluate.validation import Evaluation, finished, fold_trials
+from dtcli.learn.search import FOLDS, Findings, Search
+from dtcli.learn.trainer import Trainer
+from dtcli.model.model import Model
+
+
+class Tuning(NamedTuple):
+    model: Model  # of all the rows, with the chosen settings
+    findings: Findings
+    evaluation: Evaluation  # of the whole procedure: each fold has a search of its own
+
+    def to_json(self) -> dict[str, Any]:
+        findings = self.findings
+        return {
+            **self.evaluation.to_json(),
+            "leaves": self.model.tree.leaves,
+            "settings": findings.chosen.changes,
+            "loss_limit": findings.limit,
+            "candidates": [
+                {
+                    "settings": it.changes,
+                    "loss": it.loss,
+                    "standard_error": it.standard_error,
+                    "leaves": it.leaves,
+                    "best": it is findings.best,
+                    "chosen": it is findings.chosen,
+                }
+                for it in findings.tried
+            ],
+        }
+
+
+def tune(table: Table, search: Search, folds: int | None = None) -> Tuning:
+    """`folds` are those of the evaluation."""
+    trainer = Trainer(table)
+    findings = search.run(trainer)
+    trials = fold_trials(trainer, search, folds or min(FOLDS, len(counted_rows(table, None))), 1)
+    return Tuning(trainer.train(findings.chosen.settings), findings, finished("folds", table, trials))
