@@ -80,6 +80,8 @@ def assert_works(dtree, kernels, folder):
         train = ["train", f"{sample}.arff", *options, "-o", "-"]
         assert succeed(dtree, *train, cwd=folder) == succeed(HERE / "dtree", *train, cwd=folder), case
     assert b"outlook" in succeed(dtree, "train", "weather.arff", cwd=folder)
+    assert b"held out" in succeed(dtree, "plot", "learning", "weather.arff", cwd=folder)
+    assert b"PNG" in succeed(dtree, "plot", "impurity", "--format", "png", "-o", "-", cwd=folder)
 
 
 @pytest.mark.parametrize("kind", ["wheel", "sdist"])

@@ -23,6 +23,7 @@ COMMANDS = [
     "eval",
     "compare",
     "tune",
+    "plot",
     "explain",
     "describe",
     "convert",

@@ -39,7 +39,12 @@ def _data(model: Model, depth: int | None) -> dict[str, Any]:
         }
         if card.colour:
             scores = [[at, score] for at, score in enumerate(answers[card.node]) if score]
-            entry |= {"answer": card.title, "colour": card.colour, "tint": tint(card.colour), "scores": scores}
+            entry |= {
+                "answer": card.title,
+                "colour": card.colour,
+                "tint": tint(card.colour),
+                "scores": scores,
+            }
         else:
             children = tree.children(card.node)
             tests = [[test.kind.name, test.attribute, test.parameters] for test in tree.tests(card.node)]

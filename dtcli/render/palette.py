@@ -7,7 +7,7 @@ from dtcli.data.table import Floats
 # Okabe and Ito's, which stay distinct under each common kind of colour blindness
 COLOURS = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442"
 NEUTRAL = "#444444"
-SCALE = "#f0e442", "#0072b2"  # for a numeric class, from low to high: lightness alone tells them apart
+SCALE = "#fde725", "#00306f"  # for a numeric class, from low to high: lightness alone tells them apart
 INK, FAINT_INK, LINE, PAPER = "#1c2128", "#4a525c", "#8a929c", "#ffffff"
 
 

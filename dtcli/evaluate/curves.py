@@ -1,0 +1,136 @@
+"""The numbers behind the plots of error, of ranking and of impurity."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from dtcli import threads
+from dtcli.data import sampling
+from dtcli.data.table import Floats, Ints, Table
+from dtcli.errors import DtreeError
+from dtcli.evaluate.confusion import ratio
+from dtcli.evaluate.ranking import Ranking
+from dtcli.evaluate.score import counted_rows
+from dtcli.feedback import stage
+from dtcli.grow.impurity import Impurity
+from dtcli.grow.scores import impurities
+from dtcli.learn.pruning import Pruner
+from dtcli.learn.settings import Settings
+from dtcli.learn.trainer import Trainer
+from dtcli.model.model import Model
+
+SHARES = 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0  # of each fold's training rows
+TREE_SIZES = 30
+
+
+class Errors(NamedTuple):
+    """The share of rows that are wrong or, for a numeric class, the root mean squared error."""
+
+    sizes: Floats  # the mean over folds
+    training: Floats
+    held_out: Floats
+
+
+class Thresholds(NamedTuple):
+    """What comes of answering one class wherever its probability reaches a threshold, from the highest."""
+
+    threshold: Floats
+    false_positive_rate: Floats
+    recall: Floats
+    precision: Floats
+
+
+def learning_curve(table: Table, settings: Settings, folds: int) -> Errors:
+    """By the number of training rows. Each fold learns from more and more of its own, and tests the same."""
+    trainer = Trainer(table)
+
+    def measure(fold: sampling.Fold) -> list[Floats]:
+        rows, points = counted_rows(table, fold.train), []
+        for share in SHARES:
+            threads.checkpoint()
+            part = fold._replace(train=rows[: int(np.ceil(share * len(rows)))])
+            try:
+                points.append(_point(len(part.train), trainer.train(settings, part.train), table, part))
+            except DtreeError:  # too few rows for these settings
+                if share == SHARES[-1]:
+                    raise
+                points.append(np.full(5, np.nan))
+        return points
+
+    return _distinct(_over_folds(measure, table, settings, folds))
+
+
+def complexity_curve(table: Table, settings: Settings, folds: int) -> tuple[Errors, Errors]:
+    """By the number of leaves, as each fold's unpruned tree loses its weakest links.
+
+    Also the one point that the settings' own pruning gives.
+    """
+    trainer = Trainer(table)
+    most = trainer.grow(settings, trainer.start(settings)).leaves
+    limits = np.append(np.unique(np.geomspace(1, most, TREE_SIZES).round()), np.inf)
+
+    def measure(fold: sampling.Fold) -> list[Floats]:
+        start = trainer.start(settings, fold.train)
+        grown = trainer.grow(settings, start)
+        pruned = trainer.finish(grown, settings, start)
+        links = Pruner(table.schema, settings, start.stakes).links(grown)
+        path, points = links.path(), []
+        for limit in limits:
+            threads.checkpoint()
+            alpha = path.alphas[np.argmax(path.leaves <= limit)]
+            tree = grown if limit >= grown.leaves else grown.cut(links.judge(alpha).cut)
+            points.append(_point(tree.leaves, replace(pruned, tree=tree), table, fold))
+        return [*points, _point(pruned.tree.leaves, pruned, table, fold)]
+
+    points = _over_folds(measure, table, settings, folds)
+    return _distinct(points[:-1]), _distinct(points[-1:])
+
+
+def _point(size: int, model: Model, table: Table, fold: sampling.Fold) -> Floats:
+    return np.array([size, *_loss(model, table, fold.train), *_loss(model, table, fold.test)])
+
+
+def _loss(model: Model, table: Table, rows: Ints) -> tuple[float, float]:
+    """Summed over the rows, and their weight."""
+    rows = counted_rows(table, np.sort(rows))
+    predicted, actual, weights = model.predict(table, rows), table.target[rows], table.weights[rows]
+    losses = (predicted - actual) ** 2 if table.schema.regression else predicted != actual
+    return float((weights * losses).sum()), float(weights.sum())
+
+
+def _over_folds(
+    measure: Callable[[sampling.Fold], list[Floats]], table: Table, settings: Settings, folds: int
+) -> Floats:
+    """A row for each point: its size, and its two errors pooled over the folds."""
+    with stage("Cross-validating", folds) as progress:
+
+        def counted(fold: sampling.Fold) -> list[Floats]:
+            points = measure(fold)
+            progress.done += 1
+            return points
+
+        sums = np.sum(threads.each(counted, sampling.folds(table, folds, settings.seed)), axis=0)
+    errors = ratio(sums[:, 1::2], sums[:, 2::2])
+    return np.column_stack([sums[:, 0] / folds, np.sqrt(errors) if table.schema.regression else errors])
+
+
+def _distinct(points: Floats) -> Errors:
+    return Errors(*np.unique(points[~np.isnan(points[:, 0])], axis=0).T)
+
+
+def thresholds(ranking: Ranking) -> Thresholds:
+    """The first threshold is above every probability, so it has no value and no precision."""
+    positives, negatives = ranking
+    cuts = np.append(np.nan, np.union1d(positives.values, negatives.values)[::-1])
+    hits, alarms = positives.from_each(cuts), negatives.from_each(cuts)
+    return Thresholds(cuts, alarms / alarms[-1], hits / hits[-1], ratio(hits, hits + alarms))
+
+
+def impurity_curves() -> tuple[Floats, dict[str, Floats]]:
+    """The shares of one class out of two, and the grower's own measures at each."""
+    shares = np.arange(101) / 100
+    counts = np.column_stack([shares, 1 - shares])
+    measures = Impurity.ENTROPY, Impurity.GINI, Impurity.ERROR
+    return shares, {measure.name.lower(): impurities(measure, counts).round(12) + 0.0 for measure in measures}

@@ -1,0 +1,23 @@
+"""What the tests of pictures share."""
+
+import os
+
+import pytest
+
+HOSTILE = [
+    "</script><img src=x onerror=document.title=1>",
+    "O'Brien",
+    'a"b\\',
+    "<!-- &amp; ]]>",
+    "$x^$ ${y} \\N",
+    "_清晰\uffff",
+    "W" * 70,
+    "line\nbreak\x1b[31m",
+]
+
+
+def require(found, what):
+    """Skips the test without `what`, but not in CI."""
+    if not found:
+        (pytest.fail if os.environ.get("DTREE_MUST_DRAW") else pytest.skip)(f"needs {what}")
+    return found
