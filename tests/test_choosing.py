@@ -73,6 +73,22 @@ def test_compare_lines_up_the_presets_or_the_pruning_methods(report):
     assert names("--pruning", *WIDTH) == ["none", "ccp", "rep"]
 
 
+def test_settings_with_the_same_costs_are_judged_by_cost(report):
+    rivals = "--with", "--max-depth 0", "--with", ""
+    found = report("compare", "vote.arff", "--cost", "democrat:republican=3", "--repeats", 1, *rivals)
+    stump, tree = found["files"][0]["results"]
+
+    assert tree["difference"] == pytest.approx(tree["cost"] - stump["cost"], abs=0.002)
+    assert tree["verdict"] == "better"
+
+
+def test_a_shared_option_goes_to_the_settings_that_can_use_it(report):
+    c45, id3, *_ = report("compare", "labor.arff", "-C", 0.01, "--repeats", 1)["summary"]
+
+    assert c45["leaves"] == report("eval", "labor.arff", "-C", 0.01)["leaves"]
+    assert id3["leaves"] == report("eval", "labor.arff", "--algorithm", "id3")["leaves"]
+
+
 def test_a_lower_error_is_better_in_regression(report):
     found = report(
         "compare",
@@ -103,6 +119,7 @@ def test_a_lower_error_is_better_in_regression(report):
         ("""compare --with '--prefer "a'""", "No closing quotation"),
         ("compare --with -U --pruning", "Give one"),
         ("compare --algorithm id3", "put it in --with"),
+        ("compare --penalty 2", "would change none"),
         ("eval --loo --repeats 2", "Give one"),
         ("eval --bias-variance --split 50", "Give one"),
         ("eval --bias-variance --repeats 1", "--repeats 2 or more"),

@@ -6,7 +6,7 @@ import click
 
 from dtcli.cli.console import screen, write, write_json
 from dtcli.cli.dashes import refuse_misread_words
-from dtcli.cli.learning import Choices, learning_options
+from dtcli.cli.learning import Choices, learning_options, spelt
 from dtcli.cli.paths import FILE, refuse_shared_input
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options
@@ -17,6 +17,7 @@ from dtcli.errors import SettingsError
 
 if TYPE_CHECKING:
     from dtcli.data.options import ReadOptions
+    from dtcli.learn.candidates import Changes
     from dtcli.learn.search import Recipe
 
 Rivals = dict[str, tuple[Choices, bool]]  # by name: the options, and whether to tune
@@ -59,7 +60,7 @@ def command(
     """Test settings side by side, on the same folds.
 
     Each is set against the first by the corrected resampled t-test. With no --with, compares the algorithms.
-    Learning options outside --with apply to every setting.
+    Learning options outside --with apply to every setting that has a use for them.
 
     \b
     Examples:
@@ -123,12 +124,23 @@ def _recipes(rivals: Rivals, pruning: bool, shared: Choices, regression: bool) -
             )
         line_up = pruning_methods(regression) if pruning else presets(regression)
         rivals = {name: (beneath(Choices([]), changes), False) for name, changes in line_up.items()}
-    recipes = {}
+    recipes, idle = {}, list(shared.given)
     for name, (own, tune) in rivals.items():
-        taken = {flag.field for flag, _ in own.given}
-        choices = Choices([it for it in shared.given if it[0].field not in taken] + own.given)
         try:
-            recipes[name] = recipe_of(beneath(choices, default_algorithm(regression)), tune)
+            choices = _joined(shared, own, default_algorithm(regression))
+            recipes[name] = recipe_of(choices, tune)
         except SettingsError as error:
             raise SettingsError(f"With {name}: {error}") from error
+        idle = [it for it in idle if it not in choices.given]
+    if idle:
+        raise SettingsError(f"{spelt(idle[0][0])} would change none of these settings. Leave it out.")
     return recipes
+
+
+def _joined(shared: Choices, own: Choices, defaults: "Changes") -> Choices:
+    """A setting's own options, and those of the shared ones that it leaves open and has a use for."""
+    taken = {flag.field for flag, _ in own.given}
+    offered = [it for it in shared.given if it[0].field not in taken]
+    plain = beneath(Choices([it for it in offered + own.given if not it[0].needs]), defaults).settings()
+    usable = [(flag, value) for flag, value in offered if not flag.needs or flag.needs.met(plain)]
+    return beneath(Choices(usable + own.given), defaults)

@@ -1,4 +1,3 @@
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +14,7 @@ from dtcli.cli.showing import format_option, quiet_option
 
 if TYPE_CHECKING:
     from dtcli.data.options import ReadOptions
+    from dtcli.learn.candidates import Changes
 
 
 @click.command("tune", cls=SectionedCommand)
@@ -68,9 +68,11 @@ def command(
 
     from dtcli.render.choosing import tuning_lines
 
-    searched = [
-        {name: value for name, value in it.changes.items() if name not in (*search.fixed, "seed")}
-        for it in tuning.findings.tried
-    ]
-    names = [shlex.join(learning_words(changes)) or "the defaults" for changes in searched]
+    names = [_name(it.changes, search.fixed) for it in tuning.findings.tried]
     write(tuning_lines(tuning, f"Tuning on {name_of(data)} (seed {search.seed})", names, line, screen()))
+
+
+def _name(changes: "Changes", fixed: "Changes") -> str:
+    """The options that the search set, with commas between for the line to break at."""
+    searched = [{name: value} for name, value in changes.items() if name not in (*fixed, "seed")]
+    return ", ".join(" ".join(learning_words(it)).removeprefix("--") for it in searched) or "the defaults"

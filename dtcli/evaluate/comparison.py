@@ -4,17 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from dtcli.data.table import Table
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.evaluate.score import Score
 from dtcli.evaluate.significance import TTest, corrected_t_test
-from dtcli.evaluate.validation import finished, fold_trials
+from dtcli.evaluate.validation import Evaluation, finished, fold_trials
 from dtcli.feedback import stage
 from dtcli.learn.search import Recipe
 from dtcli.learn.trainer import Trainer
 
 FOLDS, REPEATS = 10, 10
 LEVEL = 0.05
+VERDICTS = "better", "unclear", "worse"
 
 
 class Entry(NamedTuple):
@@ -28,7 +31,7 @@ class Entry(NamedTuple):
     bill: dict[str, float]
     folds: list[float]
     test: TTest | None  # against the first entry
-    verdict: str | None  # "better" or "worse" if the test is significant, or else "same"
+    verdict: str | None  # "better" or "worse" if the test is significant, or else "unclear"
 
 
 class Contest(NamedTuple):
@@ -74,7 +77,7 @@ class Comparison(NamedTuple):
                 if self.contests[0].measure == "accuracy"
                 else None,
                 "leaves": _mean([it.leaves for it in entries]),
-                **{word: sum(it.verdict == word for it in entries) for word in ("better", "same", "worse")},
+                **{word: sum(it.verdict == word for it in entries) for word in VERDICTS},
             }
             for entries in zip(*(contest.entries for contest in self.contests), strict=True)
         ]
@@ -119,38 +122,42 @@ def is_regression(tables: Sequence[tuple[str, Table]]) -> bool:
 
 
 def _contest(data: str, table: Table, recipes: Mapping[str, Recipe], folds: int, repeats: int) -> Contest:
-    trainer = Trainer(table)
-    entries: list[Entry] = []
+    trainer, entries = Trainer(table), []
+    first: Evaluation | None = None
     for name, recipe in recipes.items():
         try:
             trials = fold_trials(trainer, recipe, folds, repeats)
         except DtreeError as error:
             raise type(error)(f"{data}, with {name}: {error}") from error
-        result = finished("folds", table, trials, repeats, quiet=bool(entries))
-        score, (measure, figure) = result.score, result.score.headline
-        test = corrected_t_test(entries[0].folds, result.headlines, folds) if entries else None
-        seconds, verdict = _mean([it.seconds for it in trials]), _verdict(test, measure) if test else None
-        entries.append(
-            Entry(
-                name,
-                figure,
-                result.deviation,
-                result.leaves,
-                seconds,
-                result.bill,
-                result.headlines,
-                test,
-                verdict,
-            )
+        result = finished("folds", table, trials, repeats, quiet=bool(first))
+        figures = (
+            result.score.headline[1],
+            result.deviation,
+            result.leaves,
+            _mean([it.seconds for it in trials]),
         )
+        test, verdict = _judge(first, result, folds) if first else (None, None)
+        entries.append(Entry(name, *figures, result.bill, result.headlines, test, verdict))
+        first = first or result
+    score = result.score
     baseline = score.baseline if isinstance(score, Score) else score.figures["baseline"]
-    return Contest(data, measure, result.rows, baseline, entries)
+    return Contest(data, score.headline[0], result.rows, baseline, entries)
 
 
-def _verdict(test: TTest, measure: str) -> str:
+def _judge(first: Evaluation, second: Evaluation, folds: int) -> tuple[TTest, str]:
+    """By cost if both pay the same for their errors, and otherwise by the headline figure."""
+    by_cost = (
+        first.costs is not None and second.costs is not None and np.array_equal(first.costs, second.costs)
+    )
+    before, after = (_fold_costs(it) if by_cost else it.headlines for it in (first, second))
+    test, more_is_better = corrected_t_test(before, after, folds), bool(first.classes) and not by_cost
     if test.p < LEVEL:
-        return "better" if (test.difference > 0) == (measure == "accuracy") else "worse"
-    return "same"
+        return test, "better" if (test.difference > 0) == more_is_better else "worse"
+    return test, "unclear"
+
+
+def _fold_costs(evaluation: Evaluation) -> list[float]:
+    return [it.bill["cost"] / it.score.total for it in evaluation.trials if it.score.rows]
 
 
 def _mean(figures: Sequence[float]) -> float:

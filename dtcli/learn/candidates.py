@@ -11,10 +11,12 @@ from dtcli.prune.settings import METHODS, PruneSettings
 Changes = dict[str, Any]  # to a preset, which "algorithm" names
 
 _BINARY = {"nominal_splits": "binary", "midpoints": True}
+_FINE = {"min_leaf": 1.0, "missing": "branch"}
 _GROWTHS: list[Changes] = [
-    {"min_leaf": 1.0, "midpoints": True},
-    _BINARY | {"min_leaf": 1.0, "mdl_correction": False},
+    {"midpoints": True, "min_leaf": 1.0},
     _BINARY | {"criterion": "gain"},
+    _BINARY | _FINE | {"least_side": False},
+    _BINARY | _FINE | {"criterion": "gain", "mdl_correction": False},
 ]
 
 # Earlier ones win ties. Those that differ only in their pruning share a grown tree, and so cost little.

@@ -20,7 +20,7 @@ from dtcli.model.tolerance import ROUNDING
 from dtcli.prune.settings import PruneSettings
 
 FOLDS = 5
-STANDARD_ERRORS = 0.5  # of the best loss: a candidate within this many is not measurably worse
+STANDARD_ERRORS = 0.6  # of the best loss: a candidate within this many is not measurably worse
 _AFTER_GROWING = {it.name for it in fields(PruneSettings)}
 
 

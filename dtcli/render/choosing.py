@@ -1,9 +1,10 @@
 """The reports of compare and tune."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from dtcli.evaluate.comparison import LEVEL, Comparison, Contest
+from dtcli.evaluate.comparison import LEVEL, VERDICTS, Comparison, Contest
 from dtcli.evaluate.score import Score
 from dtcli.evaluate.tuning import Tuning
 from dtcli.render.document import Block, Drawing, Figures, Heading, Prose, document_lines
@@ -20,10 +21,11 @@ def comparison_lines(comparison: Comparison, title: str, screen: Screen) -> Iter
     if len(comparison.contests) > 1:
         blocks += [Prose(f"Over the {len(comparison.contests)} files"), _summary(comparison)]
     if len(entries := comparison.contests[0].entries) > 1:
+        priced = " Settings with the same costs are tested on cost." * ("cost" in entries[0].bill)
         blocks.append(
             Prose(
-                f"p is from the corrected resampled t-test against the first setting, {entries[0].name}. A "
-                f"setting is called better or worse where p < {LEVEL}. Time is for learning one tree."
+                f"p is from the corrected resampled t-test against the first setting. Another is "
+                f"called better or worse where p < {LEVEL}. Time is for learning one tree.{priced}"
             )
         )
     return document_lines(blocks, "text", screen)
@@ -39,7 +41,7 @@ def _contest(contest: Contest) -> Figures:
             it.name,
             spell(it.figure),
             spell(it.deviation),
-            *[decimal(it.bill.get("cost", 1 - it.figure))] * priced,
+            *[decimal(it.bill.get("cost", math.nan))] * priced,
             f"{it.leaves:,.1f}",
             f"{it.seconds:,.2f} s" if it.seconds >= 1 else f"{it.seconds * 1000:.1f} ms",
             "" if not it.test else "<0.001" if it.test.p < 0.001 else decimal(it.test.p),
@@ -62,17 +64,17 @@ def _contest(contest: Contest) -> Figures:
 
 
 def _summary(comparison: Comparison) -> Figures:
-    labels, verdicts = comparison.contests[0].measure == "accuracy", ["better", "same", "worse"]
+    labels = comparison.contests[0].measure == "accuracy"
     rows = [
         [
             it["name"],
             *([percent(it["accuracy"])] if labels else []),
             f"{it['leaves']:,.1f}",
-            *(str(it[word]) if at else "" for word in verdicts),
+            *(str(it[word]) if at else "" for word in VERDICTS),
         ]
         for at, it in enumerate(comparison.summary)
     ]
-    return Figures(["setting", *["accuracy"] * labels, "leaves", "better", "unclear", "worse"], rows)
+    return Figures(["setting", *["accuracy"] * labels, "leaves", *VERDICTS], rows)
 
 
 def tuning_lines(
