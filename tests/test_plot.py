@@ -108,7 +108,17 @@ def test_regions_are_the_answers_of_the_tree_of_those_two_attributes(dtree, data
     others = {"sepallength", "sepalwidth", "petallength", "petalwidth"} - set(pair.split(","))
     dtree("train", datasets / "iris.arff", "--ignore", ",".join(others), "-o", "model.json")
 
-    dtree("plot", "boundary", datasets / "iris.arff", "--attributes", pair, "-o", "grid.csv")
+    dtree(
+        "plot",
+        "boundary",
+        datasets / "iris.arff",
+        "--attributes",
+        pair,
+        "--prefer",
+        "petalwidth",
+        "-o",
+        "grid.csv",
+    )
 
     header, *cells = (tmp_path / "grid.csv").read_text().split()
     assert header == f"{pair},class"

@@ -47,12 +47,10 @@ def regions(table: Table, settings: Settings, names: Sequence[str] = ()) -> Regi
         replace(it, ignored=True) if at in others else it for at, it in enumerate(schema.attributes)
     )
     narrowed = replace(table, schema=replace(schema, attributes=attributes))
-    prices = tuple(
-        price
-        for price in settings.attribute_costs
-        if schema.input_named(price[0], "--attribute-cost") in pair
-    )
-    model = train(narrowed, replace(settings, attribute_costs=prices))
+    dropped = {attributes[at].name for at in others}
+    prices = tuple(price for price in settings.attribute_costs if price[0] not in dropped)
+    prefer = tuple(name for name in settings.prefer if name not in dropped)
+    model = train(narrowed, replace(settings, attribute_costs=prices, prefer=prefer))
 
     x, y = (_side(attributes[at], table.columns[at][rows]) for at in pair)
     grid = dict(zip(pair, np.meshgrid(x.middles, y.middles), strict=True))
@@ -66,7 +64,9 @@ def _most_tested(table: Table, settings: Settings) -> list[int]:
     """By the weight of the rows that meet their tests in the tree of all attributes."""
     inputs = table.schema.inputs
     if len(inputs) < 2:
-        raise DtreeError(f"A boundary needs two attributes besides the class, but there are {len(inputs)}.")
+        raise DtreeError(
+            f"A boundary needs two attributes that a tree may test, but the data has {len(inputs)}."
+        )
     tree, met = train(table, settings).tree, np.zeros(len(table.columns))
     for node in np.flatnonzero(tree.branches).tolist():
         met[tree.tests(node)[0].attribute] += tree.weights[node]

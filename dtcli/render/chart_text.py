@@ -8,6 +8,7 @@ import numpy as np
 import plotext
 
 from dtcli.render.charts import Axis, Chart, Panel
+from dtcli.render.palette import PAPER, mixed
 from dtcli.render.screen import Screen, Span
 
 HEIGHT, WIDEST, NARROWEST = 20, 110, 30
@@ -26,7 +27,9 @@ def chart_lines(chart: Chart, screen: Screen) -> Iterator[str]:
         yield from (line.center(_width(screen)).rstrip() for line in screen.paragraph(_caption(panel.x)))
         keys = map("{} {}".format, signs, SHADES) if panel.ground else signs
         entries = zip(keys, panel.series, strict=False)
-        yield from screen.wrap([Span(f"{sign} {screen.text(it.name)}   ", it.colour) for sign, it in entries])
+        yield from screen.wrap(
+            [Span(f"{sign} {screen.text(it.name)}   ", _visible(it.colour)) for sign, it in entries]
+        )
         if panel.ground:
             yield from screen.paragraph("Letters are rows, and the shading is the tree's answer.", "dim")
 
@@ -49,10 +52,8 @@ def _canvas(panel: Panel, screen: Screen, signs: str) -> list[str]:
             plotext.scatter(*cells, marker=SHADES[at], color=_rgb(series.colour), style="dim")
     across = np.log10 if panel.x.log else np.asarray
     for sign, series in zip(signs, panel.series, strict=False):
-        joined = series.style in ("curve", "points")
-        marker = "braille" if joined and screen.colour and unicode else sign
-        draw = plotext.plot if joined else plotext.scatter
-        draw(across(series.x).tolist(), series.y.tolist(), marker=marker, color=_rgb(series.colour))
+        draw = plotext.plot if series.style in ("curve", "points") else plotext.scatter
+        draw(across(series.x).tolist(), series.y.tolist(), marker=sign, color=_rgb(series.colour))
     x_ticks, y_ticks = _ticks(panel.x), _ticks(panel.y)
     plotext.xlim(*across(panel.x.limits).tolist())
     plotext.ylim(*panel.y.limits)
@@ -62,8 +63,13 @@ def _canvas(panel: Panel, screen: Screen, signs: str) -> list[str]:
     return [line.rstrip() for line in (canvas if unicode else canvas.translate(ASCII_FRAME)).splitlines()]
 
 
+def _visible(colour: str) -> str:
+    """On a dark terminal too."""
+    return mixed(colour, PAPER, 0.35) if max(bytes.fromhex(colour[1:])) < 128 else colour
+
+
 def _rgb(colour: str) -> tuple[int, ...]:
-    return tuple(bytes.fromhex(colour[1:]))
+    return tuple(bytes.fromhex(_visible(colour)[1:]))
 
 
 def _numbered(axis: Axis) -> bool:
