@@ -120,6 +120,24 @@ def test_the_picture_in_the_docs_is_current():
     assert saved == svg(sample("weather.arff")) + "\n", "Save it again with dtree train --format svg."
 
 
+@pytest.mark.parametrize("form", ["dot", "svg", "html"])
+def test_show_train_and_prune_print_the_picture_alone(dtree, datasets, form):
+    data, options = datasets / "weather.arff", ["--format", form, "--depth", 1]
+
+    trained = dtree("train", data, "-o", "model.json", *options).stdout
+
+    assert trained.endswith(("}\n", "</svg>\n", "</html>\n"))
+    assert dtree("show", "model.json", *options).stdout == trained
+    assert dtree("prune", "model.json", data, *options).stdout == trained
+    assert "--trace" in dtree("prune", "model.json", data, "--trace", *options, code=2).stderr
+
+
+def test_a_picture_is_valid_whatever_the_encoding_of_the_output(dtree, datasets):
+    printed = dtree("train", datasets / "watermelon.csv", "--format", "svg", charset="gbk").stdout_bytes
+
+    assert {"好瓜", "= 清晰"} <= set(texts(printed))
+
+
 def test_nothing_in_a_picture_overlaps_or_is_clipped(visit):
     models = [sample("weather.arff"), sample("watermelon.csv", "id3"), sample("credit-g.arff"), hostile()]
     models += [cuts([0]), *(learnt(kind, 3)[0] for kind in ("groups", "intervals", "regression"))]

@@ -11,7 +11,7 @@ from dtcli.cli.paths import FILE, STANDARD, output_option, refuse_shared_input, 
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, refuse_overwrite
 from dtcli.cli.sections import SectionedCommand
-from dtcli.cli.showing import depth_option, format_option, model_lines, quiet_option
+from dtcli.cli.showing import PICTURE_FORMATS, depth_option, format_option, model_lines, quiet_option
 
 if TYPE_CHECKING:
     from dtcli.data.options import ReadOptions
@@ -35,7 +35,7 @@ _OPTIONS = "confidence raising ties alpha standard_errors risk prune_folds seed 
 @click.option("--trace", is_flag=True, help="Show the figures and the verdict at each test.")
 @click.option("--path", "with_path", is_flag=True, help="ccp: list the subtree that each alpha gives.")
 @output_option
-@format_option("tree", "weka", "markdown", "json")
+@format_option("tree", "weka", *PICTURE_FORMATS, "markdown", "json")
 @depth_option
 @quiet_option
 @learning_options(*_OPTIONS.split())
@@ -83,6 +83,8 @@ def command(
         raise click.UsageError("--method rep needs DATA: a file of rows that the tree was not trained on.")
     if with_path and method not in (None, "ccp"):
         raise click.UsageError(f"--path is for --method ccp, not {method}.")
+    if form in PICTURE_FORMATS and (trace or with_path):
+        raise click.UsageError(f"--format {form} prints the tree alone. Leave out --trace and --path.")
     refuse_shared_input(model, data)
     require_folder(output)
     refuse_overwrite(output, data)
@@ -97,16 +99,17 @@ def command(
         needed = [*full.tested_attributes(), full.schema.class_index]
         table = read_like(full.schema, data, reading, needed) if data else None
         pruning = run_pruning(full, settings, table, trace, with_path)
-    if pruning.model is None and (output or trace):
-        raise click.UsageError(
-            f"{'-o' if output else '--trace'} needs one tree of the path: give --alpha, or DATA."
-        )
+    if pruning.model is None and (output or trace or form in PICTURE_FORMATS):
+        option = "-o" if output else "--trace" if trace else f"--format {form}"
+        raise click.UsageError(f"{option} needs one tree of the path: give --alpha, or DATA.")
     if output and pruning.model:
         save_model(pruning.model, output)
     if quiet or output == STANDARD:
         return
     if form == "json":
         write_json(_report(full, pruning, table))
+    elif form in PICTURE_FORMATS and pruning.model:
+        write(model_lines(pruning.model, form, depth))
     else:
         blocks = _blocks(full, pruning, table, name_of(data) if data else "", form, depth)
         write(document_lines(blocks, form, screen()))

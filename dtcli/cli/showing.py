@@ -10,7 +10,8 @@ from dtcli.cli.console import screen
 if TYPE_CHECKING:
     from dtcli.model.model import Model
 
-MODEL_FORMATS = ["tree", "weka"]
+PICTURE_FORMATS = ["dot", "svg", "html"]
+MODEL_FORMATS = ["tree", "weka", *PICTURE_FORMATS]
 
 depth_option = click.option(
     "--depth", type=click.IntRange(min=0), metavar="N", help="Print N levels of tests, and fold the rest."
@@ -39,6 +40,10 @@ def model_lines(
 ) -> Iterator[str]:
     """`model` in one of MODEL_FORMATS. `fold` lets a big tree be cut down for reading."""
     output = screen()
+    if form in PICTURE_FORMATS:
+        from dtcli.render.pictures import picture_lines
+
+        return picture_lines(model, form, depth, output.encoding)
     if form == "weka":
         from dtcli.render.weka import weka_lines
 
