@@ -81,7 +81,9 @@ def _side(attribute: Attribute, seen: Column) -> Side:
                 f"{attribute.name!r} has {count:,} values, and an axis has room for {STEPS}. "
                 "Choose others with --attributes."
             )
-        return Side(attribute, np.arange(count + 1) - 0.5, np.arange(count, dtype=np.int32), seen)
+        return Side(
+            attribute, np.arange(-0.5, count, dtype=np.float64), np.arange(count, dtype=np.int32), seen
+        )
     room = OVERHANG * (np.ptp(seen) or abs(seen[0]) or 1)
-    edges = np.linspace(seen.min() - room, seen.max() + room, STEPS + 1, dtype=np.float64)
+    edges: Floats = np.linspace(seen.min() - room, seen.max() + room, STEPS + 1)
     return Side(attribute, edges, (edges[:-1] + edges[1:]) / 2, seen)
