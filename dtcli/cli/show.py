@@ -2,26 +2,43 @@ from pathlib import Path
 
 import click
 
-from dtcli.cli.console import write
+from dtcli.cli.console import screen, write, write_json
 from dtcli.cli.paths import FILE
 from dtcli.cli.showing import MODEL_FORMATS, check_gaps, depth_option, format_option, gaps_option, model_lines
 
 
 @click.command("show")
 @click.argument("model", type=FILE)
-@format_option(*MODEL_FORMATS)
+@format_option(*MODEL_FORMATS, "json")
 @depth_option
 @gaps_option
-def command(model: Path, form: str, depth: int | None, gaps: bool) -> None:
+@click.option("--importance", is_flag=True, help="Print which attributes matter, as a table or JSON.")
+def command(model: Path, form: str, depth: int | None, gaps: bool, importance: bool) -> None:
     """Print the tree saved in MODEL.
 
     \b
     Examples:
       dtree show weather.json
       dtree show credit.json --depth 2
-      dtree show weather.json --format weka
+      dtree show weather.json --format sql
+      dtree show credit.json --importance
     """
     from dtcli.model.file import load_model
 
     check_gaps(gaps, form)
-    write(model_lines(load_model(model), form, depth, gaps=gaps))
+    if not importance:
+        if form == "json":
+            raise click.UsageError("--format json is for --importance. The model file itself is JSON.")
+        write(model_lines(load_model(model), form, depth, gaps=gaps))
+        return
+    if form not in ("tree", "json") or gaps or depth is not None:
+        raise click.UsageError("--importance takes no other option but --format json.")
+
+    from dtcli.evaluate.importance import importances
+    from dtcli.render.importance import importance_lines
+
+    found = importances(load_model(model))
+    if form == "json":
+        write_json({"attributes": [entry._asdict() for entry in found]})
+    else:
+        write(importance_lines(found, screen()))

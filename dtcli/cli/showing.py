@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from dtcli.model.model import Model
 
 PICTURE_FORMATS = ["dot", "svg", "html"]
-MODEL_FORMATS = ["tree", "weka", *PICTURE_FORMATS]
+EXPORT_FORMATS = ["rules", "sql", "python"]
+MODEL_FORMATS = ["tree", "weka", *EXPORT_FORMATS, *PICTURE_FORMATS]
 
 depth_option = click.option(
     "--depth", type=click.IntRange(min=0), metavar="N", help="Print N levels of tests, and fold the rest."
@@ -44,6 +45,14 @@ def model_lines(
         from dtcli.render.pictures import picture_lines
 
         return picture_lines(model, form, depth, output.encoding)
+    if form in EXPORT_FORMATS:
+        from dtcli.render.if_then import if_then_lines
+        from dtcli.render.python import python_lines
+        from dtcli.render.sql import sql_lines
+
+        if depth is not None:
+            raise click.UsageError(f"--format {form} prints the whole tree. Leave out --depth.")
+        return {"rules": if_then_lines, "sql": sql_lines, "python": python_lines}[form](model)
     if form == "weka":
         from dtcli.render.weka import weka_lines
 

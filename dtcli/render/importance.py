@@ -1,0 +1,13 @@
+"""The table of which attributes matter."""
+
+from collections.abc import Iterator
+
+from dtcli.evaluate.importance import Importance
+from dtcli.render.document import Figures, document_lines
+from dtcli.render.screen import Screen
+from dtcli.render.text import percent
+
+
+def importance_lines(importances: list[Importance], screen: Screen) -> Iterator[str]:
+    body = [[name, percent(gain), percent(rows), f"{tests:,}"] for name, gain, rows, tests in importances]
+    return document_lines([Figures(["Attribute", "Gain", "Rows tested", "Tests"], body)], "text", screen)
