@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from dtcli.data.schema import Attribute, Schema
 from dtcli.data.spelling import label_key, tidy
+from dtcli.errors import DtreeError
 from dtcli.model.model import Model
 from dtcli.model.records import Test, TestKind
 from dtcli.model.tolerance import EPSILON
@@ -71,6 +72,8 @@ def ranges(schema: Schema, test: Test) -> tuple[list[float], list[int | None]]:
         branch = dict(zip(codes, map(int, groups), strict=True))
         cuts = sorted({*codes, *(code - 1 for code in codes)})
         return cuts, [*map(branch.get, cuts), None]
+    if test.kind not in (TestKind.CUTS, TestKind.SIDES):
+        raise DtreeError(f"A tree with {test.kind.name.lower()} tests can't be exported. Use --format tree.")
     sides = test.kind == TestKind.SIDES
     cuts = given[:1] if sides else given
     if attribute.kind == "date":
