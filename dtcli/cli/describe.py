@@ -31,7 +31,7 @@ def command(data: Path, form: str, reading: "ReadOptions") -> None:
 
     with progress():
         survey = read_survey(data, reading, keep_text=False)
-    if fault := learning_fault(survey, reading):
+    if fault := learning_fault(survey.table, reading):
         note(f"No tree can be learned as it stands: {fault}")
     if form == "json":
         write_json(summarise(survey))

@@ -8,8 +8,6 @@ from dtcli.cli.learning import (
     Choices,
     check_validation,
     learning_options,
-    read_training,
-    read_validation,
     validation_option,
 )
 from dtcli.cli.paths import (
@@ -76,7 +74,7 @@ def command(
       dtree train houses.csv --class price --algorithm cart
       dtree train -C 0.25 -M 2 -t weather.arff --format weka
     """
-    from dtcli.learn.trainer import train
+    from dtcli.api.inputs import learn_from
 
     source, settings = one_of(data, weka_data), learning.settings()
     check_gaps(gaps, form)
@@ -85,8 +83,7 @@ def command(
     require_folder(output)
     refuse_overwrite(output, source, validation)
     with progress():
-        table = read_training(source, reading, settings)
-        model = train(table, settings, read_validation(validation, reading, table))
+        model, table = learn_from(source, settings, reading, validation)
     if output:
         from dtcli.model.file import save_model
 

@@ -32,7 +32,7 @@ DEFAULTS = ReadOptions()
 def read_table(source: Path, options: ReadOptions = DEFAULTS) -> Table:
     """A table to learn from."""
     survey = read_survey(source, options, keep_text=False)
-    if fault := learning_fault(survey, options):
+    if fault := learning_fault(survey.table, options):
         raise DtreeError(f"{name_of(source)}: {fault}")
     for text in _learning_doubts(survey, options):
         note(text)
@@ -85,9 +85,9 @@ def open_match(
         match.report()
 
 
-def learning_fault(survey: Survey, options: ReadOptions) -> str | None:
+def learning_fault(table: Table, options: ReadOptions) -> str | None:
     """Why no tree can be learned from the table, if none can."""
-    table, target = survey.table, survey.table.schema.target
+    target = table.schema.target
     subject, known = f"the class {quoted(target.name)}", ~table.missing(table.schema.class_index)
     other = "Pick another column with --class"
     if not known.any():

@@ -1,0 +1,116 @@
+"""A learnt model, as Python's users meet it."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dtcli.api.inputs import Data, is_path, split_options, table_like
+from dtcli.data.frame import distinct_values, label_text, named_columns
+from dtcli.data.messages import suggestion
+from dtcli.data.options import ReadOptions
+from dtcli.data.read import open_match
+from dtcli.data.spelling import tidy
+from dtcli.data.table import Table
+from dtcli.errors import SettingsError
+from dtcli.evaluate.validation import on_test_rows
+from dtcli.limits import MAX_ROWS
+from dtcli.model import model as core
+from dtcli.model.file import dumps, loads, save_model
+from dtcli.render.pictures import WRITERS, picture_lines
+from dtcli.render.screen import Screen
+from dtcli.render.tree import tree_lines
+from dtcli.render.weka import weka_lines
+
+NOTEBOOK_DEPTH, NOTEBOOK_LEAVES = 4, 60  # a tree with more leaves is drawn only so deep
+
+
+class Model:
+    """What `train` and `load` return. Keywords for reading, such as `delimiter`, go with any path."""
+
+    def __init__(self, learnt: core.Model, data: "Data | None" = None) -> None:
+        """The labels take their type from `data`, if it is a DataFrame."""
+        self._learnt, schema = learnt, learnt.schema
+        self._labels = pd.Series(schema.classes)
+        if schema.classes and data is not None and not is_path(data):
+            values = distinct_values(named_columns(data)[schema.target.name])[1]
+            places = {spell(label_text(v)): at for spell in (tidy, str) for at, v in enumerate(values)}
+            if places.keys() >= {*schema.classes}:
+                self._labels = values.iloc[[places[text] for text in schema.classes]]
+
+    @property
+    def classes(self) -> list[Any]:
+        """The labels, in the order of `predict_proba`'s columns. Empty for a quantity."""
+        return list(self._labels)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """How the model was learnt."""
+        return dict(self._learnt.settings)
+
+    def predict(self, data: Data, **reading: Any) -> pd.Series:
+        """Each row's label or number, under the DataFrame's index."""
+        schema, answers = self._learnt.schema, [self._learnt.predict(it) for it in self._rows(data, reading)]
+        joined = np.concatenate(answers)
+        values = joined if schema.regression else self._labels.array.take(joined)
+        return pd.Series(values, _index(data), name=schema.target.name)
+
+    def predict_proba(self, data: Data, **reading: Any) -> pd.DataFrame:
+        """Each row's probability of each class."""
+        if self._learnt.schema.regression:
+            raise SettingsError("This model predicts a number, so it has no probabilities. Use predict.")
+        shares = np.concatenate([self._learnt.probabilities(it) for it in self._rows(data, reading)])
+        return pd.DataFrame(shares, _index(data), self.classes)
+
+    def test(self, data: Data, **reading: Any) -> dict[str, Any]:
+        """The figures of `dtree eval --model --format json`, for rows that have a class."""
+        schema = self._learnt.schema
+        needed = [*self._learnt.tested_attributes(), schema.class_index]
+        return on_test_rows(self._learnt, table_like(schema, data, _reading(reading), needed)).to_json()
+
+    def export(self, form: str = "tree", depth: int | None = None) -> str:
+        """The text that `dtree show --format` prints."""
+        if form in WRITERS:
+            return "\n".join(picture_lines(self._learnt, form, depth))
+        if form == "weka":
+            return "\n".join(weka_lines(self._learnt, depth))
+        if form == "tree":
+            return "\n".join(tree_lines(self._learnt, Screen(), depth))
+        raise SettingsError(f"There is no format {form!r}. {suggestion(form, ['tree', 'weka', *WRITERS])}")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model file that the commands read."""
+        save_model(self._learnt, Path(path))
+
+    def __repr__(self) -> str:
+        return "\n".join(tree_lines(self._learnt, Screen(), fold=True))
+
+    def _repr_svg_(self) -> str:
+        return self.export("svg", NOTEBOOK_DEPTH if self._learnt.tree.leaves > NOTEBOOK_LEAVES else None)
+
+    def __getstate__(self) -> tuple[bytes, Any]:
+        return bytes(dumps(self._learnt)), self._labels
+
+    def __setstate__(self, state: tuple[bytes, Any]) -> None:
+        self._learnt, self._labels = loads(state[0]), state[1]
+
+    def _rows(self, data: Data, options: dict[str, Any]) -> list[Table]:
+        """A file's class is not read, so that it may hold anything."""
+        schema, needed, reading = self._learnt.schema, self._learnt.tested_attributes(), _reading(options)
+        if not is_path(data):
+            return [table_like(schema, data, reading, needed)]
+        with open_match(schema, Path(data), reading, needed) as match:
+            return [table for _, table in match.tables(MAX_ROWS)]
+
+
+def _reading(options: dict[str, Any]) -> ReadOptions:
+    learning, reading = split_options(options)
+    if learning:
+        raise SettingsError(f"{next(iter(learning))} is for training, but this model is finished.")
+    return reading
+
+
+def _index(data: Any) -> Any:
+    return None if is_path(data) else data.index
