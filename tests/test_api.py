@@ -57,6 +57,12 @@ def test_a_model_pickles_and_draws_itself(frame):
     assert "<svg" in model._repr_svg_()
 
 
+def test_a_model_exports_and_ranks_its_attributes(frame):
+    model = dtcli.train(frame)
+    assert "CASE" in model.export("sql")
+    assert model.importance()["gain"].sum() == pytest.approx(1)
+
+
 def test_float_columns_are_not_copied():
     floats = pd.DataFrame(dict(enumerate(np.random.default_rng(1).random((3, 50)))))
     assert np.shares_memory(frame_table(floats, ReadOptions()).columns[1], floats[1].to_numpy())

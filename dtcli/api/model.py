@@ -15,14 +15,14 @@ from dtcli.data.read import open_match
 from dtcli.data.spelling import tidy
 from dtcli.data.table import Table
 from dtcli.errors import SettingsError
+from dtcli.evaluate.importance import Importance, importances
 from dtcli.evaluate.validation import on_test_rows
 from dtcli.limits import MAX_ROWS
 from dtcli.model import model as core
 from dtcli.model.file import dumps, loads, save_model
-from dtcli.render.pictures import WRITERS, picture_lines
+from dtcli.render.formats import MODEL_FORMATS, format_lines
 from dtcli.render.screen import Screen
 from dtcli.render.tree import tree_lines
-from dtcli.render.weka import weka_lines
 
 NOTEBOOK_DEPTH, NOTEBOOK_LEAVES = 4, 60  # a tree with more leaves is drawn only so deep
 
@@ -72,13 +72,13 @@ class Model:
 
     def export(self, form: str = "tree", depth: int | None = None) -> str:
         """The text that `dtree show --format` prints."""
-        if form in WRITERS:
-            return "\n".join(picture_lines(self._learnt, form, depth))
-        if form == "weka":
-            return "\n".join(weka_lines(self._learnt, depth))
-        if form == "tree":
-            return "\n".join(tree_lines(self._learnt, Screen(), depth))
-        raise SettingsError(f"There is no format {form!r}. {suggestion(form, ['tree', 'weka', *WRITERS])}")
+        if form not in MODEL_FORMATS:
+            raise SettingsError(f"There is no format {form!r}. {suggestion(form, MODEL_FORMATS)}")
+        return "\n".join(format_lines(self._learnt, form, Screen(), depth))
+
+    def importance(self) -> pd.DataFrame:
+        """The table of `dtree show --importance`, by attribute."""
+        return pd.DataFrame(importances(self._learnt), columns=Importance._fields).set_index("name")
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file that the commands read."""

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dtcli.cli.console import screen
+from dtcli.render.formats import MODEL_FORMATS as MODEL_FORMATS
+from dtcli.render.formats import PICTURE_FORMATS as PICTURE_FORMATS
+from dtcli.render.formats import format_lines
 
 if TYPE_CHECKING:
     from dtcli.model.model import Model
-
-PICTURE_FORMATS = ["dot", "svg", "html"]
-EXPORT_FORMATS = ["rules", "sql", "python"]
-MODEL_FORMATS = ["tree", "weka", *EXPORT_FORMATS, *PICTURE_FORMATS]
 
 depth_option = click.option(
     "--depth", type=click.IntRange(min=0), metavar="N", help="Print N levels of tests, and fold the rest."
@@ -40,24 +39,4 @@ def model_lines(
     model: "Model", form: str, depth: int | None, fold: bool = False, gaps: bool = False
 ) -> Iterator[str]:
     """`model` in one of MODEL_FORMATS. `fold` lets a big tree be cut down for reading."""
-    output = screen()
-    if form in PICTURE_FORMATS:
-        from dtcli.render.pictures import picture_lines
-
-        return picture_lines(model, form, depth, output.encoding)
-    if form in EXPORT_FORMATS:
-        from dtcli.render.if_then import if_then_lines
-        from dtcli.render.python import python_lines
-        from dtcli.render.sql import sql_lines
-
-        if depth is not None:
-            raise click.UsageError(f"--format {form} prints the whole tree. Leave out --depth.")
-        return {"rules": if_then_lines, "sql": sql_lines, "python": python_lines}[form](model)
-    if form == "weka":
-        from dtcli.render.weka import weka_lines
-
-        return weka_lines(model, depth, output.text if output.terminal else str)
-
-    from dtcli.render.tree import tree_lines
-
-    return tree_lines(model, output, depth, fold, gaps)
+    return format_lines(model, form, screen(), depth, fold, gaps)
