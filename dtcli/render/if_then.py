@@ -12,6 +12,8 @@ from dtcli.render.program import ranges
 from dtcli.render.text import amount, percent, printable
 from dtcli.render.words import among, exact_threshold
 
+MOST_SUMMARISED = 40  # leaves
+
 
 class Limits(NamedTuple):
     """What a path has left of one attribute's values."""
@@ -40,6 +42,13 @@ def if_then_lines(model: Model) -> Iterator[str]:
             figures += f"; confidence {percent(tree.counts[node, model.labels[node]] / weight)}"
         yield printable(f"IF {premise or 'TRUE'} THEN {schema.target.name} = {answer}")
         yield f"   ({figures})"
+
+
+def summary(model: Model, mark: str) -> list[str]:
+    """A small tree's rules as comments that start with `mark`, to head its code."""
+    if model.tree.leaves > MOST_SUMMARISED:
+        return []
+    return [f"{mark} {line}" for line in if_then_lines(model) if line.startswith("IF")]
 
 
 def _narrowed(model: Model, node: int, limits: Limits) -> list[Limits]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from dtcli.data.spelling import GAP_WORDS, PLAIN_GAPS
 from dtcli.model.model import Model
+from dtcli.render.if_then import summary
 from dtcli.render.program import DATE_FIELDS, Route, spellings, steps
 
 _WALK = '''
@@ -96,6 +97,7 @@ def python_lines(model: Model) -> Iterator[str]:
     """In ASCII, so that it survives any encoding."""
     all_steps = list(steps(model))
     yield '"""A decision tree from dtree. Call predict({column: value}), with None for a missing value."""\n'
+    yield from (line.encode("ascii", "backslashreplace").decode() for line in summary(model, "#"))
     yield f"CLASSES = {list(model.schema.classes)!a}\n"
     yield "# node: (tests, the (node, share) pairs for a row that no test can place)"
     yield "# A test is (column, {label: node} or [(upper limit, node)], the node for other values)."

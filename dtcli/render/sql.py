@@ -7,6 +7,7 @@ from dtcli.data.schema import Attribute
 from dtcli.data.spelling import GAP_WORDS, PLAIN_GAPS
 from dtcli.errors import DtreeError
 from dtcli.model.model import Model
+from dtcli.render.if_then import summary
 from dtcli.render.program import DATE_FIELDS, Step, spellings, steps
 from dtcli.render.text import printable
 
@@ -48,6 +49,7 @@ def sql_lines(model: Model) -> Iterator[str]:
     columns = [f"p{at}" for at in range(model.answers.shape[1])]
     choice, all_steps = _choice(model, columns), list(steps(model))
     yield "-- A decision tree from dtree: a prediction for each row of the table data, in its order."
+    yield from summary(model, "--")
     yield "WITH RECURSIVE cells AS MATERIALIZED ("
     yield ",\n    ".join(["  SELECT ROW_NUMBER() OVER () AS id", *cells]) + "\n  FROM data\n),"
     yield "-- An edge takes the values above low and up to high; one with no limits takes missing values."
