@@ -8,3 +8,4 @@ MAX_HEADER_BYTES = 256 * 2**20
 MAX_WORKBOOK_BYTES = 2**30  # unpacked
 MAX_MODEL_BYTES = 2**30
 MAX_WEIGHT = 1e15  # of one row: sums of weights, and their squares, stay finite
+MAX_MEMBERS = 10_000  # of an ensemble

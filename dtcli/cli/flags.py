@@ -78,7 +78,7 @@ HELD_OUT = Need(
 SECTIONS = {
     "Learning": [
         Flag("--algorithm", "algorithm", "The preset that the other options change.  [default: c45]",
-             _among("c45", "j48", "id3", "cart")),
+             _among("c45", "j48", "id3", "cart", "c50", "oc1")),
         Flag("--criterion", "criterion", "What a split is scored by.  [c45: ratio]",
              _among("ratio", "gain", "gini", "error")),
         Flag("--prune", "prune", f"One of {', '.join(METHODS)}, none.  [c45: ebp]",
@@ -91,12 +91,23 @@ SECTIONS = {
         Flag("--laplace -A", "laplace", "Add 1 to each class count when predicting.", value=True),
         Flag("--seed -s", "seed", "Decides the folds and every other random choice.  [default: 1]", int, "N"),
     ],
+    "Rules and ensembles": [
+        Flag("--rules", "rules", "Turn the tree into a set of rules that vote.", value=True),
+        Flag("--bag", "bag", "Grow N trees on bootstrap samples.", int, "N"),
+        Flag("--forest", "forest", "The same, unpruned, with attributes drawn at each node.", int, "N"),
+        Flag("--boost", "boost", "Grow N trees, each stressing the errors of those before.", int, "N"),
+        Flag("--attributes-per-node", "attributes_per_node", "How many each node draws at random.", int, "N"),
+    ],
     "Splits": [
-        Flag("--nominal-splits", "nominal_splits", "multiway (c45), binary (one value against the rest) or "
-             "subsets (the best two).", _among("multiway", "binary", "subsets"), "SHAPE"),
+        Flag("--nominal-splits", "nominal_splits", "multiway (c45), binary (one value against the rest), "
+             "subsets (the best two) or groups (as many as help).",
+             _among("multiway", "binary", "subsets", "groups"), "SHAPE"),
         Flag("--binary -B", "nominal_splits", "The same as --nominal-splits binary.", value="binary"),
         Flag("--numeric-splits", "numeric_splits", "binary (default), or intervals by the MDL rule.",
              _among("binary", "intervals"), "SHAPE"),
+        Flag("--oblique", "oblique", "Also test weighted sums: none (c45), search (oc1) or fit (quick).",
+             _among("none", "search", "fit"), "WAY"),
+        Flag("--winnow", "winnow", "First drop the attributes that don't help.", value=True),
         Flag("--missing", "missing", "fractional (c45), ignore (the row), fill, branch or surrogates.",
              _among("fractional", "ignore", "fill", "branch", "surrogates"), "WAY"),
         Flag("--no-average-gain", "average_gain", "Let ratio take a split whose gain is below average.",
@@ -117,6 +128,8 @@ SECTIONS = {
         # Weka takes -S with -R too, though reduced-error pruning never raises.
         Flag("--no-raising -S", "raising", "ebp: never replace a test by its largest branch.",
              value=False, needs=_pruning("ebp", "rep")._replace(words="ebp pruning")),
+        Flag("--global-pruning/--no-global-pruning", "global_pruning",
+             "Then cut the weakest links, up to one standard error.  [c50: on]"),
         Flag("--prune-folds -N", "prune_folds", "Hold out one row in N (default 3), or choose alpha on N "
              "folds (default 10).", int, "N", needs=HELD_OUT),
         Flag("--ties", "ties", "What rep (default cut) and penalty (default keep) do with a tie.",

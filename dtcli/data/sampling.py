@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dtcli.data.kernels.shuffle import JavaRandom, group_by_class
-from dtcli.data.table import Ints, Table
+from dtcli.data.table import Floats, Ints, Table
 from dtcli.errors import DtreeError
 
 
@@ -52,6 +52,18 @@ def holdout(table: Table, rows: Ints, count: int) -> Fold:
             f"{len(order)}. Lower --prune-folds, or prune another way."
         )
     return next(_deal(table, order, count, first=count - 1))
+
+
+def seeds(seed: int, count: int) -> list[int]:
+    random = JavaRandom(seed)
+    return [random.below(1 << 30) for _ in range(count)]
+
+
+def bag(size: int, seed: int) -> Floats:
+    """How often each of `size` rows is drawn into a bootstrap sample."""
+    counts = np.zeros(size)
+    JavaRandom(seed).draw(memoryview(counts))
+    return counts
 
 
 def _deal(table: Table, order: Ints, count: int, first: int = 0) -> Iterator[Fold]:

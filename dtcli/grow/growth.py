@@ -6,6 +6,7 @@ on its rows alone, and the nodes are numbered afterwards, so the tree is the sam
 
 import queue
 import threading
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -25,13 +26,20 @@ from dtcli.model.tree import Tree, ranges
 WORTH_SHARING = 20_000  # cells; for fewer, setting up another grower takes longer than growing
 
 
-def grow(ranking: Ranking, settings: GrowSettings, rows: Ints, weights: Floats, context: Ints) -> Tree:
+def grow(
+    ranking: Ranking,
+    settings: GrowSettings,
+    rows: Ints,
+    weights: Floats,
+    context: Ints,
+    left_out: Collection[int] = (),
+) -> Tree:
     """The unpruned tree of `rows`, which have a class.
 
     `context` is all the training rows, held-out and unlabelled ones too: J48 counts them and moves
     thresholds to their values.
     """
-    plan = Plan(ranking, settings, len(context))
+    plan = Plan(ranking, settings, len(context), left_out)
     with feedback.stage("Growing", float(weights.sum())) as stage:
         team = _Team(plan, stage)
         team.submit(root_stack(plan, rows, weights), None, 0)

@@ -1,5 +1,7 @@
 """What the kernels need to know about each attribute to grow one tree."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from dtcli.data.schema import Schema
@@ -13,7 +15,9 @@ MANY_VALUES = 0.3  # of the number of rows: J48 keeps such attributes out of the
 
 
 class Plan:
-    def __init__(self, ranking: Ranking, settings: GrowSettings, row_count: int) -> None:
+    def __init__(
+        self, ranking: Ranking, settings: GrowSettings, row_count: int, left_out: Collection[int] = ()
+    ) -> None:
         schema = ranking.table.schema
         self.ranking, self.settings = ranking, settings
         self.measure = Impurity.VARIANCE if schema.regression else BY_CRITERION[settings.criterion]
@@ -28,8 +32,13 @@ class Plan:
         self.attributes = np.array(
             [*dict.fromkeys(preferred + schema.inputs)], np.int32
         )  # the first wins a tie
+        self.attributes = self.attributes[~np.isin(self.attributes, list(left_out))]
+        self.draws = max(min(settings.attributes_per_node or len(self.attributes), len(self.attributes)), 1)
+        self.seed = settings.seed * 0x9E3779B97F4A7C15 >> 16 & (1 << 48) - 1
         self.nominal = np.array([attribute.kind == "nominal" for attribute in schema.attributes], np.uint8)
         self.unordered = self.nominal & ~np.array([attribute.ordered for attribute in schema.attributes])
+        numeric = np.array([attribute.kind == "numeric" for attribute in schema.attributes])
+        self.numeric = self.attributes[numeric[self.attributes]]
         many_valued = (self.unordered > 0) & (MANY_VALUES * row_count - ranking.levels < EPSILON)
         self.averaged = (~many_valued | many_valued[self.attributes].all()).astype(np.uint8)
         self.spacings = ranking.spacings * settings.tolerances

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from dtcli.ranges import require_among, require_between
 
 CRITERIA = "ratio", "gain", "gini", "error"
-NOMINAL_SPLITS = "multiway", "binary", "subsets"
+NOMINAL_SPLITS = "multiway", "binary", "subsets", "groups"
 NUMERIC_SPLITS = "binary", "intervals"
 MISSING = "fractional", "ignore", "fill", "branch", "surrogates"
+OBLIQUE = "none", "search", "fit"
 COST_CRITERIA = "nunez", "tan"
 
 
@@ -19,6 +20,9 @@ class GrowSettings:
     average_gain: bool = True  # ratio takes only splits whose gain reaches the average
     nominal_splits: str = "multiway"
     numeric_splits: str = "binary"
+    oblique: str = "none"  # how to find weighted sums of numeric attributes to test
+    attributes_per_node: int | None = None  # drawn at random; None is all of them
+    seed: int = 1
     missing: str = "fractional"
     prefer: tuple[str, ...] = ()  # attributes that win ties, before the others in file order
 
@@ -40,11 +44,12 @@ class GrowSettings:
 
     def __post_init__(self) -> None:
         require_among(self, criterion=CRITERIA, nominal_splits=NOMINAL_SPLITS, numeric_splits=NUMERIC_SPLITS)
-        require_among(self, missing=MISSING, cost_criterion=COST_CRITERIA)
+        require_among(self, missing=MISSING, oblique=OBLIQUE, cost_criterion=COST_CRITERIA)
         for name in "min_leaf", "min_node", "max_depth", "min_gain":
             require_between(name, getattr(self, name), 0)
         for _, cost in self.attribute_costs:
             require_between("attribute_cost", cost, 0, above=self.cost_criterion == "tan")
+        require_between("attributes_per_node", self.attributes_per_node, 1)
         require_between("cost_exponent", self.cost_exponent, 0, 1)
 
     @property

@@ -13,7 +13,17 @@ from dtcli.learn.costs import Stakes
 from dtcli.learn.settings import Settings
 from dtcli.model.leaves import as_leaves
 from dtcli.model.tree import Tree
-from dtcli.prune import collapse, entropy, error_based, mdl, penalty, pessimistic, reduced_error, significance
+from dtcli.prune import (
+    collapse,
+    entropy,
+    error_based,
+    mdl,
+    overall,
+    penalty,
+    pessimistic,
+    reduced_error,
+    significance,
+)
 from dtcli.prune.cost_complexity import Links
 from dtcli.prune.sample import Sample
 from dtcli.prune.trace import Pass, replay, steps_of
@@ -46,9 +56,15 @@ class Pruner:
 
     def prune(self, tree: Tree, alpha: float | None = None) -> Tree:
         """`alpha` is for cost-complexity pruning."""
-        settings = self.settings
-        if settings.prune == "none":
+        if self.settings.prune == "none":
             return tree
+        tree = self._by_method(tree, alpha)
+        if self.settings.global_pruning:
+            tree = self._cut(tree, "global", overall.judge(tree, self._losses(tree)))
+        return tree
+
+    def _by_method(self, tree: Tree, alpha: float | None) -> Tree:
+        settings = self.settings
         if settings.prune != "ebp" or not settings.raising or self.training is None:
             return self._cut(tree, settings.prune, self._judge(tree, alpha))
         log: list[Any] | None = None if self.trace is None else []

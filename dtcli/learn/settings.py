@@ -7,6 +7,7 @@ from typing import Any, get_origin
 from dtcli.data.schema import Schema
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.grow.settings import GrowSettings
+from dtcli.limits import MAX_MEMBERS
 from dtcli.prune.settings import PruneSettings
 from dtcli.ranges import option, require_among, require_between
 
@@ -24,8 +25,34 @@ PRESETS: dict[str, dict[str, Any]] = {
     "id3": _NO_HABITS | {"criterion": "gain", "prune": "none"},
     "cart": _NO_HABITS
     | {"criterion": "gini", "nominal_splits": "subsets", "missing": "surrogates", "prune": "ccp"},
+    "c50": {
+        "nominal_splits": "groups",
+        "midpoints": True,
+        "min_leaf": 1,
+        "confidence": 0.1,
+        "global_pruning": True,
+    },
+    "oc1": {"oblique": "search", "midpoints": True},
 }
-_FOR_LABELS = "laplace", "collapse", "chi_squared", "costs", "cost_matrix", "class_weights"
+# An ensemble grows a changed c50, unless an algorithm is named. A forest's trees are never pruned by default.
+_MEMBER = {"missing": "branch", "confidence": 0.25, "global_pruning": False}
+_UNPRUNED = {"prune": "none", "collapse": False, "global_pruning": False}
+_ENSEMBLES: dict[str, dict[str, Any]] = {
+    "bag": _MEMBER,
+    "forest": _MEMBER | {"least_side": False},
+    "boost": _MEMBER | {"min_leaf": 2, "laplace": True, "oblique": "fit"},
+}
+_FOR_LABELS = (
+    "laplace",
+    "collapse",
+    "chi_squared",
+    "costs",
+    "cost_matrix",
+    "class_weights",
+    "boost",
+    "rules",
+    "global_pruning",
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +64,11 @@ class Settings(PruneSettings, GrowSettings):
     costs: tuple[tuple[str, float], ...] = ()  # each named TRUE:PREDICTED
     cost_matrix: tuple[tuple[float, ...], ...] = ()  # a row for each true class
     laplace: bool = False
-    seed: int = 1
+    winnow: bool = False
+    rules: bool = False
+    bag: int | None = None
+    forest: int | None = None
+    boost: int | None = None
 
     def __post_init__(self) -> None:
         GrowSettings.__post_init__(self)
@@ -47,13 +78,32 @@ class Settings(PruneSettings, GrowSettings):
             require_between("class_weight", weight, 0, above=True)
         for cost in [*dict(self.costs).values(), *(cost for row in self.cost_matrix for cost in row)]:
             require_between("cost", cost, 0)
+        for name in _ENSEMBLES:
+            require_between(name, getattr(self, name), 1, MAX_MEMBERS)
+        if len(kinds := [option(name) for name in (*_ENSEMBLES, "rules") if getattr(self, name)]) > 1:
+            raise SettingsError(f"{kinds[0]} and {kinds[1]} make different kinds of model. Give one.")
+        if (self.boost or self.rules) and (self.costs or self.cost_matrix or self.class_weights):
+            raise SettingsError(
+                f"The votes of {kinds[0]} are not true probabilities, so costs can't act on them. Weight the "
+                "rows with --weight, or use --bag or --forest."
+            )
+        if self.oblique != "none" and not self.entropic:
+            raise SettingsError("An oblique test is charged in bits, so it needs --criterion gain or ratio.")
         if self.numeric_splits == "intervals" and not self.entropic:
             raise SettingsError("The rule for intervals counts bits, so it needs --criterion gain or ratio.")
 
     @classmethod
-    def preset(cls, algorithm: str = "c45", **changes: Any) -> "Settings":
-        algorithm = "c45" if algorithm == "j48" else algorithm
-        return cls(algorithm=algorithm, **PRESETS.get(algorithm, {}) | changes)
+    def preset(cls, algorithm: str | None = None, **changes: Any) -> "Settings":
+        ensemble = next((name for name in _ENSEMBLES if changes.get(name)), None)
+        name = "c45" if algorithm == "j48" else algorithm or ("c50" if ensemble else "c45")
+        chosen = dict(PRESETS.get(name, {}))
+        if ensemble and not algorithm:
+            chosen |= _ENSEMBLES[ensemble]
+            if changes.get("criterion") in ("gini", "error"):
+                chosen["oblique"] = "none"
+        if ensemble == "forest" or (ensemble == "bag" and name == "cart"):
+            chosen |= _UNPRUNED
+        return cls(algorithm=name, **chosen | changes)
 
     @classmethod
     def of(cls, saved: Mapping[str, Any]) -> "Settings":
@@ -64,6 +114,11 @@ class Settings(PruneSettings, GrowSettings):
             raise DtreeError(
                 'The "settings" in the model are damaged. Restore it, or train it again.'
             ) from error
+
+    @property
+    def members(self) -> int:
+        """The trees of an ensemble; 0 for any other model."""
+        return self.bag or self.forest or self.boost or 0
 
     @property
     def takes_numbers(self) -> bool:

@@ -1,165 +1,36 @@
-"""From a table to a model."""
+"""From a table to a model of the kind that the settings ask for."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 
-import numpy as np
-
-from dtcli import feedback, threads
-from dtcli.data import sampling
-from dtcli.data.table import Floats, Ints, Table
-from dtcli.errors import DtreeError
-from dtcli.grow.growth import grow
-from dtcli.grow.plan import attribute_costs
-from dtcli.grow.ranking import Ranking
-from dtcli.learn import gaps
-from dtcli.learn.costs import Stakes, cost_matrix, stakes
-from dtcli.learn.pruning import Pruner
+from dtcli.data.table import Ints, Table
 from dtcli.learn.settings import Settings
-from dtcli.model.model import Model
-from dtcli.model.tolerance import EPSILON
-from dtcli.model.tree import Tree
-from dtcli.prune.cost_complexity import Links, Path
-from dtcli.prune.sample import Sample
-
-HOLDOUT_FOLDS = 3
-ALPHA_FOLDS = 10
-MOST_QUANTITY = 1e70  # choosing alpha sums fourth powers, which must stay within a float's range
+from dtcli.learn.trees import TreeLearner
+from dtcli.model.predictor import Predictor
 
 
-def train(table: Table, settings: Settings, validation: Table | None = None) -> Model:
-    once = settings.prune != "ccp" or settings.alpha is not None
-    return Trainer(table, validation, once).train(settings)
+def train(table: Table, settings: Settings, validation: Table | None = None) -> Predictor:
+    regrows = settings.members or settings.winnow or (settings.prune == "ccp" and settings.alpha is None)
+    return Trainer(table, validation, once=not regrows).train(settings)
 
 
-def _require_ordinary_size(table: Table) -> None:
-    largest = np.nanmax(abs(table.target), initial=0) if table.schema.regression else 0
-    if largest and not 1 / MOST_QUANTITY <= largest <= MOST_QUANTITY:
-        raise DtreeError(
-            f"The class {table.schema.target.name!r} reaches {largest:g}, but regression needs a size from "
-            f"{1 / MOST_QUANTITY:g} to {MOST_QUANTITY:g}. Give it in another unit."
-        )
-
-
-@dataclass(frozen=True)
-class Start:
-    """What one tree grows from."""
-
-    ranking: Ranking
-    rows: Ints  # all the training rows, held-out and unlabelled ones too
-    growing: Sample
-    held_out: Sample | None
-    stakes: Stakes
-    typical: Table | None  # the row that fills the gaps
-
-    @property
-    def weights(self) -> Floats:
-        """Of the growing rows. With costs, a class weighs as much as it costs to get wrong."""
-        if self.stakes.costs is None:
-            return self.growing.weights
-        return np.asarray(
-            self.growing.weights * self.stakes.class_weights[self.growing.target[self.growing.rows]]
-        )
-
-
-class Trainer:
-    """Sorts a table once, and then learns from any choice of its rows, on any number of threads at a time."""
-
-    def __init__(self, table: Table, validation: Table | None = None, once: bool = False) -> None:
-        """`validation`, with the same schema, serves wherever rows would otherwise be held out.
-
-        `once` saves memory if just one tree is to be grown.
-        """
-        _require_ordinary_size(table)
-        self.table, self._everyone = table, table.all_rows()
-        self.validation = None if validation is None else Sample.of(validation, table.schema.inputs)
-        with feedback.stage("Sorting"):
-            self.ranking = Ranking(table, once)
-
-    def train(self, settings: Settings, rows: Ints | None = None) -> Model:
+class Trainer(TreeLearner):
+    def train(self, settings: Settings, rows: Ints | None = None) -> Predictor:
         start = self.start(settings, rows)
-        return self.finish(self.grow(settings, start), settings, start)
+        if settings.winnow:
+            from dtcli.learn.winnowing import useless_attributes
 
-    def start(self, settings: Settings, rows: Ints | None = None) -> Start:
-        table, ranking, typical, held_out = self.table, self.ranking, None, self.validation
-        settings.check_against(table.schema)
-        rows = self._everyone if rows is None else rows
-        if settings.missing == "ignore":
-            rows = gaps.complete_rows(table, rows)
-        growing = rows
-        if settings.holds_out and held_out is None:
-            growing, others = sampling.holdout(table, rows, settings.prune_folds or HOLDOUT_FOLDS)
-            held_out = self.sample(others)
-        sample = self.sample(growing)
-        if sample.weights.sum() < EPSILON:
-            raise DtreeError(
-                f"No training row has both a value for the class {table.schema.target.name!r} and a weight "
-                "above 0. Choose the class with --class."
-            )
-        if settings.missing == "fill":
-            typical = gaps.typical_row(table, sample.rows)
-            ranking = ranking if (full := gaps.filled(table, typical)) is table else Ranking(full, True)
-        costs = cost_matrix(table.schema.classes, settings)
-        counts = np.zeros(len(table.schema.classes))
-        if costs is not None:
-            counts = np.bincount(table.target[sample.rows], sample.weights, len(costs)).astype(float)
-        return Start(ranking, rows, sample, held_out, stakes(costs, counts), typical)
+            start = replace(start, left_out=useless_attributes(self, settings, start))
+        if settings.boost:
+            from dtcli.learn.boosting import boost
 
-    def grow(self, settings: Settings, start: Start) -> Tree:
-        tree = grow(start.ranking, settings, start.growing.rows, start.weights, start.rows)
-        if start.typical is not None:
-            tree = gaps.with_fills(tree, start.typical)
-        if start.stakes.costs is not None:  # the tree keeps true counts, and the costs act on those
-            tree = replace(tree, counts=start.growing.counts(tree, fresh_shares=True))
+            return boost(self, settings, start)
+        if settings.members:
+            from dtcli.learn.bagging import bag
+
+            return bag(self, settings, start)
+        tree = self.tree(settings, start)
+        if settings.rules:
+            from dtcli.learn.rules import rules_of
+
+            return rules_of(tree, start.growing)
         return tree
-
-    def finish(self, grown: Tree, settings: Settings, start: Start) -> Model:
-        """Prune a tree that grew from `start`."""
-        schema, pruner = self.table.schema, self._pruner(settings, start)
-        tree, alpha, saved = pruner.collapse(pruner.stop_early(grown)), settings.alpha, asdict(settings)
-        if settings.prune == "ccp" and alpha is None:
-            path = self.scored_path(pruner.links(tree), settings, start)
-            alpha = saved["chosen_alpha"] = float(path.alphas[path.choose(settings.standard_errors)])
-        prices = attribute_costs(schema, settings) if settings.attribute_costs else None
-        costs = cost_matrix(schema.classes, settings)
-        return Model(schema, pruner.prune(tree, alpha), saved, settings.laplace, costs, prices)
-
-    def scored_path(self, links: Links, settings: Settings, start: Start) -> Path:
-        """The path with each subtree's error: on held-out rows if there are any, else cross-validated."""
-        path = links.path()
-        if start.held_out is not None:
-            return links.tested(path, start.held_out, start.stakes.costs)
-        if len(path.alphas) == 1:
-            return path.scored(np.zeros(1), np.zeros(1), 1.0)
-        rows = start.growing.rows[start.growing.weights > 0]
-
-        if self.ranking.complete:  # the folds' surrogates would take much time, and have nothing to do
-            settings = replace(settings, missing="fractional")
-
-        def losses(fold: sampling.Fold) -> list[Floats]:
-            inner = self.start(settings, fold.train)
-            pruner = self._pruner(settings, inner)
-            tree = pruner.collapse(pruner.stop_early(self.grow(settings, inner)))
-            fold_links, sums = pruner.links(tree), self.sample(fold.test).losses(tree, start.stakes.costs)
-            progress.done += 1
-            return [fold_links.totals(by_node, path.typical) for by_node in sums]
-
-        count = min(settings.prune_folds or ALPHA_FOLDS, len(rows))
-        with feedback.stage("Choosing alpha", count) as progress:
-            sums, squares = np.sum(
-                threads.each(losses, sampling.folds(self.table, count, settings.seed, rows)), axis=0
-            )
-        return path.scored(sums, squares, float(start.growing.weights.sum()))
-
-    def sample(self, rows: Ints) -> Sample:
-        """Those of the rows that have a class, in the table's order."""
-        chosen = np.zeros(len(self.table), bool)
-        chosen[rows] = True
-        chosen &= ~self.table.missing(self.table.schema.class_index)
-        if chosen.all():
-            return Sample(self.ranking.cells, self.table.target, self._everyone, self.table.weights)
-        return Sample(
-            self.ranking.cells, self.table.target, self._everyone[chosen], self.table.weights[chosen]
-        )
-
-    def _pruner(self, settings: Settings, start: Start) -> Pruner:
-        return Pruner(self.table.schema, settings, start.stakes, start.growing, start.held_out)

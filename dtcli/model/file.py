@@ -13,15 +13,19 @@ from dtcli.data.table import Floats
 from dtcli.errors import DtreeError
 from dtcli.files import atomic_write
 from dtcli.limits import MAX_MODEL_BYTES
+from dtcli.model.ensemble import Ensemble
 from dtcli.model.model import Model
-from dtcli.model.nodes_in import MAX_COUNT, read_nodes
+from dtcli.model.nodes_in import MAX_COUNT, is_amount, read_nodes
 from dtcli.model.nodes_out import node_lines
+from dtcli.model.predictor import Predictor
+from dtcli.model.rule_file import read_rules, rule_lines
+from dtcli.model.rules import RuleSet
 
 FORMAT = "dtree-model"
 VERSION = 1
 
 
-def save_model(model: Model, path: Path) -> None:
+def save_model(model: Predictor, path: Path) -> None:
     """The path `-` is standard output."""
     text = dumps(model)
     if len(text) > MAX_MODEL_BYTES:
@@ -31,7 +35,7 @@ def save_model(model: Model, path: Path) -> None:
         file.flush()
 
 
-def load_model(path: Path) -> Model:
+def load_model(path: Path) -> Predictor:
     """The path `-` is standard input."""
     name = "standard input" if str(path) == "-" else path
     try:
@@ -42,19 +46,34 @@ def load_model(path: Path) -> Model:
         raise DtreeError(f"{name}: {error}") from error
 
 
-def dumps(model: Model) -> bytes:
-    head = {"format": FORMAT, "version": VERSION, **model.schema.to_json()}
-    head |= {"settings": model.settings, "laplace": model.laplace}
+def dumps(model: Predictor) -> bytes:
+    head = {"format": FORMAT, "version": VERSION, **model.schema.to_json(), "settings": model.settings}
     for key, costs in ("costs", model.costs), ("attribute_costs", model.attribute_costs):
         if costs is not None:
             head[key] = costs.tolist()
-    members = {key: orjson.dumps(value) for key, value in head.items()}
-    members["attributes"] = _list([orjson.dumps(attribute) for attribute in head["attributes"]])
-    members["nodes"] = _list(node_lines(model.tree, model.schema))
-    return b"{\n%s\n}\n" % b",\n".join(b'  "%s": %s' % (key.encode(), text) for key, text in members.items())
+    texts = {key: orjson.dumps(value) for key, value in head.items()}
+    texts["attributes"] = _list([orjson.dumps(attribute) for attribute in head["attributes"]])
+    texts |= _body(model)
+    return b"{\n%s\n}\n" % b",\n".join(b'  "%s": %s' % (key.encode(), text) for key, text in texts.items())
 
 
-def loads(text: bytes) -> Model:
+def _body(model: Predictor) -> dict[str, bytes]:
+    if isinstance(model, RuleSet):
+        default = orjson.dumps(model.schema.classes[model.default])
+        return {"default": default, "rules": _list(rule_lines(model.rules, model.schema))}
+    if isinstance(model, Model):
+        return {"laplace": orjson.dumps(model.laplace), "nodes": _list(node_lines(model.tree, model.schema))}
+    assert isinstance(model, Ensemble)
+    members = [
+        b'{"vote":%s,"nodes":%s}'
+        % (orjson.dumps(vote), _list(node_lines(member.tree, model.schema), b"    "))
+        for member, vote in zip(model.members, model.votes, strict=True)
+    ]
+    figures = {"laplace": model.members[0].laplace, "out_of_bag_error": model.out_of_bag_error}
+    return {**{key: orjson.dumps(value) for key, value in figures.items()}, "members": _list(members)}
+
+
+def loads(text: bytes) -> Predictor:
     """Checks everything, since the kernels check nothing."""
     document = _parse(text.removeprefix(b"\xef\xbb\xbf"))
     version = document.get("version")
@@ -65,19 +84,43 @@ def loads(text: bytes) -> Model:
     try:
         if type(version) is not int or version < 1:
             raise DtreeError('"version" must be a whole number from 1')
-        schema = Schema.from_json(document)
-        settings, laplace = document.get("settings", {}), document.get("laplace", False)
-        if not isinstance(settings, dict) or not isinstance(laplace, bool):
-            raise DtreeError('"settings" must be an object, and "laplace" true or false')
-        costs = _costs(document, "costs", len(schema.classes), len(schema.classes))
-        attribute_costs = _costs(document, "attribute_costs", len(schema.attributes))
-        return Model(
-            schema, read_nodes(document.get("nodes"), schema), settings, laplace, costs, attribute_costs
-        )
+        return _model(document)
     except DtreeError as error:
-        raise DtreeError(
-            f"the model is damaged: {str(error).rstrip('.')}. Restore it, or train it again."
-        ) from error
+        problem = str(error).rstrip(".")
+        raise DtreeError(f"the model is damaged: {problem}. Restore it, or train it again.") from error
+
+
+def _model(document: dict[str, Any]) -> Predictor:
+    schema = Schema.from_json(document)
+    settings, laplace = document.get("settings", {}), document.get("laplace", False)
+    if not isinstance(settings, dict) or not isinstance(laplace, bool):
+        raise DtreeError('"settings" must be an object, and "laplace" true or false')
+    costs = _costs(document, "costs", len(schema.classes), len(schema.classes))
+    prices = _costs(document, "attribute_costs", len(schema.attributes))
+    if "rules" in document:
+        return RuleSet(
+            schema, *read_rules(document["rules"], document.get("default"), schema), settings, costs, prices
+        )
+    if "members" not in document:
+        return Model(schema, read_nodes(document.get("nodes"), schema), settings, laplace, costs, prices)
+
+    entries, error = document["members"], document.get("out_of_bag_error")
+    if not (isinstance(entries, list) and entries and (error is None or is_amount(error))):
+        raise DtreeError('"members" must be a list of trees, and "out_of_bag_error" a number or null')
+    members = []
+    for number, entry in enumerate(entries, 1):
+        try:
+            if not (
+                isinstance(entry, dict) and is_amount(entry.get("vote")) and entry["vote"] > 1 / MAX_COUNT
+            ):
+                raise DtreeError('it needs a "vote" above 0')
+            members.append(
+                Model(schema, read_nodes(entry.pop("nodes", None), schema), settings, laplace, costs, prices)
+            )
+        except DtreeError as fault:
+            raise DtreeError(f"member {number}: {fault}") from fault
+    votes = tuple(float(entry["vote"]) for entry in entries)
+    return Ensemble(schema, tuple(members), votes, settings, costs, prices, error)
 
 
 def _costs(document: dict[str, Any], key: str, *shape: int) -> Floats | None:
@@ -90,8 +133,8 @@ def _costs(document: dict[str, Any], key: str, *shape: int) -> Floats | None:
     raise DtreeError(f'"{key}" must hold {" by ".join(map(str, shape))} numbers, none negative')
 
 
-def _list(lines: list[bytes]) -> bytes:
-    return b"[\n    %s\n  ]" % b",\n    ".join(lines)
+def _list(lines: list[bytes], margin: bytes = b"  ") -> bytes:
+    return b"[\n  %s%s\n%s]" % (margin, (b",\n  " + margin).join(lines), margin)
 
 
 def _read(path: Path) -> bytes:

@@ -1,33 +1,30 @@
 """A tree with the schema that gives it meaning, and its answers for rows."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from dtcli import threads
 from dtcli.data.schema import Schema
-from dtcli.data.table import Column, Floats, Ints, Table
+from dtcli.data.table import Floats, Ints, Table
 from dtcli.model import buffers
 from dtcli.model.buffers import view
 from dtcli.model.cells import Cells
 from dtcli.model.kernels.flow import Flow
 from dtcli.model.leaves import Leaves, as_leaves
+from dtcli.model.predictor import Predictor
 from dtcli.model.tree import MEAN, Tree
-
-BLOCK = 1 << 15  # rows routed together: few enough for their cells to stay in the cache
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Model(Predictor):
     schema: Schema
     tree: Tree
-    settings: dict[str, Any] = field(default_factory=dict)  # how it was learnt
+    settings: dict[str, Any] = field(default_factory=dict)
     laplace: bool = False
-    costs: Floats | None = None  # by true class and answer; None where every error costs 1
-    attribute_costs: Floats | None = None  # of finding out each attribute's value
+    costs: Floats | None = None
+    attribute_costs: Floats | None = None
 
     @cached_property
     def _as_leaves(self) -> Leaves:
@@ -59,42 +56,23 @@ class Model:
     def tested_attributes(self) -> list[int]:
         return self._tested
 
-    def probabilities(self, table: Table, rows: Ints | None = None) -> Floats:
-        """By row and class. The table has this model's schema."""
-        return self.blend(self.answers, table, rows)
+    @property
+    def leaves(self) -> int:
+        return self.tree.leaves
 
-    def predict(self, table: Table, rows: Ints | None = None) -> Column:
-        """Each row's class, as a position among the schema's, or its number."""
-        return self.blend(self.answers, table, rows, self.choose)
+    def answer(self, cells: Cells, size: int) -> Floats:
+        return self.mix(self.answers, cells, np.arange(size, dtype=np.int32), size)
 
-    def choose(self, probabilities: Floats) -> Column:
-        """The first of each row's likeliest classes or, with costs, of its cheapest answers."""
-        if self.tree.regression:
-            return probabilities[:, 0]
-        if self.costs is None:
-            return np.asarray(probabilities.argmax(axis=1), np.int32)
-        expected = np.einsum("rc,ca->ra", probabilities, self.costs)
-        return np.asarray(
-            (expected <= expected.min(axis=1, keepdims=True) * (1 + 1e-9)).argmax(axis=1), np.int32
+    def blend(self, answers: Floats, table: Table, rows: Ints | None) -> Floats:
+        """For each row, any `answers` by node, mixed by its share in each leaf."""
+        return self.in_blocks(
+            table, rows, lambda cells, size: self.mix(answers, cells, np.arange(size, dtype=np.int32), size)
         )
 
-    def blend(
-        self,
-        answers: Floats,
-        table: Table,
-        rows: Ints | None,
-        finish: Callable[[Floats], Column] = np.asarray,
-    ) -> Column:
-        """For each row, the `answers` of the leaves that it reaches, by its share in each."""
-        tested, size = self.tested_attributes(), len(table if rows is None else rows)
-
-        def block(start: int) -> Column:
-            chosen = slice(start, start + BLOCK) if rows is None else rows[start : start + BLOCK]
-            cells = Cells.plain(table, tested, chosen)
-            positions = np.arange(min(BLOCK, size - start), dtype=np.int32)
-            blended = np.zeros((len(positions), answers.shape[1]))
-            flow = Flow(self.tree, cells, 0, positions, np.ones(len(positions)), False)
-            buffers.run(flow.blend, view(answers), view(blended))
-            return finish(blended)
-
-        return np.concatenate(threads.each(block, range(0, max(size, 1), BLOCK)))
+    def mix(self, answers: Floats, cells: Cells, rows: Ints, size: int) -> Floats:
+        """The same for these rows of `size`; the others get zeros."""
+        blended = np.zeros((size, answers.shape[1]))
+        buffers.run(
+            Flow(self.tree, cells, 0, rows, np.ones(len(rows)), False).blend, view(answers), view(blended)
+        )
+        return blended

@@ -18,7 +18,7 @@ MAX_COUNT = 1e200
 def read_nodes(nodes: Any, schema: Schema) -> Tree:
     if not isinstance(nodes, list) or not nodes:
         raise DtreeError('"nodes" must be a list with the root first')
-    tests = _TestReader(schema)
+    tests = TestReader(schema)
     links: list[tuple[int, int, int, int, int]] = []
     records: list[float] = []
     for number, node in enumerate(nodes):
@@ -81,11 +81,15 @@ def _counts(nodes: list[dict[str, Any]], schema: Schema) -> Floats:
     return counts
 
 
+def is_amount(value: Any) -> bool:
+    return type(value) in (int, float) and 0 <= value <= MAX_COUNT
+
+
 def _are_numbers(value: Any) -> bool:
     return type(value) is list and {int, float}.issuperset(map(type, value))
 
 
-class _TestReader:
+class TestReader:
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
         self.inputs = {schema.attributes[index].name: index for index in schema.inputs}
@@ -93,14 +97,14 @@ class _TestReader:
 
     def read(self, node: dict[str, Any], records: list[float]) -> int:
         """Append the node's tests to `records`, and return how many branches they have."""
-        first = self._test(node.get("test"))
+        first = self.test(node.get("test"))
         branches = first.branches(self.schema)
         if branches < 2 or first.kind == TestKind.SIDES:
             raise DtreeError("its test needs two branches or more, in their own order")
         records += first.record()
         if not isinstance(surrogates := node.get("surrogates", []), list):
             raise DtreeError('"surrogates" must be a list')
-        for test in map(self._test, surrogates):
+        for test in map(self.test, surrogates):
             if test.kind not in (TestKind.SIDES, TestKind.GROUPS) or test.branches(self.schema) > branches:
                 raise DtreeError("a surrogate must name the branches of the node's test")
             records += test.record()
@@ -111,7 +115,9 @@ class _TestReader:
             branches += missing == branches
         return branches
 
-    def _test(self, test: Any) -> Test:
+    def test(self, test: Any) -> Test:
+        if isinstance(test, dict) and sorted(test) == ["sum", "thresholds"]:
+            return self._oblique(test["sum"], test["thresholds"])
         name = test.get("attribute") if isinstance(test, dict) else None
         if not isinstance(name, str) or name not in self.inputs:
             raise DtreeError('its test must name an input "attribute"')
@@ -130,6 +136,16 @@ class _TestReader:
                 if len(cuts := self._cuts(index, test["thresholds"])) == 1:
                     return Test(TestKind.SIDES, index, (*cuts, *test["branches"]))
         raise DtreeError(f"its test doesn't fit the {attribute.kind} attribute {name!r}")
+
+    def _oblique(self, terms: Any, cuts: Any) -> Test:
+        if not (isinstance(terms, dict) and terms and _are_numbers(cuts) and len(cuts) == 1):
+            raise DtreeError('an oblique test needs a "sum" and one threshold')
+        indexes = [self.inputs.get(name, -1) for name in terms]
+        if not _are_numbers([*terms.values()]) or any(
+            at < 0 or self.schema.attributes[at].kind != "numeric" for at in indexes
+        ):
+            raise DtreeError('a "sum" must give numeric inputs their weights')
+        return Test(TestKind.OBLIQUE, indexes[0], (*cuts, *indexes, *terms.values()))
 
     def _cuts(self, index: int, cuts: Any) -> tuple[float, ...]:
         if self.schema.attributes[index].ordered and isinstance(cuts, list):

@@ -56,14 +56,17 @@ class _TestWriter:
         if self.numeric[int(record[1])]:
             threshold, record[HEADER] = orjson.dumps(record[HEADER]), None
         if (key := tuple(record)) not in self.forms:
-            text = orjson.dumps(_test(Test.parse(record)[0], self.schema))
+            text = orjson.dumps(as_json(Test.parse(record)[0], self.schema))
             self.forms[key] = text.rsplit(b"null", 1) if threshold else [text]
         return threshold.join(self.forms[key])
 
 
-def _test(test: Test, schema: Schema) -> dict[str, Any]:
+def as_json(test: Test, schema: Schema) -> dict[str, Any]:
     attribute = schema.attributes[test.attribute]
     members: dict[str, Any] = {"attribute": attribute.name}
+    if test.kind == TestKind.OBLIQUE:
+        terms = {schema.attributes[index].name: weight for index, weight in test.terms()}
+        return {"sum": terms, "thresholds": test.parameters[:1]}
     if test.kind == TestKind.EQUALS:
         members["equals"] = attribute.values[int(test.parameters[0])]
     elif test.kind == TestKind.GROUPS:

@@ -22,6 +22,7 @@ class TestKind(IntEnum):
     GROUPS = 3  # [rising values, then the branch of each]: no answer for any other value
     SIDES = 4  # [threshold, the branch up to it, the branch above it]: a surrogate
     ALWAYS = 5  # [branch], whatever the row; a branch that the first test doesn't have is for missing values
+    OBLIQUE = 6  # [threshold, attributes, then the weight of each]: their sum, in that order, is cut in two
 
 
 class Test(NamedTuple):
@@ -47,6 +48,17 @@ class Test(NamedTuple):
         for value, branch in zip(self.parameters[:count], self.parameters[count:], strict=True):
             groups[int(branch)].append(int(value))
         return groups
+
+    def terms(self) -> list[tuple[int, float]]:
+        """Of an OBLIQUE test: each attribute, with its weight."""
+        count = len(self.parameters) // 2
+        return list(zip(map(int, self.parameters[1 : count + 1]), self.parameters[count + 1 :], strict=True))
+
+    def attributes(self) -> list[int]:
+        """All that the test reads."""
+        if self.kind == TestKind.OBLIQUE:
+            return [attribute for attribute, _ in self.terms()]
+        return [] if self.kind == TestKind.ALWAYS else [self.attribute]
 
     def branches(self, schema: Schema) -> int:
         """Of a node's first test, not counting a branch for missing values."""

@@ -22,10 +22,10 @@ def judge(tree: Tree, bits: Floats, schema: Schema) -> Verdicts:
     distribution = (classes - 1) / 2 * np.log2(np.maximum(tree.weights / 2, 1))
     distribution += max(classes / 2 * math.log2(math.pi) - math.lgamma(classes / 2) / math.log(2), 0)
     as_leaf = 1 + np.where(tree.weights < EPSILON, 0, bits + distribution)
-    return children_first(tree, as_leaf, EPSILON, 1 + _test_bits(tree, schema))
+    return children_first(tree, as_leaf, EPSILON, 1 + bits_of_tests(tree, schema))
 
 
-def _test_bits(tree: Tree, schema: Schema) -> Floats:
+def bits_of_tests(tree: Tree, schema: Schema) -> Floats:
     inner = np.flatnonzero(tree.branches)
     kinds, attributes, parameters = (tree.records[tree.test_start[inner] + field] for field in range(3))
     values = np.array([len(attribute.values) for attribute in schema.attributes])[attributes.astype(int)]
@@ -33,6 +33,7 @@ def _test_bits(tree: Tree, schema: Schema) -> Floats:
     choices = {
         TestKind.EQUALS: np.log2(np.maximum(values, 1)),
         TestKind.CUTS: parameters * np.log2(gaps),
+        TestKind.OBLIQUE: (parameters + 1) / 4 * np.log2(gaps),
         TestKind.GROUPS: parameters / 2 * np.log2(tree.branches[inner]),
     }
     bits = np.zeros(len(tree))

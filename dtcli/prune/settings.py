@@ -19,6 +19,7 @@ class PruneSettings:
     prune: str = "ebp"  # one of METHODS, or "none"
     confidence: float = 0.25
     raising: bool = True
+    global_pruning: bool = False  # after the method
     prune_folds: int | None = None  # 3 to hold rows out, 10 to choose alpha
     ties: str | None = None  # "cut" for rep, "keep" for penalty
     alpha: float | None = None  # None: the best on rows that the tree hasn't seen

@@ -62,10 +62,24 @@ def conditions(
         edges = [0, *(int(cut) + 1 for cut in test.parameters), len(values)]
         worded = [among(name, values[start:stop]) for start, stop in pairwise(edges)]
     else:
-        cuts = [number(attribute, threshold) for threshold in test.parameters]
+        oblique = test.kind == TestKind.OBLIQUE
+        name = weighted_sum(schema, test) if oblique else name
+        cuts = [
+            number(attribute, threshold)
+            for threshold in (test.parameters[:1] if oblique else test.parameters)
+        ]
         between = [Condition(name, "in", f"({low}, {high}]") for low, high in pairwise(cuts)]
         worded = [Condition(name, "<=", cuts[0]), *between, Condition(name, ">", cuts[-1])]
     return [*worded, Condition(name, "is", "missing")]
+
+
+def weighted_sum(schema: Schema, test: Test) -> str:
+    """height - 0.25*weight"""
+    words = []
+    for index, weight in test.terms():
+        factor = "" if abs(weight) == 1 else repr(float(abs(weight))).removesuffix(".0") + "*"
+        words += ["-" if weight < 0 else "+", factor + schema.attributes[index].name]
+    return ("-" if words[0] == "-" else "") + " ".join(words[1:])
 
 
 def among(name: str, values: Sequence[str]) -> Condition:

@@ -7,26 +7,23 @@ from cython import Py_ssize_t as Index
 from cython import longlong, ulonglong
 
 
-@cython.final
-@cython.cclass
 class JavaRandom:
     """`java.util.Random`, as the Java SE API defines it."""
-
-    state: ulonglong
 
     def __init__(self, seed: int) -> None:
         self.state = (seed ^ 0x5DEECE66D) & 0xFFFFFFFFFFFF
 
-    @cython.cfunc
-    @cython.exceptval(check=False)
+    def mix(self, number: longlong) -> None:
+        """Make all that follows depend on a number, from 0 up."""
+        self.state ^= number
+        self.state ^= self.next_31_bits()
+
     def next_31_bits(self) -> longlong:
         multiplier: ulonglong = 0x5DEECE66D
         mask: ulonglong = 0xFFFFFFFFFFFF
         self.state = (self.state * multiplier + 11) & mask
         return self.state >> 17
 
-    @cython.ccall
-    @cython.exceptval(check=False)
     def below(self, bound: longlong) -> longlong:
         """`nextInt(bound)`."""
         bits = self.next_31_bits()
@@ -35,6 +32,12 @@ class JavaRandom:
         while bits - bits % bound + bound - 1 > 0x7FFFFFFF:
             bits = self.next_31_bits()
         return bits % bound
+
+    def draw(self, counts: cython.double[::1]) -> None:
+        """Count as many draws, with replacement, as there are places."""
+        with cython.nogil:
+            for _ in range(counts.shape[0]):
+                counts[self.below(counts.shape[0])] += 1
 
     def shuffle(self, rows: cython.int[::1]) -> None:
         for j in range(rows.shape[0] - 1, 0, -1):

@@ -22,7 +22,7 @@ class Candidates:
         self.branches = view(np.zeros(len(levels), np.int32))
         self.gains, self.split_infos = map(view, np.zeros((2, len(levels))))
         self.starts, self.stops = map(view, np.zeros((2, len(levels)), np.int64))
-        self.records = view(np.empty(int(levels.sum()) * 2 + (HEADER + 3) * len(levels)))
+        self.records = view(np.empty(int(levels.sum()) * 2 + (HEADER + 3) * len(levels) + 64))
         self.end = 0
 
     def begin(self, kind: Index, attribute: Index) -> None:

@@ -13,8 +13,10 @@ from dtcli.model import tolerance
 from dtcli.model.buffers import view
 
 if cython.compiled:
+    from cython.cimports.dtcli.data.kernels.shuffle import JavaRandom
     from cython.cimports.dtcli.grow.kernels.candidates import Candidates
     from cython.cimports.dtcli.grow.kernels.cuts import CutFinder
+    from cython.cimports.dtcli.grow.kernels.groups import GroupFinder
     from cython.cimports.dtcli.grow.kernels.intervals import IntervalFinder
     from cython.cimports.dtcli.grow.kernels.subsets import SubsetFinder
     from cython.cimports.dtcli.grow.kernels.tally import Tally
@@ -22,8 +24,10 @@ if cython.compiled:
 else:
     from math import pow
 
+    from dtcli.data.kernels.shuffle import JavaRandom
     from dtcli.grow.kernels.candidates import Candidates
     from dtcli.grow.kernels.cuts import CutFinder
+    from dtcli.grow.kernels.groups import GroupFinder
     from dtcli.grow.kernels.intervals import IntervalFinder
     from dtcli.grow.kernels.subsets import SubsetFinder
     from dtcli.grow.kernels.tally import Tally
@@ -37,6 +41,12 @@ class Chooser:
         self.candidates = Candidates(np.minimum(plan.ranking.levels, len(tally.label)))
         self.cuts = CutFinder(tally, self.candidates, plan)
         self.intervals, self.subsets = IntervalFinder(self.cuts), SubsetFinder(tally, self.candidates, plan)
+        self.groups, self.by_groups = (
+            GroupFinder(self.subsets, plan),
+            plan.settings.nominal_splits == "groups",
+        )
+        self.random, self.seed = JavaRandom(0), plan.seed
+        self.drawn, self.draws = view(plan.attributes.copy()), plan.draws
         self.attributes, self.unordered = view(plan.attributes), view(plan.unordered)
         self.averaged, self.costs = view(plan.averaged), view(plan.cost_divisors)
         self.no_gain, self.by_ratio = plan.no_gain, plan.by_ratio
@@ -49,17 +59,25 @@ class Chooser:
         self.scorer.open_node()
         self.tally.count_narrow()
         self.candidates.end = 0
-        for i in range(self.attributes.shape[0]):
-            attribute = self.attributes[i]
-            self.candidates.branches[attribute] = 0
-            if self.unordered[attribute]:
-                self.subsets.propose(attribute)
-            elif self.by_intervals:
-                self.intervals.propose(attribute)
-            else:
-                self.cuts.propose(attribute)
-        self.average = _average_gain(self) if self.by_average else -1.0
-        return _winner(self, max(self.average - SLACK, min_gain - self.scorer.tolerance))
+        _reseed(self)
+        count = self.attributes.shape[0]
+        for i in range(count):
+            self.candidates.branches[self.attributes[i]] = 0
+            self.drawn[i] = self.attributes[i]
+        winner: Index = -1
+        for i in range(count):
+            if self.draws < count:
+                other = i + self.random.below(count - i)
+                self.drawn[i], self.drawn[other] = self.drawn[other], self.drawn[i]
+            _propose(self, self.drawn[i])
+            if (
+                i + 1
+            ) % self.draws == 0 or i + 1 == count:  # a draw with no split in it is followed by another
+                self.average = _average_gain(self) if self.by_average else -1.0
+                winner = _winner(self, max(self.average - SLACK, min_gain - self.scorer.tolerance))
+                if winner >= 0:
+                    break
+        return winner
 
     def score(self, attribute: Index) -> double:
         gain = self.candidates.gains[attribute]
@@ -71,6 +89,32 @@ class Chooser:
         if not self.costed:
             return score
         return (score * score if self.by_tan else pow(2.0, score) - 1) / self.costs[attribute]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _reseed(chooser: Chooser) -> cython.void:
+    """A node's random choices depend on the seed and the node alone, and not on which thread got it when."""
+    size = chooser.tally.stack.size
+    chooser.random.state = chooser.seed
+    chooser.random.mix(chooser.tally.stack.depth)
+    chooser.random.mix(chooser.tally.stack.row[size >> 1])
+    chooser.random.mix(size)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _propose(chooser: Chooser, attribute: Index) -> cython.void:
+    if chooser.unordered[attribute] and chooser.by_groups:
+        chooser.groups.propose(attribute)
+    elif chooser.unordered[attribute]:
+        chooser.subsets.propose(attribute)
+    elif chooser.by_intervals:
+        chooser.intervals.propose(attribute)
+    else:
+        chooser.cuts.propose(attribute)
 
 
 @cython.cfunc

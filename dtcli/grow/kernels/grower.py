@@ -16,6 +16,7 @@ from dtcli.model.tree import Tree
 if cython.compiled:
     from cython.cimports.dtcli.grow.kernels.candidates import Candidates
     from cython.cimports.dtcli.grow.kernels.chooser import Chooser
+    from cython.cimports.dtcli.grow.kernels.oblique import ObliqueFinder
     from cython.cimports.dtcli.grow.kernels.stack import Stack
     from cython.cimports.dtcli.grow.kernels.surrogates import SurrogateFinder
     from cython.cimports.dtcli.grow.kernels.tally import Tally
@@ -24,6 +25,7 @@ if cython.compiled:
 else:
     from dtcli.grow.kernels.candidates import Candidates
     from dtcli.grow.kernels.chooser import Chooser
+    from dtcli.grow.kernels.oblique import ObliqueFinder
     from dtcli.grow.kernels.stack import Stack
     from dtcli.grow.kernels.surrogates import SurrogateFinder
     from dtcli.grow.kernels.tally import Tally
@@ -43,11 +45,13 @@ class Grower(Router):
     tally: Tally
     chooser: Chooser
     surrogates: SurrogateFinder
+    oblique: ObliqueFinder
     loss: Loss
     min_node: double
     min_gain: double
     max_depth: double
     by_surrogates: cython.bint
+    by_planes: cython.bint
     node_count: Index
     record_count: Index
     settled = cython.declare(double, visibility="readonly")  # the weight that has reached a leaf
@@ -61,6 +65,10 @@ class Grower(Router):
         )
         self.node_count, self.record_count, self.settled = 1, 0, 0.0
         self.min_node, self.min_gain, self.max_depth = plan.min_node, plan.settings.min_gain, plan.max_depth
+        self.oblique, self.by_planes = (
+            ObliqueFinder(Router(Tree.leaf(np.zeros(1)), plan.ranking.cells), self.chooser, plan),
+            plan.settings.oblique != "none",
+        )
         self.by_surrogates = plan.settings.missing == "surrogates"
 
     def grow(self, work: Index) -> bool:
@@ -111,20 +119,37 @@ class Grower(Router):
         if not impure or self.min_node - size > EPSILON or self.stack.depth >= self.max_depth:
             return False
         winner = self.chooser.choose(self.least_gain(node))
-        if winner < 0:
-            return False
-        self.test_start[node], self.branches[node] = (
-            self.record_count,
-            self.chooser.candidates.branches[winner],
-        )
-        self.append_test(node, self.chooser.candidates, winner)
-        self.assign(node, self.stack.row, 0, self.stack.size, self.stack.branch)
+        gain = max(self.chooser.candidates.gains[winner] if winner >= 0 else 0.0, self.min_gain)
+        self.test_start[node] = self.record_count
+        if (
+            self.by_planes
+            and self.oblique.propose(gain)
+            and self.apply(node, self.oblique.slot)
+            and self.oblique.beats(gain)
+        ):
+            winner = self.oblique.slot
+        else:
+            self.record_count = self.test_stop[node] = self.test_start[node]
+            self.branches[node] = 0
+            if winner < 0:
+                return False
+            self.apply(node, winner)
         if self.by_surrogates:
             self.append_surrogates(node, winner)
         elif self.tally.scorer.own_branch and self.any_unknown(node):
             self.append_fallback(node, self.branches[node])
             self.branches[node] += 1
         self.add_children(node)
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def apply(self, node: Index, attribute: Index) -> cython.int:
+        """Give the node the attribute's candidate for a test, and each row its branch."""
+        self.branches[node] = self.chooser.candidates.branches[attribute]
+        self.append_test(node, self.chooser.candidates, attribute)
+        self.assign(node, self.stack.row, 0, self.stack.size, self.stack.branch)
         return True
 
     @cython.cfunc

@@ -2,6 +2,7 @@ cimport cython
 
 from dtcli.grow.kernels.candidates cimport Candidates
 from dtcli.grow.kernels.criteria cimport Scorer
+from dtcli.grow.kernels.sorting cimport Sorter
 from dtcli.grow.kernels.tally cimport Tally
 
 @cython.final
@@ -11,8 +12,7 @@ cdef class SubsetFinder:
     cdef Candidates candidates
     cdef double least, no_gain, gain, side
     cdef bint binary, subsets, by_ratio, blocked
-    cdef double[::1] keys
-    cdef int[::1] order
+    cdef Sorter sorter
     cdef unsigned char[::1] inside
 
     cdef void propose(self, Py_ssize_t attribute) noexcept nogil

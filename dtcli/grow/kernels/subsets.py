@@ -14,9 +14,11 @@ from dtcli.model.buffers import view
 
 if cython.compiled:
     from cython.cimports.dtcli.grow.kernels.candidates import Candidates
+    from cython.cimports.dtcli.grow.kernels.sorting import Sorter
     from cython.cimports.dtcli.grow.kernels.tally import Tally
 else:
     from dtcli.grow.kernels.candidates import Candidates
+    from dtcli.grow.kernels.sorting import Sorter
     from dtcli.grow.kernels.tally import Tally
 
 VALUES = cython.declare(Index, records.TestKind.VALUES)
@@ -33,7 +35,7 @@ class SubsetFinder:
         self.least = max(settings.min_leaf - EPSILON, EPSILON)
         self.binary, self.subsets = settings.nominal_splits == "binary", settings.nominal_splits == "subsets"
         self.by_ratio, self.no_gain = plan.by_ratio, plan.no_gain
-        self.keys, self.order = view(np.empty(runs)), view(np.empty(runs, np.int32))
+        self.sorter = Sorter(runs)
         self.inside = view(np.empty(runs, np.uint8))
 
     def propose(self, attribute: Index) -> None:
@@ -155,17 +157,16 @@ def _try_in_order(finder: SubsetFinder, label: Index) -> cython.void:
     runs = finder.tally.items
     for run in range(runs):
         at = finder.tally.vectors[run]
-        finder.keys[run] = finder.scorer.pad[at + 1 + label] / max(finder.scorer.pad[at], 1e-300)
-        finder.order[run] = run
-    _sort(finder, runs)
+        finder.sorter.keys[run] = finder.scorer.pad[at + 1 + label] / max(finder.scorer.pad[at], 1e-300)
+    finder.sorter.sort(runs)
     last: Index = -1
     finder.scorer.clear(finder.scorer.left)
     for i in range(runs - 1):
-        finder.scorer.add(finder.scorer.left, finder.tally.vectors[finder.order[i]])
+        finder.scorer.add(finder.scorer.left, finder.tally.vectors[finder.sorter.order[i]])
         if _takes_over(finder):
             last = i
     for i in range(runs if last >= 0 else 0):
-        finder.inside[finder.order[i]] = i <= last
+        finder.inside[finder.sorter.order[i]] = i <= last
 
 
 @cython.cfunc
@@ -189,22 +190,3 @@ def _try_all(finder: SubsetFinder) -> cython.void:
             best = step ^ step >> 1
     for run in range(runs if best else 0):
         finder.inside[run] = best >> run & 1
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _sort(finder: SubsetFinder, size: Index) -> cython.void:
-    """Shell sort of `order` by `keys`."""
-    stride: Index = 1
-    while 9 * stride < size:
-        stride = 3 * stride + 1
-    while stride:
-        for i in range(stride, size):
-            run: cython.int = finder.order[i]
-            j: Index = i
-            while j >= stride and finder.keys[finder.order[j - stride]] > finder.keys[run]:
-                finder.order[j] = finder.order[j - stride]
-                j -= stride
-            finder.order[j] = run
-        stride //= 3

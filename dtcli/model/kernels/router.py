@@ -18,6 +18,7 @@ EQUALS = cython.declare(Index, records.TestKind.EQUALS)
 CUTS = cython.declare(Index, records.TestKind.CUTS)
 SIDES = cython.declare(Index, records.TestKind.SIDES)
 ALWAYS = cython.declare(Index, records.TestKind.ALWAYS)
+OBLIQUE = cython.declare(Index, records.TestKind.OBLIQUE)
 NUMBERS = cython.declare(Index, IN_NUMBERS)
 NAN = cython.declare(double, float("nan"))
 
@@ -47,18 +48,25 @@ class Router:
     def answer(self, at: Index, row: Index) -> Index:
         """The branch that the record at `at` gives the row, or -1."""
         kind = cython.cast(Index, self.records[at])
-        count = cython.cast(Index, self.records[at + 2])
+        count: Index = cython.cast(Index, self.records[at + 2])
         first = at + HEADER
         if kind == ALWAYS:
             return cython.cast(Index, self.records[first])
-        value = self.cell(cython.cast(Index, self.records[at + 1]), row)
+        value: double = self.cell(cython.cast(Index, self.records[at + 1]), row)
+        if kind == OBLIQUE:
+            value = 0.0
+            for term in range(first + 1, first + 1 + (count >> 1)):
+                value += self.records[term + (count >> 1)] * self.cell(
+                    cython.cast(Index, self.records[term]), row
+                )
+            count = 1
         if value != value:
             return -1
         if kind == VALUES:
             return cython.cast(Index, value)
         if kind == EQUALS:
             return value != self.records[first]
-        if kind == CUTS:
+        if kind in (CUTS, OBLIQUE):
             return _count_below(self, first, count, value)
         if kind == SIDES:
             return cython.cast(Index, self.records[first + 1 + (value > self.records[first])])

@@ -55,10 +55,13 @@ def collect_attributes(
     found: set[int],
 ) -> None:
     header: Index = HEADER
+    oblique: Index = TestKind.OBLIQUE
     always: Index = TestKind.ALWAYS
     for node in range(starts.shape[0]):
         at: Index = starts[node]
         while at < stops[node]:
             if records[at] != always:
                 found.add(cython.cast(Index, records[at + 1]))
+            for term in range(cython.cast(Index, records[at + 2]) >> 1 if records[at] == oblique else 0):
+                found.add(cython.cast(Index, records[at + header + 1 + term]))
             at += header + cython.cast(Index, records[at + 2])

@@ -8,4 +8,5 @@ cdef class Estimator:
     cdef double confidence, z
     cdef const double[::1] typical_costs
 
+    cdef double extra(self, double size, double errors) noexcept nogil
     cdef double leaf(self, const double[:, ::1] counts, Py_ssize_t node) noexcept nogil

@@ -32,15 +32,19 @@ class Estimator:
         self.confidence = max(float(np.float32(confidence)), 1e-45)  # J48 holds it in a float
         self.z = -NormalDist().inv_cdf(self.confidence)
 
+    def extra(self, size: double, errors: double) -> double:
+        """The errors to expect beyond those seen."""
+        if errors >= 1:
+            return _extra_errors(self.z, size, errors)
+        with_none = size * (1 - pow(self.confidence, 1 / size))
+        return with_none + errors * (_extra_errors(self.z, size, 1.0) - with_none)
+
     def leaf(self, counts: cython.const[double][:, ::1], node: Index) -> double:
         label = self.loss.judge(counts, node)
         size, errors = self.loss.size, self.loss.errors
         if size < EPSILON:
             return 0.0
-        extra = _extra_errors(self.z, size, max(errors, 1.0))
-        if errors < 1:
-            with_none = size * (1 - pow(self.confidence, 1 / size))
-            extra = with_none + errors * (extra - with_none)
+        extra = self.extra(size, errors)
         if self.loss.costed:  # errors to come cost what those seen did, counting one typical error among them
             extra *= (self.loss.cost + self.typical_costs[label]) / (errors + 1)
         return self.loss.cost + extra

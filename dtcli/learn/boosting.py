@@ -1,0 +1,57 @@
+"""Boosting: each tree is grown on weights that stress the rows that the trees before it got wrong.
+
+As in C5.0 (Kuhn and Johnson, 2013), weight moves to the wrong rows by addition, so that noise can't take over
+as it does under AdaBoost's multiplying, and the trees vote with their probabilities. The more rounds there
+are, the smaller the steps and the fewer the attributes that each node draws.
+"""
+
+import math
+from dataclasses import asdict, replace
+
+import numpy as np
+
+from dtcli import feedback
+from dtcli.data import sampling
+from dtcli.data.table import Flags, Floats
+from dtcli.learn.settings import Settings
+from dtcli.learn.trees import Start, TreeLearner
+from dtcli.model.ensemble import Ensemble
+from dtcli.model.model import Model
+
+FULL_STRIDE_ROUNDS = 10
+
+
+def boost(learner: TreeLearner, settings: Settings, start: Start) -> Ensemble:
+    table, rows = learner.table, learner.table.labelled(np.sort(start.rows))
+    actual, own, weights = table.target[rows], table.weights[rows], table.weights.copy()
+    chance = 1 - 1 / max(np.count_nonzero(np.bincount(actual, own)), 2)
+    stride = min(FULL_STRIDE_ROUNDS / settings.members, 1.0)
+    inputs = len(table.schema.inputs) - len(start.left_out)
+    draws = settings.attributes_per_node or math.ceil(max(math.sqrt(inputs), inputs * stride / 2, 1))
+    members: list[Model] = []
+    with feedback.stage("Boosting", settings.members) as progress:
+        for seed in sampling.seeds(settings.seed, settings.members):
+            round_ = replace(settings, seed=seed, attributes_per_node=draws)
+            member = learner.tree(
+                round_, replace(learner.start(round_, start.rows, weights), left_out=start.left_out)
+            )
+            wrong = member.predict(table, rows) != actual
+            if np.average(wrong, weights=weights[rows]) < chance:
+                members.append(member)
+                weights[rows] = _stressed(weights[rows], own, wrong, stride / 4)
+            else:  # no better than guessing: it has no vote, and the next tree starts afresh
+                weights[rows] = own
+            progress.done += 1
+    members = members or [member]
+    return Ensemble(
+        table.schema, tuple(members), (1.0,) * len(members), asdict(settings), None, member.attribute_costs
+    )
+
+
+def _stressed(weights: Floats, own: Floats, wrong: Flags, step: float) -> Floats:
+    """Move a `step` of the right rows' lead to the wrong ones, in equal parts. A perfect round moves none."""
+    right, wrong_own = weights[~wrong].sum(), own[wrong].sum()
+    moved = step * (right - weights[wrong].sum())
+    if moved <= 0 or not wrong_own:
+        return weights
+    return np.asarray(np.where(wrong, weights + own * (moved / wrong_own), weights * (1 - moved / right)))

@@ -1,0 +1,52 @@
+"""Finding the attributes that a tree does better without."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dtcli import threads
+from dtcli.data import sampling
+from dtcli.data.table import MISSING_CODE, Ints, Table
+from dtcli.learn.settings import Settings
+from dtcli.learn.trees import Start, TreeLearner
+from dtcli.model.model import Model
+
+LEAST_ROWS = 20
+
+
+def useless_attributes(learner: TreeLearner, settings: Settings, start: Start) -> tuple[int, ...]:
+    """A tree grows on each half of the rows, and is tested on the other with each attribute hidden in turn.
+
+    Those that help neither tree go, unless trees grown without them do worse.
+    """
+    table, rows = learner.table, start.growing.rows[start.growing.weights > 0]
+    if len(rows) < LEAST_ROWS:
+        return ()
+    halves = list(sampling.folds(table, 2, settings.seed, rows))
+
+    def tree(half: sampling.Fold, left_out: tuple[int, ...]) -> Model:
+        return learner.tree(settings, replace(learner.start(settings, half.train), left_out=left_out))
+
+    def trial(half: sampling.Fold) -> tuple[float, set[int]]:
+        model, unseen = tree(half, ()), np.sort(half.test)
+        loss = _loss(model, table, unseen)
+        return loss, {a for a in model.tested_attributes() if _loss(model, _hiding(table, a), unseen) > loss}
+
+    losses, helpful = zip(*threads.each(trial, halves), strict=True)
+    useless = tuple(sorted({*table.schema.inputs}.difference(*helpful)))
+    if not useless or len(useless) == len(table.schema.inputs):
+        return ()
+    without = threads.each(lambda half: _loss(tree(half, useless), table, half.test), halves)
+    return useless if sum(without) <= sum(losses) else ()
+
+
+def _loss(model: Model, table: Table, rows: Ints) -> float:
+    predicted, actual = model.predict(table, rows), table.target[rows]
+    losses = (predicted - actual) ** 2 if table.schema.regression else predicted != actual
+    return float((losses * table.weights[rows]).sum())
+
+
+def _hiding(table: Table, attribute: int) -> Table:
+    column = table.columns[attribute]
+    unknown = np.full_like(column, np.nan if column.dtype.kind == "f" else MISSING_CODE)
+    return replace(table, columns=(*table.columns[:attribute], unknown, *table.columns[attribute + 1 :]))

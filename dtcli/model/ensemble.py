@@ -1,0 +1,39 @@
+"""Many trees that vote."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from dtcli.data.schema import Schema
+from dtcli.data.table import Floats
+from dtcli.model.cells import Cells
+from dtcli.model.model import Model
+from dtcli.model.predictor import Predictor
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble(Predictor):
+    """Its answer is the mean of its members' probabilities, or of their numbers, weighted by their votes."""
+
+    schema: Schema
+    members: tuple[Model, ...]
+    votes: tuple[float, ...]  # each above 0
+    settings: dict[str, Any] = field(default_factory=dict)
+    costs: Floats | None = None
+    attribute_costs: Floats | None = None
+    out_of_bag_error: float | None = None  # the error rate, or the root mean squared error
+
+    @property
+    def leaves(self) -> int:
+        return sum(member.leaves for member in self.members)
+
+    def tested_attributes(self) -> list[int]:
+        return sorted({attribute for member in self.members for attribute in member.tested_attributes()})
+
+    def answer(self, cells: Cells, size: int) -> Floats:
+        total, votes = np.zeros((size, self.members[0].answers.shape[1])), 0.0
+        for member, vote in zip(self.members, self.votes, strict=True):
+            total += vote * member.answer(cells, size)
+            votes += vote
+        return total / votes
