@@ -1,10 +1,14 @@
-"""Which attributes matter to a tree."""
+"""Which attributes matter to a model."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from dtcli.data.table import Floats
+from dtcli.model.ensemble import Ensemble
 from dtcli.model.model import Model
+from dtcli.model.predictor import Predictor
+from dtcli.model.rules import RuleSet
 
 
 class Importance(NamedTuple):
@@ -14,28 +18,58 @@ class Importance(NamedTuple):
     tests: int
 
 
-def importances(model: Model) -> list[Importance]:
-    """Every input, the greatest gain first. Surrogates don't count."""
-    tree, inputs = model.tree, model.schema.inputs
-    impurity = model.errors
+def importances(model: Predictor) -> list[Importance]:
+    """Every input, the greatest gain first. An ensemble averages its members by their votes."""
+    if isinstance(model, Ensemble):
+        each = np.array([_of_tree(member) for member in model.members])
+        gains, rows, _ = np.average(each, axis=0, weights=model.votes)
+        tests = each[:, 2].sum(axis=0)
+    elif isinstance(model, RuleSet):
+        gains, rows, tests = _of_rules(model)
+    else:
+        assert isinstance(model, Model)
+        gains, rows, tests = _of_tree(model)
+    gains = gains / (gains.sum() or 1)
+    found = [
+        Importance(model.schema.attributes[at].name, float(gains[at]), float(rows[at]), int(tests[at]))
+        for at in model.schema.inputs
+    ]
+    return sorted(found, key=lambda importance: -importance.gain)
+
+
+def _of_tree(model: Model) -> Floats:
+    """Gains, rows and tests, by attribute. Surrogates don't count, and an oblique test's gain is shared."""
+    tree, impurity = model.tree, model.errors
     if not tree.regression:
         totals = tree.weights[:, np.newaxis]
         shares = np.divide(tree.counts, totals, out=np.ones_like(tree.counts), where=tree.counts > 0)
         impurity = -(tree.counts * np.log2(shares)).sum(axis=1)
     removed = np.maximum(impurity - tree.over_children(impurity), 0)
-    gains, rows, tests = np.zeros((3, len(model.schema.attributes)))
+    gains, rows, tests = figures = np.zeros((3, len(model.schema.attributes)))
     waiting: list[tuple[int, frozenset[int]]] = [(0, frozenset())]
     while waiting:
         node, above = waiting.pop()
         if children := tree.children(node):
-            at = tree.tests(node)[0].attribute
-            gains[at] += removed[node]
-            tests[at] += 1
-            if at not in above:
-                rows[at] += tree.weights[node] / tree.weights[0]
-                above |= {at}
+            tested = tree.tests(node)[0].attributes()
+            for at in tested:
+                gains[at] += removed[node] / len(tested)
+                tests[at] += 1
+                if at not in above:
+                    rows[at] += tree.weights[node] / tree.weights[0]
+                    above |= {at}
             waiting += [(child, above) for child in children]
     gains /= gains.sum() or 1
-    names = [attribute.name for attribute in model.schema.attributes]
-    found = [Importance(names[at], float(gains[at]), float(rows[at]), int(tests[at])) for at in inputs]
-    return sorted(found, key=lambda importance: -importance.gain)
+    return figures
+
+
+def _of_rules(model: RuleSet) -> Floats:
+    """Rules overlap and keep no class counts, so each shares the rows it gets right among its attributes."""
+    gains, rows, tests = figures = np.zeros((3, len(model.schema.attributes)))
+    for rule in model.rules:
+        tested = [at for test, _ in rule.premises for at in test.attributes()]
+        np.add.at(tests, tested, 1)
+        for at in (distinct := set(tested)):
+            gains[at] += (rule.rows - rule.errors) / len(distinct)
+            rows[at] += rule.rows
+    rows /= sum(rule.rows for rule in model.rules) or 1
+    return figures
