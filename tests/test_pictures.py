@@ -36,6 +36,8 @@ SETTINGS = {
     "fill": Settings.preset(missing="fill"),
     "costs": Settings.preset(costs=(("v0:v1", 4.0),)),
     "surrogates": Settings.preset("cart", alpha=0.002),
+    "many groups": Settings.preset("c50", prune="none"),
+    "oblique": Settings.preset("oc1", prune="none"),
     "regression": Settings.preset("cart", alpha=0.002),
 }
 # Every text and box of the picture that overlaps another, or sticks out of its box or of the picture
@@ -141,6 +143,7 @@ def test_a_picture_is_valid_whatever_the_encoding_of_the_output(dtree, datasets)
 def test_nothing_in_a_picture_overlaps_or_is_clipped(visit):
     models = [sample("weather.arff"), sample("watermelon.csv", "id3"), sample("credit-g.arff"), hostile()]
     models += [cuts([0]), *(learnt(kind, 3)[0] for kind in ("groups", "intervals", "regression"))]
+    models.append(sample("iris.arff", "oc1"))
 
     for model in models:
         for depth in None, 1:

@@ -5,18 +5,19 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dtcli.data.schema import Attribute
+from dtcli.data.schema import Attribute, Schema
 from dtcli.model.model import Model
-from dtcli.model.records import TestKind
+from dtcli.model.predictor import Predictor
+from dtcli.model.records import Test, TestKind
 from dtcli.render.program import ranges
 from dtcli.render.text import amount, percent, printable
-from dtcli.render.words import among, exact_threshold
+from dtcli.render.words import among, exact_threshold, weighted_sum
 
 MOST_SUMMARISED = 40  # leaves
 
 
 class Limits(NamedTuple):
-    """What a path has left of one attribute's values."""
+    """What a path has left of the values of one attribute, or of one weighted sum."""
 
     low: float = -math.inf
     high: float = math.inf
@@ -26,15 +27,15 @@ class Limits(NamedTuple):
 
 def if_then_lines(model: Model) -> Iterator[str]:
     tree, schema = model.tree, model.schema
-    waiting: list[tuple[int, dict[int, Limits]]] = [(0, {})]
+    waiting: list[tuple[int, dict[int | Attribute, Limits]]] = [(0, {})]
     while waiting:
         node, path = waiting.pop()
         if children := tree.children(node):
-            at = tree.tests(node)[0].attribute
+            at = _subject(schema, tree.tests(node)[0])
             narrowed = zip(children, _narrowed(model, node, path.get(at, Limits())), strict=False)
             waiting += reversed([(child, path | {at: limits}) for child, limits in narrowed])
             continue
-        premise = " AND ".join(_worded(schema.attributes[at], limits) for at, limits in path.items())
+        premise = " AND ".join(_worded(schema, at, limits) for at, limits in path.items())
         weight = tree.weights[node]
         figures = f"covers {amount(weight)}, {percent(weight / tree.weights[0])}"
         answer = f"{model.answers[node, 0]:.6g}" if tree.regression else schema.classes[model.labels[node]]
@@ -44,11 +45,18 @@ def if_then_lines(model: Model) -> Iterator[str]:
         yield f"   ({figures})"
 
 
-def summary(model: Model, mark: str) -> list[str]:
+def summary(model: Predictor, mark: str) -> list[str]:
     """A small tree's rules as comments that start with `mark`, to head its code."""
-    if model.tree.leaves > MOST_SUMMARISED:
+    if not isinstance(model, Model) or model.leaves > MOST_SUMMARISED:
         return []
     return [f"{mark} {line}" for line in if_then_lines(model) if line.startswith("IF")]
+
+
+def _subject(schema: Schema, test: Test) -> int | Attribute:
+    """An attribute's position, or a weighted sum in the guise of an attribute."""
+    if test.kind == TestKind.OBLIQUE:
+        return Attribute(weighted_sum(schema, test), "numeric")
+    return test.attribute
 
 
 def _narrowed(model: Model, node: int, limits: Limits) -> list[Limits]:
@@ -63,13 +71,14 @@ def _narrowed(model: Model, node: int, limits: Limits) -> list[Limits]:
             if branch is not None and (codes := parts[branch].codes) is not None:
                 codes.append(code)
     else:
-        edges = [-math.inf, *test.parameters[: 1 if test.kind == TestKind.SIDES else None], math.inf]
+        edges = [-math.inf, *test.parameters[: len(cuts)], math.inf]
         for low, high, branch in zip(edges, edges[1:], branches, strict=False):
             parts[branch or 0] = Limits(max(low, limits.low), min(high, limits.high))
     return [*parts, Limits(missing=True)]
 
 
-def _worded(attribute: Attribute, limits: Limits) -> str:
+def _worded(schema: Schema, subject: int | Attribute, limits: Limits) -> str:
+    attribute = subject if isinstance(subject, Attribute) else schema.attributes[subject]
     name = attribute.name
     if limits.missing:
         return f"{name} is missing"

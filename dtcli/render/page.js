@@ -9,14 +9,26 @@ const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 
 // Predicting, step for step as dtree does. `row` maps an attribute to a number or to a value's position.
 
-function branchOf([kind, attribute, parameters], row) {
+// An oblique test's parameters are its threshold, its attributes, then the weight of each.
+function attributesOf([kind, attribute, parameters]) {
+  return kind === "OBLIQUE" ? parameters.slice(1, (parameters.length + 1) / 2) : [attribute];
+}
+
+function weightedSum(test, row) {
+  const attributes = attributesOf(test), weights = test[2].slice(1 + attributes.length);
+  return attributes.reduce((sum, at, term) => sum + weights[term] * row[at], 0);
+}
+
+function branchOf(test, row) {
+  const [kind, attribute, parameters] = test;
   if (kind === "ALWAYS") return parameters[0];
-  const value = row[attribute];
+  const value = kind === "OBLIQUE" ? weightedSum(test, row) : row[attribute];
   if (Number.isNaN(value)) return -1;
   switch (kind) {
     case "VALUES": return value;
     case "EQUALS": return Number(value !== parameters[0]);
     case "CUTS": return parameters.filter((cut) => cut < value).length;
+    case "OBLIQUE": return Number(value > parameters[0]);
     case "SIDES": return parameters[value > parameters[0] ? 2 : 1];
     case "GROUPS": {
       const count = parameters.length / 2, place = parameters.indexOf(value);
@@ -167,7 +179,8 @@ function update() {
     if (!Object.values(row).every(Number.isNaN)) lit = reached;
     report(scores);
   }
-  const path = [...lit.keys()], asked = new Set(path.map((at) => nodes[at].tests?.[0][1]));
+  const path = [...lit.keys()], tests = path.flatMap((at) => nodes[at].tests?.slice(0, 1) ?? []);
+  const asked = new Set(tests.flatMap(attributesOf));
   for (const { at, controls, label } of model.fields) {
     controls[0].ariaInvalid = row[at] === null;
     label.classList.toggle("asked", asked.has(at));

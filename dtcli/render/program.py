@@ -1,15 +1,19 @@
-"""What the exports to code share: a tree's routes and answers, and how cells are read."""
+"""What the exports to code share: a model's routes and answers, and how cells are read."""
 
 import math
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from dtcli.data.numbers import PLAIN
 from dtcli.data.schema import Attribute, Schema
 from dtcli.data.spelling import label_key, tidy
-from dtcli.errors import DtreeError
+from dtcli.model.ensemble import Ensemble
 from dtcli.model.model import Model
+from dtcli.model.predictor import Predictor
 from dtcli.model.records import Test, TestKind
+from dtcli.model.rules import UNANSWERED, RuleSet
 from dtcli.model.tolerance import EPSILON
 
 # A date is compared as one number that rises with time: each field of its ISO text, times its worth.
@@ -22,6 +26,7 @@ class Route(NamedTuple):
     attribute: int
     cuts: list[float]
     nodes: list[int | None]  # one more than the cuts; None where the test has no answer
+    terms: list[tuple[int, float]]  # attributes and weights, if their sum is tested instead
 
 
 class Step(NamedTuple):
@@ -33,15 +38,50 @@ class Step(NamedTuple):
     answer: list[float]  # of a leaf
 
 
-def steps(model: Model) -> Iterator[Step]:
-    """The tree from the top down. A row's answer is the sum of its leaves' answers, each times its share."""
+class Program(NamedTuple):
+    """A row's answer from a root is the sum of its leaves' answers, each times its share."""
+
+    title: str
+    steps: list[Step]
+    roots: list[tuple[int, float]]  # each with its vote
+
+
+def program(model: Predictor) -> Program:
+    if isinstance(model, RuleSet):
+        return Program("A rule set", _rule_steps(model), [(0, 1.0)])
+    if isinstance(model, Model):
+        return Program("A decision tree", list(_tree_steps(model, 0)), [(0, 1.0)])
+    assert isinstance(model, Ensemble)
+    whole = Program("An ensemble of trees", [], [])
+    for member, vote in zip(model.members, model.votes, strict=True):
+        whole.roots.append((len(whole.steps), vote))
+        whole.steps.extend(_tree_steps(member, len(whole.steps)))
+    return whole
+
+
+def _rule_steps(model: RuleSet) -> list[Step]:
+    """The root sends the whole row down each rule, a chain of tests that ends in the rule's vote."""
+    blank, failed, classes = 1, 2, range(len(model.schema.classes))
+    root = Step(0, [], [(blank, 1.0)], [])  # so that a row reaches a leaf even if no rule applies
+    steps = [root, Step(blank, [], [], [0.0 for _ in classes]), Step(failed, [], [], [])]
+    for rule in model.rules:
+        root.shares.append((len(steps), 1.0))
+        for test, wanted in rule.premises:
+            onward = len(steps) + 1
+            route = _route(model.schema, test, defaultdict(lambda: failed, {wanted: onward}))
+            steps.append(Step(len(steps), [route], [(onward if wanted == UNANSWERED else failed, 1.0)], []))
+        steps.append(Step(len(steps), [], [], [rule.confidence * (at == rule.label) for at in classes]))
+    return steps
+
+
+def _tree_steps(model: Model, root: int) -> Iterator[Step]:
     tree, order, waiting = model.tree, [], [0]
     while waiting:
         order.append(waiting.pop())
         waiting += reversed(tree.children(order[-1]))
-    numbers = {node: number for number, node in enumerate(order)}
+    numbers = {node: number for number, node in enumerate(order, root)}
     weights = [weight if weight >= EPSILON else 0.0 for weight in tree.weights.tolist()]
-    for number, node in enumerate(order):
+    for node, number in numbers.items():
         if not (children := tree.children(node)):
             yield Step(number, [], [], model.answers[node].tolist())
             continue
@@ -54,10 +94,15 @@ def steps(model: Model) -> Iterator[Step]:
             if test.kind == TestKind.ALWAYS:
                 shares = [(numbers[children[int(test.parameters[0])]], 1.0)]
                 break
-            cuts, branches = ranges(model.schema, test)
-            nodes = [None if branch is None else numbers[children[branch]] for branch in branches]
-            routes.append(Route(test.attribute, cuts, nodes))
+            routes.append(_route(model.schema, test, [numbers[child] for child in children]))
         yield Step(number, routes, [pair for pair in shares if pair[1]], [])
+
+
+def _route(schema: Schema, test: Test, nodes: Mapping[int, int] | list[int]) -> Route:
+    """`nodes` is by branch."""
+    cuts, branches = ranges(schema, test)
+    terms = test.terms() if test.kind == TestKind.OBLIQUE else []
+    return Route(test.attribute, cuts, [None if at is None else nodes[at] for at in branches], terms)
 
 
 def ranges(schema: Schema, test: Test) -> tuple[list[float], list[int | None]]:
@@ -72,8 +117,8 @@ def ranges(schema: Schema, test: Test) -> tuple[list[float], list[int | None]]:
         branch = dict(zip(codes, map(int, groups), strict=True))
         cuts = sorted({*codes, *(code - 1 for code in codes)})
         return cuts, [*map(branch.get, cuts), None]
-    if test.kind not in (TestKind.CUTS, TestKind.SIDES):
-        raise DtreeError(f"A tree with {test.kind.name.lower()} tests can't be exported. Use --format tree.")
+    if test.kind == TestKind.OBLIQUE:
+        return given[:1], [0, 1]
     sides = test.kind == TestKind.SIDES
     cuts = given[:1] if sides else given
     if attribute.kind == "date":
@@ -86,6 +131,12 @@ def _date_number(milliseconds: float) -> float:
     text = moment.isoformat()
     seconds = sum(int(text[start:stop]) * worth for start, stop, worth in DATE_FIELDS) + moment.second
     return seconds * 1000 + moment.microsecond // 1000
+
+
+def gap_numbers(attribute: Attribute) -> list[float]:
+    """Among numbers, a gap such as -999 is known by its value, however it is spelled."""
+    numbers = [float(word) for word in attribute.gaps if PLAIN.fullmatch(word)]
+    return list(filter(math.isfinite, numbers)) if attribute.kind == "numeric" else []
 
 
 def spellings(attribute: Attribute) -> tuple[dict[str, int | None], dict[str, int | None]]:

@@ -3,10 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from dtcli.data.schema import Schema
 from dtcli.data.spelling import GAP_WORDS, PLAIN_GAPS
-from dtcli.model.model import Model
+from dtcli.model.predictor import Predictor
+from dtcli.model.rules import RuleSet
 from dtcli.render.if_then import summary
-from dtcli.render.program import DATE_FIELDS, Route, spellings, steps
+from dtcli.render.program import DATE_FIELDS, Route, gap_numbers, program, spellings
 
 _WALK = '''
 
@@ -28,7 +30,8 @@ def read(row, name):
     if text.lower() in GAPS:
         return None
     if kind == "numeric":
-        return float(cell if isinstance(cell, (int, float)) else text)
+        number = float(cell if isinstance(cell, (int, float)) else text)
+        return None if number in gaps else number
     if text[4:5] != "-" or text[7:8] != "-":
         raise ValueError(f"{name}: write {text!r} as YYYY-MM-DD or YYYY-MM-DD hh:mm:ss")
     seconds = sum(int(text[start:stop] or 0) * worth for start, stop, worth in DATE_FIELDS)
@@ -47,10 +50,21 @@ def label_key(text, any_case):
     return (text[:-1] if text.endswith(".") and text[-2:-1].isalpha() else text).casefold()
 
 
+def weigh(row, terms):
+    """The sum of columns times their weights, or None if any is missing."""
+    total = 0.0
+    for name, weight in terms:
+        value = read(row, name)
+        if value is None:
+            return None
+        total += weight * value
+    return total if total == total else None
+
+
 def follow(row, tests):
     """The node that the first test with an answer picks, or None."""
-    for name, table, rest in tests:
-        value = read(row, name)
+    for subject, table, rest in tests:
+        value = read(row, subject) if isinstance(subject, str) else weigh(row, subject)
         if value is None:
             continue
         if isinstance(table, dict):
@@ -62,9 +76,9 @@ def follow(row, tests):
     return None
 
 
-def blend(row):
+def blend(row, root):
     """The answers of the leaves that the row reaches, each times the row's share in it."""
-    totals, waiting = [0.0] * (len(CLASSES) or 1), [(0, 1.0)]
+    totals, waiting = [0.0] * (len(CLASSES) or 1), [(root, 1.0)]
     while waiting:
         node, weight = waiting.pop()
         if node in LEAVES:
@@ -79,50 +93,72 @@ def blend(row):
     return totals
 
 '''
+_VOTE = """
+def scores(row):
+    totals, votes = [0.0] * (len(CLASSES) or 1), 0.0
+    for root, vote in ROOTS:
+        totals = [total + vote * part for total, part in zip(totals, blend(row, root))]
+        votes += vote
+    return [total / votes for total in totals]
+"""
+_RULES_VOTE = """
+def scores(row):
+    totals, votes = blend(row, 0), 0.0
+    for total in totals:
+        votes += total
+    return [total / votes if votes else float(label == DEFAULT) for label, total in zip(CLASSES, totals)]
+"""
 _MEAN = """
 def predict(row: dict) -> float:
-    return blend(row)[0]"""
+    return scores(row)[0]"""
 _LIKELIEST = """
 def predict(row: dict) -> str:
-    totals = blend(row)
+    totals = scores(row)
     return CLASSES[totals.index(max(totals))]"""
 _CHEAPEST = """
 def predict(row: dict) -> str:
-    totals = blend(row)
+    totals = scores(row)
     bills = [sum(total * cost for total, cost in zip(totals, costs)) for costs in COSTS]
     return next(label for label, bill in zip(CLASSES, bills) if bill <= min(bills) * (1 + 1e-9))"""
 
 
-def python_lines(model: Model) -> Iterator[str]:
+def python_lines(model: Predictor) -> Iterator[str]:
     """In ASCII, so that it survives any encoding."""
-    all_steps = list(steps(model))
-    yield '"""A decision tree from dtree. Call predict({column: value}), with None for a missing value."""\n'
+    schema, (title, steps, roots) = model.schema, program(model)
+    yield f'"""{title} from dtree. Call predict({{column: value}}), with None for a missing value."""\n'
     yield from (line.encode("ascii", "backslashreplace").decode() for line in summary(model, "#"))
-    yield f"CLASSES = {list(model.schema.classes)!a}\n"
+    yield f"CLASSES = {list(schema.classes)!a}"
+    if isinstance(model, RuleSet):
+        yield f"DEFAULT = {schema.classes[model.default]!a}  # where no rule applies\n"
+    else:
+        yield f"ROOTS = {roots}  # each tree's first node, and its vote\n"
     yield "# node: (tests, the (node, share) pairs for a row that no test can place)"
-    yield "# A test is (column, {label: node} or [(upper limit, node)], the node for other values)."
+    yield "# A test is (subject, {label: node} or [(upper limit, node)], the node for other values)."
+    yield "# Its subject is a column, or [(column, weight)] for their sum."
     yield "TESTS = {"
-    for step in all_steps:
+    for step in steps:
         if not step.answer:
-            yield f"    {step.node}: ({[_test(model, route) for route in step.routes]!a}, {step.shares}),"
-    yield "}\n\n# node: the probability of each class, or the mean\nLEAVES = {"
-    yield from (f"    {step.node}: {step.answer}," for step in all_steps if step.answer)
-    yield "}\n\n# column: (kind, words for a gap, labels, labels by their plainest spelling)\nCOLUMNS = {"
-    for attribute in (model.schema.attributes[at] for at in model.tested_attributes()):
-        labels = attribute.values
+            yield f"    {step.node}: ({[_test(schema, route) for route in step.routes]!a}, {step.shares}),"
+    yield "}\n\n# node: what it gives to each class, or the mean\nLEAVES = {"
+    yield from (f"    {step.node}: {step.answer}," for step in steps if step.answer)
+    yield "}\n\n# column: (kind, marks of a gap, labels, labels by their plainest spelling)\nCOLUMNS = {"
+    for attribute in (schema.attributes[at] for at in model.tested_attributes()):
+        labels, gaps = attribute.values, (*attribute.gaps, *gap_numbers(attribute))
         keys = {key: labels[code] for key, code in spellings(attribute)[1].items() if code is not None}
         kind = "label in any case" if attribute.ignore_case else attribute.kind
-        yield f"    {attribute.name!a}: {(kind, attribute.gaps, labels, keys)!a},"
+        yield f"    {attribute.name!a}: {(kind, gaps, labels, keys)!a},"
     yield f"}}\nGAPS = {sorted(GAP_WORDS | PLAIN_GAPS)!a}\nDATE_FIELDS = {DATE_FIELDS}"
     if model.costs is not None:
         yield f"COSTS = {model.costs.T.tolist()}  # by answer and true class"
     yield _WALK
-    yield _MEAN if model.tree.regression else _LIKELIEST if model.costs is None else _CHEAPEST
+    yield _RULES_VOTE if isinstance(model, RuleSet) else _VOTE
+    yield _MEAN if schema.regression else _LIKELIEST if model.costs is None else _CHEAPEST
 
 
-def _test(model: Model, route: Route) -> tuple[str, object, int | None]:
-    attribute, rest = model.schema.attributes[route.attribute], route.nodes[-1]
+def _test(schema: Schema, route: Route) -> tuple[object, object, int | None]:
+    attribute, rest = schema.attributes[route.attribute], route.nodes[-1]
     if attribute.kind != "nominal":
-        return attribute.name, list(zip(route.cuts, route.nodes, strict=False)), rest
+        terms = [(schema.attributes[at].name, float(weight)) for at, weight in route.terms]
+        return terms or attribute.name, list(zip(route.cuts, route.nodes, strict=False)), rest
     nodes = {label: route.nodes[bisect_left(route.cuts, code)] for code, label in enumerate(attribute.values)}
     return attribute.name, {label: node for label, node in nodes.items() if node is not None}, None

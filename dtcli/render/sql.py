@@ -2,91 +2,146 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import accumulate
 
 from dtcli.data.schema import Attribute
 from dtcli.data.spelling import GAP_WORDS, PLAIN_GAPS
 from dtcli.errors import DtreeError
-from dtcli.model.model import Model
+from dtcli.model.ensemble import Ensemble
+from dtcli.model.predictor import Predictor
+from dtcli.model.rules import RuleSet
 from dtcli.render.if_then import summary
-from dtcli.render.program import DATE_FIELDS, Step, spellings, steps
+from dtcli.render.program import DATE_FIELDS, Route, Step, gap_numbers, program, spellings
 from dtcli.render.text import printable
 
 MOST_COLUMNS = 1990  # SQLite allows 2,000 in a table
 MOST_CLASSES = 500  # choosing among them nests as deep, and SQLite stops at 1,000
 
-_QUERY = """),
-walk(id, node, attempt, weight) AS (
-  SELECT id, 0, 0, CAST(1 AS DOUBLE) FROM cells
+NO_ATTRIBUTE = -1  # always missing
+
+_WALK = """),
+walk(id, root, node, attempt, weight, carried) AS (
+  SELECT id, root, root, 0, CAST(1 AS DOUBLE), CAST(0 AS DOUBLE) FROM cells CROSS JOIN roots
   UNION ALL
-  SELECT w.id, e.next_node, e.next_attempt, w.weight * e.share
+  SELECT w.id, w.root, e.next_node, e.next_attempt, w.weight * e.share,
+    CASE WHEN e.role = 'add' THEN {value} ELSE 0 END
   FROM walk w CROSS JOIN cells c CROSS JOIN edges e
-  WHERE c.id = w.id AND e.node = w.node AND e.attempt = w.attempt AND COALESCE(
-    {cell}
-    BETWEEN e.low AND e.high AND {cell} <> e.low, e.low IS NULL AND {cell} IS NULL)
+  WHERE c.id = w.id AND e.node = w.node AND e.attempt = w.attempt AND CASE
+    WHEN e.role = 'add' THEN TRUE
+    WHEN {value} IS NULL THEN e.role = 'gap'
+    WHEN {value} <= e.low THEN FALSE
+    WHEN {value} > e.high THEN FALSE
+    ELSE e.role = 'range' END
 ),
-reached AS MATERIALIZED (
-  SELECT id, weight, leaves.*, ROW_NUMBER() OVER (PARTITION BY id ORDER BY leaves.node) AS turn,
-    COUNT(*) OVER (PARTITION BY id) AS turns
-  FROM walk JOIN leaves ON leaves.node = walk.node
+-- Answers are added one by one: SUM rounds in its own way, which would change ties."""
+_SUM = """{name}_parts AS MATERIALIZED (
+  SELECT {key}, {products},
+    ROW_NUMBER() OVER (PARTITION BY {key} ORDER BY {order}) AS turn,
+    COUNT(*) OVER (PARTITION BY {key}) AS turns
+  FROM {source}
 ),
--- Leaves are added one by one: SUM rounds in its own way, which would change ties.
-totals(id, turn, turns, {columns}) AS (
-  SELECT id, turn, turns, {first} FROM reached WHERE turn = 1
+{name}_sums AS (
+  SELECT * FROM {name}_parts WHERE turn = 1
   UNION ALL
-  SELECT r.id, r.turn, r.turns, {added}
-  FROM totals t JOIN reached r ON r.id = t.id AND r.turn = t.turn + 1
-)
-SELECT {choice} AS prediction
-FROM (SELECT id, {scores} FROM totals WHERE turn = turns) AS scores ORDER BY id;"""
+  SELECT {r_key}, {added}, r.turn, r.turns
+  FROM {name}_sums t JOIN {name}_parts r ON {same} AND r.turn = t.turn + 1
+),
+{name} AS (SELECT * FROM {name}_sums WHERE turn = turns),"""
 
 
-def sql_lines(model: Model) -> Iterator[str]:
+def sql_lines(model: Predictor) -> Iterator[str]:
     schema, tested = model.schema, model.tested_attributes()
     if len(tested) > MOST_COLUMNS or len(schema.classes) > MOST_CLASSES:
         limits = f"{MOST_COLUMNS:,} tested columns and {MOST_CLASSES} classes"
         raise DtreeError(f"SQL can hold {limits}, and this model has more. Use --format python.")
     cells = [f"{_cell(schema.attributes[at])} AS x{at}" for at in tested]
-    columns = [f"p{at}" for at in range(model.answers.shape[1])]
-    choice, all_steps = _choice(model, columns), list(steps(model))
-    yield "-- A decision tree from dtree: a prediction for each row of the table data, in its order."
+    columns = [f"p{at}" for at in range(len(schema.classes) or 1)]
+    choice, (title, steps, roots) = _choice(model, columns), program(model)
+    yield f"-- {title} from dtree: a prediction for each row of the table data, in its order."
     yield from summary(model, "--")
     yield "WITH RECURSIVE cells AS MATERIALIZED ("
     yield ",\n    ".join(["  SELECT ROW_NUMBER() OVER () AS id", *cells]) + "\n  FROM data\n),"
-    yield "-- An edge takes the values above low and up to high; one with no limits takes missing values."
-    yield "edges(node, attempt, x, low, high, next_node, next_attempt, share) AS MATERIALIZED (VALUES"
-    yield from (f"  ({', '.join(map(str, edge))})," for step in all_steps for edge in _edges(step))
-    yield "  (-1, 0, -1, 0e0, 0e0, 0, 0, 0e0)  -- never taken: it gives the columns their types"
+    yield "-- An edge takes a gap or the range above low and up to high, or adds a term to a weighted sum."
+    yield "edges(node, attempt, x, factor, role, low, high, next_node, next_attempt, share)"
+    yield "AS MATERIALIZED (VALUES"
+    yield from (f"  ({', '.join(map(str, edge))})," for step in steps for edge in _edges(step))
+    yield "  (-1, 0, -1, 0e0, 'gap', 0e0, 0e0, 0, 0, 0e0)  -- never taken: it gives the columns their types"
     yield f"),\nleaves(node, {', '.join(columns)}) AS MATERIALIZED (VALUES"
-    yield ",\n".join(f"  ({s.node}, {', '.join(map(_number, s.answer))})" for s in all_steps if s.answer)
-    scores = columns
+    yield ",\n".join(f"  ({s.node}, {', '.join(map(_number, s.answer))})" for s in steps if s.answer)
+    yield "),\nroots(root, vote) AS MATERIALIZED (VALUES"
+    yield ",\n".join(f"  ({root}, {_number(vote)})" for root, vote in roots)
+    whens = "".join(f"WHEN {at} THEN c.x{at} " for at in tested)
+    yield _WALK.format(
+        value=f"w.carried + e.factor * CASE e.x WHEN {NO_ATTRIBUTE} THEN 0e0 + NULL {whens}END"
+    )
+    yield from _scores(model, columns)
+    yield f"SELECT {choice} AS prediction\nFROM scores ORDER BY id;"
+
+
+def _scores(model: Predictor, columns: list[str]) -> Iterator[str]:
+    """From a row's leaves to its probabilities or, with costs, to what each answer would cost."""
+    yield _sum("answers", "walk JOIN leaves USING (node)", ["id", "root"], "node", "weight", columns)
+    source, scores = "answers", columns
+    if isinstance(model, Ensemble):
+        yield _sum("votes", "answers JOIN roots USING (root)", ["id"], "root", "vote", columns)
+        *_, votes = accumulate(model.votes)
+        source, scores = "votes", [f"{p} / ({_number(votes)})" for p in columns]
+    elif isinstance(model, RuleSet):
+        source = f"(SELECT *, NULLIF({' + '.join(columns)}, 0) AS votes FROM answers) AS counted"
+        scores = [f"COALESCE({p} / votes, {at == model.default:d})" for at, p in enumerate(columns)]
     if model.costs is not None:
-        bills = (zip(columns, costs, strict=True) for costs in model.costs.T.tolist())
-        sums = (" + ".join(f"{p} * ({_number(cost)})" for p, cost in bill) for bill in bills)
-        scores = [f"{bill} AS {p}" for bill, p in zip(sums, columns, strict=True)]
-    yield _QUERY.format(
-        cell="CASE e.x WHEN -1 THEN NULL " + "".join(f"WHEN {at} THEN c.x{at} " for at in tested) + "END",
-        columns=", ".join(columns),
-        first=", ".join(f"weight * {p}" for p in columns),
-        added=", ".join(f"t.{p} + r.weight * r.{p}" for p in columns),
-        choice=choice,
-        scores=", ".join(scores),
+        bills = (zip(scores, costs, strict=True) for costs in model.costs.T.tolist())
+        scores = [" + ".join(f"{p} * ({_number(cost)})" for p, cost in bill) for bill in bills]
+    yield f"scores(id, {', '.join(columns)}) AS MATERIALIZED (SELECT id, {', '.join(scores)} FROM {source})"
+
+
+def _sum(name: str, source: str, key: list[str], order: str, factor: str, columns: list[str]) -> str:
+    """Defines `name`: for each `key`, the sums of the `columns` times `factor`, added in `order`."""
+    return _SUM.format(
+        name=name,
+        source=source,
+        order=order,
+        key=", ".join(key),
+        r_key=", ".join(f"r.{part}" for part in key),
+        same=" AND ".join(f"r.{part} = t.{part}" for part in key),
+        products=", ".join(f"{factor} * {p} AS {p}" for p in columns),
+        added=", ".join(f"t.{p} + r.{p}" for p in columns),
     )
 
 
 def _edges(step: Step) -> Iterator[tuple[object, ...]]:
-    for attempt, route in enumerate(step.routes):
-        here = step.node, attempt, route.attribute
-        last = attempt + 1 == len(step.routes)
-        onward = [(node, 0, _number(share)) for node, share in step.shares] if last else []
-        onward = onward or [(step.node, attempt + 1, "1e0")]
-        limits = ["-1e308 * 1.79", *map(_number, route.cuts), "1e308 * 1.79"]
+    """Each term of each route takes an attempt. The limits at both ends are NULL, so no value is lost."""
+    attempt, routes = 0, step.routes or [Route(NO_ATTRIBUTE, [], [], [])]
+    for route in routes:
+        *terms, (attribute, factor) = route.terms or [(route.attribute, 1.0)]
+        for at, weight in terms:
+            yield (
+                step.node,
+                attempt,
+                at,
+                _number(weight),
+                "'add'",
+                "NULL",
+                "NULL",
+                step.node,
+                attempt + 1,
+                "1e0",
+            )
+            attempt += 1
+        here = step.node, attempt, attribute, _number(factor)
+        attempt += 1
+        onward = [(step.node, attempt, "1e0")]
+        if route is routes[-1]:
+            onward = [(node, 0, _number(share)) for node, share in step.shares]
+        limits = ["NULL", *map(_number, route.cuts), "NULL"]
         for low, high, node in zip(limits, limits[1:], route.nodes, strict=False):
-            yield from ((*here, low, high, *to) for to in (onward if node is None else [(node, 0, "1e0")]))
-        yield from ((*here, "NULL", "NULL", *to) for to in onward)
+            ways = onward if node is None else [(node, 0, "1e0")]
+            yield from ((*here, "'range'", low, high, *way) for way in ways)
+        yield from ((*here, "'gap'", "NULL", "NULL", *way) for way in onward)
 
 
-def _choice(model: Model, columns: list[str]) -> str:
-    if model.tree.regression:
+def _choice(model: Predictor, columns: list[str]) -> str:
+    if model.schema.regression:
         return columns[0]
     cases = ["CASE"]
     for at, (column, label) in enumerate(zip(columns, model.schema.classes, strict=True)):
@@ -118,6 +173,8 @@ def _cell(attribute: Attribute) -> str:
     words = {*PLAIN_GAPS, *GAP_WORDS, *map(str.lower, attribute.gaps)}
     gaps = ", ".join(_quoted(word) for word in sorted(words) if word.isascii() or word in attribute.gaps)
     value = f"CAST({column} AS DOUBLE)"
+    for number in gap_numbers(attribute):
+        value = f"NULLIF({value}, {_number(number)})"
     if attribute.kind == "date":
         fields = [(start, stop - start, worth) for start, stop, worth in DATE_FIELDS] + [(17, 6, 1)]
         parts = (
