@@ -134,6 +134,14 @@ def test_show_train_and_prune_print_the_picture_alone(dtree, datasets, form):
     assert "--trace" in dtree("prune", "model.json", data, "--trace", *options, code=2).stderr
 
 
+@pytest.mark.parametrize("form", ["dot", "svg", "html"])
+def test_only_a_single_tree_has_a_picture(dtree, datasets, form):
+    for options, remedy in (["--bag", 3], "--tree K, from 1 to 3"), (["--rules"], "--format rules"):
+        dtree("train", datasets / "weather.arff", "-qo", "model.json", *options)
+
+        assert remedy in dtree("show", "model.json", "--format", form, code=2).stderr
+
+
 def test_a_picture_is_valid_whatever_the_encoding_of_the_output(dtree, datasets):
     printed = dtree("train", datasets / "watermelon.csv", "--format", "svg", charset="gbk").stdout_bytes
 

@@ -7,6 +7,7 @@ from dtcli.errors import SettingsError
 
 if TYPE_CHECKING:
     from dtcli.model.model import Model
+    from dtcli.model.predictor import Predictor
     from dtcli.render.screen import Screen
 
 PICTURE_FORMATS = ["dot", "svg", "html"]
@@ -14,21 +15,46 @@ EXPORT_FORMATS = ["rules", "sql", "python"]
 MODEL_FORMATS = ["tree", "weka", *EXPORT_FORMATS, *PICTURE_FORMATS]
 
 
+def one_tree(model: "Predictor", form: str) -> "Model":
+    """The model, for a format that can show nothing but a single tree."""
+    from dtcli.model.ensemble import Ensemble
+    from dtcli.model.model import Model
+
+    if isinstance(model, Model):
+        return model
+    if isinstance(model, Ensemble):
+        raise SettingsError(
+            f"--format {form} shows one tree, and this model is an ensemble. "
+            f"Choose one with dtree show --tree K, from 1 to {len(model.members)}."
+        )
+    raise SettingsError(
+        f"--format {form} shows a tree, and a rule set is not one: its rules overlap. Use --format rules."
+    )
+
+
 def format_lines(
     model: "Model", form: str, output: "Screen", depth: int | None, fold: bool = False, gaps: bool = False
 ) -> Iterator[str]:
+    from dtcli.model.rules import RuleSet
+
+    if form in EXPORT_FORMATS and depth is not None:
+        raise SettingsError(f"--format {form} prints the whole model. Leave out --depth.")
+    if form == "sql":
+        from dtcli.render.sql import sql_lines
+
+        return sql_lines(model)
+    if form == "python":
+        from dtcli.render.python import python_lines
+
+        return python_lines(model)
+    if form == "rules" and not isinstance(model, RuleSet):  # a rule set's own view is its rules
+        from dtcli.render.if_then import if_then_lines
+
+        return if_then_lines(one_tree(model, form))
     if form in PICTURE_FORMATS:
         from dtcli.render.pictures import picture_lines
 
-        return picture_lines(model, form, depth, output.encoding)
-    if form in EXPORT_FORMATS:
-        from dtcli.render.if_then import if_then_lines
-        from dtcli.render.python import python_lines
-        from dtcli.render.sql import sql_lines
-
-        if depth is not None:
-            raise SettingsError(f"--format {form} prints the whole tree. Leave out --depth.")
-        return {"rules": if_then_lines, "sql": sql_lines, "python": python_lines}[form](model)
+        return picture_lines(one_tree(model, form), form, depth, output.encoding)
     if form == "weka":
         from dtcli.render.weka import weka_lines
 
