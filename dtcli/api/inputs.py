@@ -14,7 +14,7 @@ from dtcli.data.table import Table
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.learn.settings import Settings
 from dtcli.learn.trainer import train
-from dtcli.model.model import Model
+from dtcli.model.predictor import Predictor
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -74,7 +74,7 @@ def table_like(schema: Schema, data: Data, reading: ReadOptions, needed: Collect
 
 def learn_from(
     data: Data, settings: Settings, reading: ReadOptions, validation: "Data | None" = None
-) -> tuple[Model, Table]:
+) -> tuple[Predictor, Table]:
     """The model, and the rows that it was learnt from."""
     table, held_out = training_table(data, reading, settings.takes_numbers), None
     if validation is not None:

@@ -18,11 +18,11 @@ from dtcli.errors import SettingsError
 from dtcli.evaluate.importance import Importance, importances
 from dtcli.evaluate.validation import on_test_rows
 from dtcli.limits import MAX_ROWS
-from dtcli.model import model as core
 from dtcli.model.file import dumps, loads, save_model
+from dtcli.model.kinds import member, noun
+from dtcli.model.predictor import Predictor
 from dtcli.render.formats import MODEL_FORMATS, format_lines
 from dtcli.render.screen import Screen
-from dtcli.render.tree import tree_lines
 
 NOTEBOOK_DEPTH, NOTEBOOK_LEAVES = 4, 60  # a tree with more leaves is drawn only so deep
 
@@ -30,7 +30,7 @@ NOTEBOOK_DEPTH, NOTEBOOK_LEAVES = 4, 60  # a tree with more leaves is drawn only
 class Model:
     """What `train` and `load` return. Keywords for reading, such as `delimiter`, go with any path."""
 
-    def __init__(self, learnt: core.Model, data: "Data | None" = None) -> None:
+    def __init__(self, learnt: Predictor, data: "Data | None" = None) -> None:
         """The labels take their type from `data`, if it is a DataFrame."""
         self._learnt, schema = learnt, learnt.schema
         self._labels = pd.Series(schema.classes)
@@ -70,11 +70,11 @@ class Model:
         needed = [*self._learnt.tested_attributes(), schema.class_index]
         return on_test_rows(self._learnt, table_like(schema, data, _reading(reading), needed)).to_json()
 
-    def export(self, form: str = "tree", depth: int | None = None) -> str:
-        """The text that `dtree show --format` prints."""
+    def export(self, form: str = "tree", depth: int | None = None, tree: int | None = None) -> str:
+        """The text that `dtree show --format` prints. `tree` picks one of an ensemble, counting from 1."""
         if form not in MODEL_FORMATS:
             raise SettingsError(f"There is no format {form!r}. {suggestion(form, MODEL_FORMATS)}")
-        return "\n".join(format_lines(self._learnt, form, Screen(), depth))
+        return "\n".join(format_lines(member(self._learnt, tree), form, Screen(), depth))
 
     def importance(self) -> pd.DataFrame:
         """The table of `dtree show --importance`, by attribute."""
@@ -85,10 +85,12 @@ class Model:
         save_model(self._learnt, Path(path))
 
     def __repr__(self) -> str:
-        return "\n".join(tree_lines(self._learnt, Screen(), fold=True))
+        return "\n".join(format_lines(self._learnt, "tree", Screen(), None, fold=True))
 
-    def _repr_svg_(self) -> str:
-        return self.export("svg", NOTEBOOK_DEPTH if self._learnt.tree.leaves > NOTEBOOK_LEAVES else None)
+    def _repr_svg_(self) -> str | None:
+        if noun(self._learnt) != "tree":
+            return None
+        return self.export("svg", NOTEBOOK_DEPTH if self._learnt.leaves > NOTEBOOK_LEAVES else None)
 
     def __getstate__(self) -> tuple[bytes, Any]:
         return bytes(dumps(self._learnt)), self._labels

@@ -114,9 +114,10 @@ def _rivals(texts: tuple[str, ...]) -> Rivals:
 
 
 def _recipes(rivals: Rivals, pruning: bool, shared: Choices, regression: bool) -> "dict[str, Recipe]":
+    from dtcli.feedback import note
     from dtcli.learn.candidates import default_algorithm, presets, pruning_methods
 
-    if not rivals:
+    if not (chosen := bool(rivals)):
         field, instead = ("prune", "--pruning") if pruning else ("algorithm", "With no --with, compare")
         if any(flag.field == field for flag, _ in shared.given):
             raise SettingsError(
@@ -130,7 +131,10 @@ def _recipes(rivals: Rivals, pruning: bool, shared: Choices, regression: bool) -
             choices = _joined(shared, own, default_algorithm(regression))
             recipes[name] = recipe_of(choices, tune)
         except SettingsError as error:
-            raise SettingsError(f"With {name}: {error}") from error
+            if chosen or not recipes:
+                raise SettingsError(f"With {name}: {error}") from error
+            note(f"{name} is left out: {error}")
+            continue
         idle = [it for it in idle if it not in choices.given]
     if idle:
         raise SettingsError(f"{spelt(idle[0][0])} would change none of these settings. Leave it out.")

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from dtcli.data.table import Table
     from dtcli.evaluate.answers import Predictions
     from dtcli.evaluate.validation import Evaluation
-    from dtcli.model.model import Model
+    from dtcli.model.predictor import Predictor
 
 DEFAULT_FOLDS = 10
 BIAS_REPEATS = 10
@@ -191,12 +191,13 @@ def _test_saved(path: Path, source: Path, reading: "ReadOptions", keep: bool) ->
     from dtcli.data.stream import name_of
     from dtcli.evaluate.validation import on_test_rows
     from dtcli.model.file import load_model
+    from dtcli.model.kinds import noun
 
     refuse_shared_input(path, source)
     with progress():
         model = load_model(path)
         evaluation = on_test_rows(model, _test_rows(model, source, reading), keep=keep)
-    return f"The tree in {name_of(path)}, tested on {name_of(source)}", evaluation
+    return f"The {noun(model)} in {name_of(path)}, tested on {name_of(source)}", evaluation
 
 
 def _train_and_test(
@@ -254,7 +255,7 @@ def _train_and_test(
     return title + ", tuned on the training rows alone" * tune, evaluation
 
 
-def _test_rows(model: "Model", source: Path, reading: "ReadOptions") -> "Table":
+def _test_rows(model: "Predictor", source: Path, reading: "ReadOptions") -> "Table":
     from dtcli.data.read import read_like
 
     return read_like(model.schema, source, reading, [*model.tested_attributes(), model.schema.class_index])

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from dtcli.data.match import Match
     from dtcli.data.options import ReadOptions
     from dtcli.data.table import Table
-    from dtcli.model.model import Model
+    from dtcli.model.predictor import Predictor
 
 FORMATS = ["csv", "tsv", "jsonl", "arff", "table"]
 MOST_PROBABILITIES = 2**22  # held at once
@@ -26,7 +26,7 @@ MOST_REASONS = 2**16
 @click.argument("model_file", type=FILE, metavar="MODEL")
 @click.argument("data", type=FILE, default=STANDARD)
 @click.option("--proba", is_flag=True, help="Add each class's probability, as p_CLASS.")
-@click.option("--why", is_flag=True, help="Add the path that each row took.")
+@click.option("--why", is_flag=True, help="Add each row's path, or its rules or votes.")
 @click.option("--append", is_flag=True, help="Put the input's columns first, as typed.")
 @click.option("--format", "form", type=click.Choice(FORMATS), help="By default as -o's name says, or csv.")
 @click.option("-o", "--output", type=FILE, default=STANDARD, help="Write to this file.")
@@ -57,6 +57,7 @@ def command(
     from dtcli.data.read import open_match
     from dtcli.data.write import Writer, writer_for
     from dtcli.model.file import load_model
+    from dtcli.model.kinds import noun
 
     refuse_shared_input(model_file, data)
     refuse_overwrite(output, model_file, data)
@@ -66,7 +67,8 @@ def command(
     model = load_model(model_file)
     if proba and model.schema.regression:
         raise click.UsageError(
-            f"--proba is for class labels, but this tree predicts a number, {model.schema.target.name!r}."
+            f"--proba is for class labels, but this {noun(model)} predicts a number, "
+            f"{model.schema.target.name!r}."
         )
     with (
         open_match(model.schema, data, reading, model.tested_attributes(), keep_blank=True) as match,
@@ -83,7 +85,7 @@ def command(
 
 
 def _blocks(
-    model: "Model", match: "Match", proba: bool, why: bool, append: bool, with_types: bool
+    model: "Predictor", match: "Match", proba: bool, why: bool, append: bool, with_types: bool
 ) -> "Iterator[list[OutColumn]]":
     from dataclasses import replace
 
@@ -93,17 +95,17 @@ def _blocks(
     echo = Echo(match, with_types)
     most_rows = MOST_PROBABILITIES // max(len(model.schema.classes), 1)
     if why:
-        from dtcli.render.why import Reasons
+        from dtcli.render.votes import reasons_of
 
-        reasons, most_rows = Reasons(model), min(most_rows, MOST_REASONS)
+        reasons, most_rows = reasons_of(model), min(most_rows, MOST_REASONS)
     for batch, table in match.tables(most_rows, one_block=append):
         inputs = echo.columns(batch[0]) if append else []
         taken = [column.name for column in inputs]
-        answers = _answers(model, table, proba) + ([reasons.column(table)] if why else [])
+        answers = _answers(model, table, proba) + ([reasons(table)] if why else [])
         yield inputs + [replace(column, name=unused_name(column.name, taken)) for column in answers]
 
 
-def _answers(model: "Model", table: "Table", proba: bool) -> "list[TextColumn | NumberColumn]":
+def _answers(model: "Predictor", table: "Table", proba: bool) -> "list[TextColumn | NumberColumn]":
     from dtcli.data.columns import NumberColumn, TextColumn
 
     classes = model.schema.classes

@@ -20,7 +20,10 @@ if TYPE_CHECKING:
     from dtcli.model.model import Model
     from dtcli.render.document import Block
 
-_OPTIONS = "confidence raising ties alpha standard_errors risk prune_folds seed entropy_rise penalty collapse"
+_OPTIONS = (
+    "confidence raising ties alpha standard_errors risk prune_folds seed entropy_rise penalty collapse "
+    "global_pruning"
+)
 
 
 @click.command("prune", cls=SectionedCommand)
@@ -77,6 +80,7 @@ def command(
     from dtcli.data.stream import name_of
     from dtcli.learn.repruning import fresh_settings, run_pruning
     from dtcli.model.file import load_model, save_model
+    from dtcli.model.kinds import one_tree
     from dtcli.render.document import document_lines
 
     if method == "rep" and not data:
@@ -89,7 +93,7 @@ def command(
     require_folder(output)
     refuse_overwrite(output, data)
     with progress():
-        full = load_model(model)
+        full = one_tree(load_model(model), "prune", "Train it again with the pruning that you want.")
         method = method or ("ccp" if with_path or full.schema.regression else "ebp")
         settings = learning.settings(fresh_settings(full, method))
         if settings.prune_folds and method != "ccp":

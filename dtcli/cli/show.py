@@ -12,9 +12,12 @@ from dtcli.cli.showing import MODEL_FORMATS, check_gaps, depth_option, format_op
 @format_option(*MODEL_FORMATS, "json")
 @depth_option
 @gaps_option
+@click.option("--tree", type=int, metavar="K", help="Print an ensemble's Kth tree, counting from 1.")
 @click.option("--importance", is_flag=True, help="Print which attributes matter, as a table or JSON.")
-def command(model: Path, form: str, depth: int | None, gaps: bool, importance: bool) -> None:
-    """Print the tree saved in MODEL.
+def command(
+    model: Path, form: str, depth: int | None, gaps: bool, tree: int | None, importance: bool
+) -> None:
+    """Print the tree, rule set or ensemble saved in MODEL.
 
     \b
     Examples:
@@ -22,22 +25,24 @@ def command(model: Path, form: str, depth: int | None, gaps: bool, importance: b
       dtree show credit.json --depth 2
       dtree show weather.json --format sql
       dtree show credit.json --importance
+      dtree show forest.json --tree 3
     """
     from dtcli.model.file import load_model
+    from dtcli.model.kinds import member
 
     check_gaps(gaps, form)
     if not importance:
         if form == "json":
             raise click.UsageError("--format json is for --importance. The model file itself is JSON.")
-        write(model_lines(load_model(model), form, depth, gaps=gaps))
+        write(model_lines(member(load_model(model), tree), form, depth, gaps=gaps))
         return
     if form not in ("tree", "json") or gaps or depth is not None:
-        raise click.UsageError("--importance takes no other option but --format json.")
+        raise click.UsageError("--importance takes no other option but --tree and --format json.")
 
     from dtcli.evaluate.importance import importances
     from dtcli.render.importance import importance_lines
 
-    found = importances(load_model(model))
+    found = importances(member(load_model(model), tree))
     if form == "json":
         write_json({"attributes": [entry._asdict() for entry in found]})
     else:

@@ -11,7 +11,7 @@ from dtcli.render.formats import PICTURE_FORMATS as PICTURE_FORMATS
 from dtcli.render.formats import format_lines
 
 if TYPE_CHECKING:
-    from dtcli.model.model import Model
+    from dtcli.model.predictor import Predictor
 
 depth_option = click.option(
     "--depth", type=click.IntRange(min=0), metavar="N", help="Print N levels of tests, and fold the rest."
@@ -36,7 +36,7 @@ def check_gaps(gaps: bool, form: str) -> None:
 
 
 def model_lines(
-    model: "Model", form: str, depth: int | None, fold: bool = False, gaps: bool = False
+    model: "Predictor", form: str, depth: int | None, fold: bool = False, gaps: bool = False
 ) -> Iterator[str]:
     """`model` in one of MODEL_FORMATS. `fold` lets a big tree be cut down for reading."""
     return format_lines(model, form, screen(), depth, fold, gaps)

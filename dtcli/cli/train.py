@@ -35,7 +35,7 @@ from dtcli.cli.showing import (
 if TYPE_CHECKING:
     from dtcli.data.options import ReadOptions
     from dtcli.data.table import Table
-    from dtcli.model.model import Model
+    from dtcli.model.predictor import Predictor
 
 
 @click.command("train", cls=SectionedCommand)
@@ -72,6 +72,7 @@ def command(
       dtree train weather.arff
       dtree train loans.csv --class repaid -o loans.json
       dtree train houses.csv --class price --algorithm cart
+      dtree train loans.csv --forest 100 -o forest.json
       dtree train -C 0.25 -M 2 -t weather.arff --format weka
     """
     from dtcli.api.inputs import learn_from
@@ -92,7 +93,7 @@ def command(
         _report(model, table, form, depth, gaps)
 
 
-def _report(model: "Model", table: "Table", form: str, depth: int | None, gaps: bool) -> None:
+def _report(model: "Predictor", table: "Table", form: str, depth: int | None, gaps: bool) -> None:
     from dtcli.evaluate.fitting import Fitting
 
     if form != "json":
@@ -108,6 +109,8 @@ def _report(model: "Model", table: "Table", form: str, depth: int | None, gaps: 
         optional = {
             "classes": schema.classes or None,
             "chosen_alpha": model.settings.get("chosen_alpha"),
+            "left_out": model.settings.get("left_out"),
+            "out_of_bag_error": getattr(model, "out_of_bag_error", None),
             "cost_matrix": model.costs,
         }
         present = {key: value for key, value in optional.items() if value is not None}

@@ -7,7 +7,7 @@ import numpy as np
 
 from dtcli.data.columns import NumberColumn, TextColumn
 from dtcli.data.table import Column, Floats, Ints, Table
-from dtcli.model.model import Model
+from dtcli.model.predictor import Predictor
 
 
 class Answers(NamedTuple):
@@ -18,7 +18,7 @@ class Answers(NamedTuple):
     probabilities: Floats
 
     @staticmethod
-    def of(model: Model, table: Table, rows: Ints | None) -> "Answers":
+    def of(model: Predictor, table: Table, rows: Ints | None) -> "Answers":
         probabilities = model.probabilities(table, rows)
         return Answers(table.all_rows() if rows is None else rows, model.choose(probabilities), probabilities)
 

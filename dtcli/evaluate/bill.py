@@ -1,15 +1,23 @@
-"""What a tree's predictions cost: in wrong answers, and in the values that it asks for."""
+"""What a model's predictions cost: in wrong answers, and in the values that it asks for."""
+
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from dtcli.data.table import Floats, Ints, Table
+from dtcli.data.table import Flags, Floats, Ints, Table
 from dtcli.evaluate.confusion import Confusion
+from dtcli.model.cells import Cells
+from dtcli.model.ensemble import Ensemble
 from dtcli.model.model import Model
+from dtcli.model.predictor import Predictor
+from dtcli.model.rules import Matcher, RuleSet
+from dtcli.model.tree import Tree
 
 Bill = dict[str, float]  # sums over rows, by weight; only of the costs that the model has
+Asked = Callable[[Cells, int], Floats]  # by row and tested attribute: how much of it is needed, from 0 to 1
 
 
-def error_bill(model: Model, confusion: Confusion, training_counts: Floats) -> Bill:
+def error_bill(model: Predictor, confusion: Confusion, training_counts: Floats) -> Bill:
     """The baseline always gives the answer that is cheapest on the training rows."""
     if model.costs is None:
         return {}
@@ -20,21 +28,63 @@ def error_bill(model: Model, confusion: Confusion, training_counts: Floats) -> B
     }
 
 
-def attribute_bill(model: Model, table: Table, rows: Ints) -> Bill:
+def attribute_bill(model: Predictor, table: Table, rows: Ints) -> Bill:
+    """A row pays once for each attribute, however many tests, trees or rules ask for it."""
     if model.attribute_costs is None:
         return {}
-    prices = model.blend(_path_prices(model, model.attribute_costs)[:, np.newaxis], table, rows)
-    return {"attribute_cost": float((prices[:, 0] * table.weights[rows]).sum())}
+    tested = model.tested_attributes()
+    if isinstance(model, RuleSet):
+        asked = _asked_by_rules(model, tested)
+    else:
+        assert isinstance(model, Model | Ensemble)
+        asked = _asked_by_trees(model.members if isinstance(model, Ensemble) else [model], tested)
+    costs = model.attribute_costs[tested]
+    prices = model.in_blocks(table, rows, lambda cells, size: (asked(cells, size) * costs).sum(axis=1))
+    return {"attribute_cost": float((prices * table.weights[rows]).sum())}
 
 
 def per_row(bills: list[Bill], weight: float) -> Bill:
     return {key: sum(bill[key] for bill in bills) / weight for key in bills[0]}
 
 
-def _path_prices(model: Model, costs: Floats) -> Floats:
-    """For each node, the cost of the attributes tested above it, each paid once."""
-    tree, prices = model.tree, np.zeros(len(model.tree))
-    asked = np.append(-1, tree.records[tree.test_start[tree.parents[1:]] + 1]).astype(int)
-    for attribute in np.unique(asked[1:]):
-        prices += costs[attribute] * (tree.along_paths((asked == attribute).astype(float)) > 0)
-    return prices
+def _asked_by_trees(trees: Sequence[Model], tested: list[int]) -> Asked:
+    """A row that is shared among branches asks for their attributes by its shares."""
+
+    def asked(cells: Cells, size: int) -> Floats:
+        spared, rows = np.ones((size, len(tested))), np.arange(size, dtype=np.int32)
+        for model, above in zip(trees, paths, strict=True):
+            spared *= 1 - model.mix(above.astype(float), cells, rows, size)
+        return 1 - spared
+
+    paths = [_tested_above(model.tree, tested) for model in trees]
+    return asked
+
+
+def _tested_above(tree: Tree, tested: list[int]) -> Flags:
+    """By node and attribute."""
+    above = np.zeros((len(tree), len(tested)), bool)
+    for node in sorted(np.flatnonzero(tree.branches).tolist(), key=tree.depths.__getitem__):
+        children = tree.children(node)
+        above[children] = above[node]
+        above[children.start : children.stop, np.searchsorted(tested, tree.tests(node)[0].attributes())] = (
+            True
+        )
+    return above
+
+
+def _asked_by_rules(model: RuleSet, tested: list[int]) -> Asked:
+    """Every rule is read as far as its first condition that fails."""
+    steps = [(rule, at) for rule in model.rules for at in range(len(rule.premises))]
+    matcher = Matcher([rule._replace(premises=rule.premises[:at]) for rule, at in steps])
+
+    def asked(cells: Cells, size: int) -> Floats:
+        found, reaching = (
+            np.zeros((size, len(tested))),
+            matcher.covered(cells, np.arange(size, dtype=np.int32)),
+        )
+        for (rule, at), rows in zip(steps, reaching, strict=True):
+            for attribute in rule.premises[at][0].attributes():
+                found[rows, tested.index(attribute)] = 1
+        return found
+
+    return asked

@@ -18,8 +18,8 @@ from dtcli.grow.impurity import Impurity
 from dtcli.grow.scores import impurities
 from dtcli.learn.pruning import Pruner
 from dtcli.learn.settings import Settings
-from dtcli.learn.trainer import Trainer
-from dtcli.model.model import Model
+from dtcli.learn.trainer import Trainer, require_one_tree
+from dtcli.model.predictor import Predictor
 
 SHARES = 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0  # of each fold's training rows
 TREE_SIZES = 30
@@ -67,12 +67,13 @@ def complexity_curve(table: Table, settings: Settings, folds: int) -> tuple[Erro
 
     Also the one point that the settings' own pruning gives.
     """
+    require_one_tree(vars(settings), "plot complexity", "Leave it out, or try plot learning.")
     trainer = Trainer(table)
-    most = trainer.grow(settings, trainer.start(settings)).leaves
+    most = trainer.grow(settings, trainer.winnowed(settings)).leaves
     limits = np.append(np.unique(np.geomspace(1, most, TREE_SIZES).round()), np.inf)
 
     def measure(fold: sampling.Fold) -> list[Floats]:
-        start = trainer.start(settings, fold.train)
+        start = trainer.winnowed(settings, fold.train)
         grown = trainer.grow(settings, start)
         pruned = trainer.finish(grown, settings, start)
         links = Pruner(table.schema, settings, start.stakes).links(grown)
@@ -88,11 +89,11 @@ def complexity_curve(table: Table, settings: Settings, folds: int) -> tuple[Erro
     return _distinct(points[:-1]), _distinct(points[-1:])
 
 
-def _point(size: int, model: Model, table: Table, fold: sampling.Fold) -> Floats:
+def _point(size: int, model: Predictor, table: Table, fold: sampling.Fold) -> Floats:
     return np.array([size, *_loss(model, table, fold.train), *_loss(model, table, fold.test)])
 
 
-def _loss(model: Model, table: Table, rows: Ints) -> tuple[float, float]:
+def _loss(model: Predictor, table: Table, rows: Ints) -> tuple[float, float]:
     """Summed over the rows, and their weight."""
     rows = counted_rows(table, np.sort(rows))
     predicted, actual, weights = model.predict(table, rows), table.target[rows], table.weights[rows]

@@ -1,4 +1,4 @@
-"""How a tree does on the rows that it was trained on."""
+"""How a model does on the rows that it was trained on."""
 
 from typing import Any, NamedTuple
 
@@ -6,8 +6,9 @@ from dtcli.data.table import Table
 from dtcli.evaluate.bill import Bill, attribute_bill, error_bill, per_row
 from dtcli.evaluate.confusion import Confusion
 from dtcli.evaluate.residuals import Residuals
-from dtcli.evaluate.score import counted_rows, fit, residuals, training_totals
-from dtcli.model.model import Model
+from dtcli.evaluate.score import counted_rows, fit, residuals
+from dtcli.learn.trainer import training_totals
+from dtcli.model.predictor import Predictor
 
 
 class Fitting(NamedTuple):
@@ -15,9 +16,9 @@ class Fitting(NamedTuple):
     bill: Bill  # per row
 
     @staticmethod
-    def of(model: Model, table: Table) -> "Fitting":
+    def of(model: Predictor, table: Table) -> "Fitting":
         totals, bill = training_totals(table, None), attribute_bill(model, table, counted_rows(table, None))
-        result = residuals(model, table, None, totals) if model.tree.regression else fit(model, table)
+        result = residuals(model, table, None, totals) if model.schema.regression else fit(model, table)
         if isinstance(result, Confusion):
             bill = error_bill(model, result, totals) | bill
         return Fitting(result, per_row([bill], result.total))

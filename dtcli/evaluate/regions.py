@@ -1,6 +1,6 @@
 """What a tree answers over the plane of two attributes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,7 +12,11 @@ from dtcli.errors import DtreeError
 from dtcli.evaluate.score import counted_rows
 from dtcli.learn.settings import Settings
 from dtcli.learn.trainer import train
+from dtcli.model.ensemble import Ensemble
 from dtcli.model.model import Model
+from dtcli.model.predictor import Predictor
+from dtcli.model.records import Test
+from dtcli.model.rules import RuleSet
 
 STEPS = 300
 OVERHANG = 0.04  # of a numeric attribute's range, so that no row lies on the frame
@@ -26,7 +30,7 @@ class Side(NamedTuple):
 
 
 class Regions(NamedTuple):
-    model: Model
+    model: Predictor
     x: Side
     y: Side
     answers: Column  # by y and x
@@ -61,16 +65,25 @@ def regions(table: Table, settings: Settings, names: Sequence[str] = ()) -> Regi
 
 
 def _most_tested(table: Table, settings: Settings) -> list[int]:
-    """By the weight of the rows that meet their tests in the tree of all attributes."""
+    """By the weight of the rows that meet their tests in the model of all attributes."""
     inputs = table.schema.inputs
     if len(inputs) < 2:
         raise DtreeError(
             f"A boundary needs two attributes that a tree may test, but the data has {len(inputs)}."
         )
-    tree, met = train(table, settings).tree, np.zeros(len(table.columns))
-    for node in np.flatnonzero(tree.branches).tolist():
-        met[tree.tests(node)[0].attribute] += tree.weights[node]
+    met = np.zeros(len(table.columns))
+    for test, weight in _tests(train(table, settings)):
+        met[test.attributes()] += weight
     return sorted(sorted(inputs, key=lambda at: -met[at])[:2])
+
+
+def _tests(model: Predictor) -> Iterator[tuple[Test, float]]:
+    if isinstance(model, RuleSet):
+        yield from ((test, rule.rows) for rule in model.rules for test, _ in rule.premises)
+        return
+    assert isinstance(model, Model | Ensemble)
+    for tree in (it.tree for it in (model.members if isinstance(model, Ensemble) else [model])):
+        yield from ((tree.tests(at)[0], tree.weights[at]) for at in np.flatnonzero(tree.branches).tolist())
 
 
 def _side(attribute: Attribute, seen: Column) -> Side:

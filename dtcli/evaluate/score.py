@@ -14,7 +14,7 @@ from dtcli.evaluate.confusion import Confusion, ratio
 from dtcli.evaluate.ranking import Ranking
 from dtcli.evaluate.residuals import Residuals
 from dtcli.evaluate.tally import Tally
-from dtcli.model.model import Model
+from dtcli.model.predictor import Predictor
 from dtcli.model.tree import MEAN
 
 BLOCK_CELLS = 1 << 21  # probabilities held at once by a thread
@@ -145,7 +145,7 @@ class Score:
         }
 
 
-def score(model: Model, table: Table, rows: Ints | None, training_counts: Floats) -> Score:
+def score(model: Predictor, table: Table, rows: Ints | None, training_counts: Floats) -> Score:
     """Test `model` on `rows`. `training_counts` is the weight of each class in its training rows."""
     prior = (training_counts + 1) / (training_counts + 1).sum()
 
@@ -160,26 +160,17 @@ def score(model: Model, table: Table, rows: Ints | None, training_counts: Floats
     return Score.pooled(threads.each(score_block, blocks))
 
 
-def fit(model: Model, table: Table) -> Confusion:
+def fit(model: Predictor, table: Table) -> Confusion:
     """The confusion matrix alone, which is less work than a score."""
     rows, predicted = counted_rows(table, None), model.predict(table)
     return Confusion.of(table.target[rows], predicted[rows], table.weights[rows], len(table.schema.classes))
 
 
-def residuals(model: Model, table: Table, rows: Ints | None, training: Floats) -> Residuals:
+def residuals(model: Predictor, table: Table, rows: Ints | None, training: Floats) -> Residuals:
     """Test a regression tree on `rows`. `training` is the `training_totals` of its training rows."""
     rows = counted_rows(table, rows)
     baseline = np.full(len(rows), training[MEAN])
     return Residuals(table.target[rows], model.predict(table, rows), baseline, table.weights[rows])
-
-
-def training_totals(table: Table, rows: Ints | None) -> Floats:
-    """As at a tree's root: the weight of each class or, of a numeric class, the weight and the mean."""
-    rows = table.labelled(rows)
-    target, weights = table.target[rows], table.weights[rows]
-    if table.schema.regression:
-        return np.array([weights.sum(), target[0] + np.average(target - target[0], weights=weights)])
-    return np.bincount(target, weights, len(table.schema.classes)).astype(np.float64)
 
 
 def counted_rows(table: Table, rows: Ints | None) -> Ints:

@@ -4,10 +4,16 @@ import math
 
 from dtcli.data.table import Table
 from dtcli.evaluate.confusion import ratio
+from dtcli.model.ensemble import Ensemble
 from dtcli.model.model import Model
+from dtcli.model.predictor import Predictor
 
 
-def size(model: Model) -> dict[str, int]:
+def size(model: Predictor) -> dict[str, int]:
+    if isinstance(model, Ensemble):
+        return {"trees": len(model.members), "leaves": model.leaves}
+    if not isinstance(model, Model):
+        return {"rules": model.leaves}
     return {"leaves": model.tree.leaves, "nodes": len(model.tree), "depth": int(model.tree.depths.max())}
 
 

@@ -7,11 +7,11 @@ from dtcli.evaluate.score import counted_rows
 from dtcli.evaluate.validation import Evaluation, finished, fold_trials
 from dtcli.learn.search import FOLDS, Findings, Search
 from dtcli.learn.trainer import Trainer
-from dtcli.model.model import Model
+from dtcli.model.predictor import Predictor
 
 
 class Tuning(NamedTuple):
-    model: Model  # of all the rows, with the chosen settings
+    model: Predictor  # of all the rows, with the chosen settings
     findings: Findings
     evaluation: Evaluation  # of the whole procedure: each fold has a search of its own
 
@@ -19,7 +19,7 @@ class Tuning(NamedTuple):
         findings = self.findings
         return {
             **self.evaluation.to_json(),
-            "leaves": self.model.tree.leaves,
+            "leaves": self.model.leaves,
             "settings": findings.chosen.changes,
             "loss_limit": findings.limit,
             "candidates": [

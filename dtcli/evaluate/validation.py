@@ -15,12 +15,13 @@ from dtcli.errors import DtreeError, SettingsError
 from dtcli.evaluate.answers import Answers, Predictions
 from dtcli.evaluate.bill import Bill, attribute_bill, error_bill, per_row
 from dtcli.evaluate.residuals import Residuals
-from dtcli.evaluate.score import Score, counted_rows, residuals, score, training_totals
+from dtcli.evaluate.score import Score, counted_rows, residuals, score
 from dtcli.feedback import note, stage
 from dtcli.learn import tasks
 from dtcli.learn.search import Recipe, learn
-from dtcli.learn.trainer import Trainer
-from dtcli.model.model import Model
+from dtcli.learn.trainer import Trainer, recorded_totals, training_totals
+from dtcli.model.kinds import noun
+from dtcli.model.predictor import Predictor
 from dtcli.ranges import require_between
 
 Method = Literal["folds", "leave-one-out", "split", "test"]
@@ -28,18 +29,19 @@ Item = TypeVar("Item")
 
 
 class Trial(NamedTuple):
-    """One tree, tested."""
+    """One model, tested."""
 
     score: Score | Residuals
-    leaves: int
+    leaves: int  # of all its trees, or its rules
+    kind: str
     bill: Bill
-    costs: Floats | None  # the tree's matrix
+    costs: Floats | None  # the model's matrix
     answers: Answers | None  # only if they were to be kept
     seconds: float  # of processor time, to learn it
 
     @staticmethod
     def of(
-        model: Model,
+        model: Predictor,
         table: Table,
         rows: Ints | None,
         training: Floats,
@@ -50,7 +52,7 @@ class Trial(NamedTuple):
         bill = error_bill(model, result.confusion, training) if isinstance(result, Score) else {}
         bill |= attribute_bill(model, table, counted_rows(table, rows))
         answers = Answers.of(model, table, rows) if keep else None
-        return Trial(result, model.tree.leaves, bill, model.costs, answers, seconds)
+        return Trial(result, model.leaves, noun(model), bill, model.costs, answers, seconds)
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,10 +167,14 @@ def on_split(
 
 
 def on_test_rows(
-    model: Model, table: Table, training: Table | None = None, *, keep: bool = False
+    model: Predictor, table: Table, training: Table | None = None, *, keep: bool = False
 ) -> Evaluation:
-    """Test a finished model. Without its `training` table, the counts at its root stand in for that."""
-    totals = model.tree.counts[0] if training is None else training_totals(training, None)
+    """Test a finished model. Without its `training` table, the totals that it recorded stand in for that."""
+    totals = recorded_totals(model) if training is None else training_totals(training, None)
+    if totals is None:
+        raise DtreeError(
+            'The model has no "training_totals" for the baseline. Restore it, or train it again.'
+        )
     with stage("Testing"):
         return finished("test", table, [Trial.of(model, table, None, totals, keep)])
 

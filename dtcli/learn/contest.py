@@ -21,7 +21,7 @@ class Charge(NamedTuple):
 
     test: Test  # the best that is allowed
     plain: float
-    cuts: int
+    cuts: int  # 0 for the charge on groups of values
     bits: float
     result: float
 
@@ -76,10 +76,14 @@ class Contest:
     def by_value(self, attribute: int) -> Split:
         return self.counter.split(attribute, Test(TestKind.VALUES, attribute, ()))
 
+    def merged(self, test: Test) -> bool:
+        """Whether the test's groups came of merging values, as C5.0's do."""
+        return test.kind == TestKind.GROUPS and self.plan.settings.nominal_splits == "groups"
+
     def rivals(self, attribute: int, in_full: bool) -> Rivals | None:
         """The two-way splits that the attribute's test was chosen from."""
         test = self.entries[attribute].split.test
-        if test is None or test.kind == TestKind.VALUES:
+        if test is None or test.kind == TestKind.VALUES or self.merged(test):
             return None
         if test.kind == TestKind.CUTS:
             return self.counter.cuts(attribute, test.parameters, in_full)
@@ -142,8 +146,12 @@ class Contest:
         return Entry(attribute, split, False, "mdl_correction" if charged else "no_gain", charge=charge)
 
     def _charge(self, split: Split, result: float) -> Charge | None:
-        if not self.plan.mdl_correction or not split.test or self.plan.nominal[split.test.attribute]:
+        if not self.plan.mdl_correction or not split.test:
             return None
         bits = split.figures["gain"] - result
+        if self.merged(split.test) and len(split.test.parameters) // 2 > len(split.branches):
+            return Charge(split.test, split.figures["gain"], 0, bits, result)
+        if self.plan.nominal[split.test.attribute]:
+            return None
         cuts = round(2 ** (bits * self.counter.size))
         return Charge(split.test, split.figures["gain"], cuts, bits, result) if cuts > 1 else None

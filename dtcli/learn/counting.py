@@ -79,6 +79,8 @@ class Counter:
 
     def split(self, attribute: int, test: Test | None) -> Split:
         cells = self.table.columns[attribute][self.rows]
+        if test and test.kind == TestKind.OBLIQUE:
+            cells = np.asarray(sum(factor * self.table.columns[at][self.rows] for at, factor in test.terms()))
         count = test.branches(self.table.schema) if test else 1
         values = len(self.table.schema.attributes[attribute].values)
         if values and test:
@@ -173,7 +175,12 @@ def _branches(test: Test, cells: Column) -> Column:
         case TestKind.EQUALS:
             return np.asarray(cells != test.parameters[0], int)
         case TestKind.GROUPS:
-            return np.isin(cells, test.groups(2)[1]).astype(int)
+            values, groups = np.array(test.parameters, int).reshape(2, -1)
+            branches = np.zeros(len(cells), int)
+            branches[values] = groups
+            return branches
+        case TestKind.OBLIQUE:
+            return cells > test.parameters[0]
     return (
         cells > test.parameters[0] if len(test.parameters) == 1 else np.searchsorted(test.parameters, cells)
     )

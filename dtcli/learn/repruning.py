@@ -47,7 +47,7 @@ def run_pruning(
         chosen = path.choose(settings.standard_errors)
         alpha = float(path.alphas[chosen])
         pruned = prune_model(model, replace(settings, alpha=alpha), table, passes)
-        pruned = replace(pruned, settings=asdict(settings) | {"chosen_alpha": alpha})
+        pruned = replace(pruned, settings=pruned.settings | asdict(settings) | {"chosen_alpha": alpha})
     crossed = with_path and table is not None and training_rows(model, settings, table) is not None
     weight = 0.0 if table is None else float(table.weights[table.labelled()].sum())
     return Pruning(settings, pruned, passes, alpha, path, chosen, crossed, weight)

@@ -20,6 +20,7 @@ def prune_model(
 ) -> Model:
     """The data is the training rows for `ebp`, validation rows for `rep`, and either for `ccp`."""
     pruner, alpha, saved = _pruner(model, settings, trace), settings.alpha, asdict(settings)
+    saved |= {key: it for key, it in model.settings.items() if key == "left_out"}
     if settings.prune == "rep":
         if table is None:
             raise SettingsError("Reduced-error pruning needs DATA: rows that the tree was not trained on.")
@@ -50,7 +51,7 @@ def alpha_path(model: Model, settings: Settings, table: Table | None) -> Path:
     if training_rows(model, settings, table) is None:
         return links.tested(links.path(), Sample.of(table, model.tested_attributes()), pruner.stakes.costs)
     trainer, settings = Trainer(table), replace(settings, early_stopping=False)
-    return trainer.scored_path(links, settings, trainer.start(settings))
+    return trainer.scored_path(links, settings, trainer.winnowed(settings))
 
 
 def _pruner(model: Model, settings: Settings, trace: list[Pass] | None) -> Pruner:

@@ -14,8 +14,8 @@ from dtcli.errors import DtreeError, SettingsError
 from dtcli.learn import tasks
 from dtcli.learn.candidates import Changes, candidates
 from dtcli.learn.settings import Settings
-from dtcli.learn.trainer import Trainer, train
-from dtcli.model.model import Model
+from dtcli.learn.trainer import Trainer, require_one_tree, train
+from dtcli.model.predictor import Predictor
 from dtcli.model.tolerance import ROUNDING
 from dtcli.prune.settings import PruneSettings
 
@@ -60,6 +60,9 @@ class Search:
     fixed: Changes = field(default_factory=dict)  # the fields of Settings that are not searched
     seed: int = 1
 
+    def __post_init__(self) -> None:
+        require_one_tree(self.fixed, "Tuning", "Leave it out, or try its settings with compare.")
+
     def candidates(self, schema: Schema) -> list[Changes]:
         """Those that suit the data."""
         fixed = self.fixed | ({} if self.seed == Settings.seed else {"seed": self.seed})
@@ -103,12 +106,12 @@ class Search:
 Recipe = Settings | Search
 
 
-def learn(trainer: Trainer, recipe: Recipe, rows: Ints | None = None) -> Model:
+def learn(trainer: Trainer, recipe: Recipe, rows: Ints | None = None) -> Predictor:
     settings = recipe.run(trainer, rows).chosen.settings if isinstance(recipe, Search) else recipe
     return trainer.train(settings, rows)
 
 
-def learn_once(table: Table, recipe: Recipe, validation: Table | None = None) -> Model:
+def learn_once(table: Table, recipe: Recipe, validation: Table | None = None) -> Predictor:
     if isinstance(recipe, Search):
         return learn(Trainer(table, validation), recipe)
     return train(table, recipe, validation)
@@ -121,23 +124,25 @@ def try_on_fold(trainer: Trainer, candidates: Sequence[Settings], fold: sampling
         families.setdefault(_growth(settings), []).append(at)
     table, rows, sums = trainer.table, np.sort(fold.test), np.zeros((len(candidates), 3))
     for family in families.values():
-        start = trainer.start(candidates[family[0]], fold.train)
+        start = trainer.winnowed(candidates[family[0]], fold.train)
         grown = trainer.grow(candidates[family[0]], start)
         for at in family:
             model = trainer.finish(grown, candidates[at], start)
             losses = _losses(model, table, rows)
             weighted = losses * table.weights[rows]
-            sums[at] = weighted.sum(), (weighted * losses).sum(), model.tree.leaves
+            sums[at] = weighted.sum(), (weighted * losses).sum(), model.leaves
     return sums
 
 
 def _growth(settings: Settings) -> tuple[Any, ...]:
     """Equal for settings that prune the same grown tree."""
+    if settings.winnow:  # what is left out depends on the pruning
+        return (settings,)
     growing = (value for name, value in vars(settings).items() if name not in _AFTER_GROWING)
     return *growing, settings.holds_out and (settings.prune_folds or True)
 
 
-def _losses(model: Model, table: Table, rows: Ints) -> Floats:
+def _losses(model: Predictor, table: Table, rows: Ints) -> Floats:
     actual, predicted = table.target[rows], model.predict(table, rows)
     if table.schema.regression:
         return np.asarray((predicted - actual) ** 2)

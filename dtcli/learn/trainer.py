@@ -1,11 +1,20 @@
 """From a table to a model of the kind that the settings ask for."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
-from dtcli.data.table import Ints, Table
+import numpy as np
+
+from dtcli.data.table import Floats, Ints, Table
+from dtcli.errors import SettingsError
 from dtcli.learn.settings import Settings
-from dtcli.learn.trees import TreeLearner
+from dtcli.learn.trees import Start, TreeLearner
+from dtcli.model.ensemble import Ensemble
+from dtcli.model.model import Model
 from dtcli.model.predictor import Predictor
+from dtcli.model.rules import RuleSet
 
 
 def train(table: Table, settings: Settings, validation: Table | None = None) -> Predictor:
@@ -13,13 +22,34 @@ def train(table: Table, settings: Settings, validation: Table | None = None) -> 
     return Trainer(table, validation, once=not regrows).train(settings)
 
 
+def require_one_tree(settings: Mapping[str, Any], user: str, remedy: str) -> None:
+    for name in "bag", "forest", "boost", "rules":
+        if settings.get(name):
+            kind = "a rule set" if name == "rules" else "an ensemble"
+            raise SettingsError(f"{user} is for one tree, but --{name} makes {kind}. {remedy}")
+
+
 class Trainer(TreeLearner):
     def train(self, settings: Settings, rows: Ints | None = None) -> Predictor:
-        start = self.start(settings, rows)
+        """Its settings also record what winnowing left out, and the totals that a tree keeps at its root."""
+        start = self.winnowed(settings, rows)
+        model, found = self._of_kind(settings, start), dict[str, Any]()
         if settings.winnow:
-            from dtcli.learn.winnowing import useless_attributes
+            found["left_out"] = [self.table.schema.attributes[at].name for at in start.left_out]
+        if not isinstance(model, Model):
+            found["training_totals"] = training_totals(self.table, start.rows).tolist()
+        return replace(model, settings=model.settings | found)
 
-            start = replace(start, left_out=useless_attributes(self, settings, start))
+    def winnowed(self, settings: Settings, rows: Ints | None = None) -> Start:
+        """The start, without any attributes that `settings.winnow` drops."""
+        start = self.start(settings, rows)
+        if not settings.winnow:
+            return start
+        from dtcli.learn.winnowing import useless_attributes
+
+        return replace(start, left_out=useless_attributes(self, settings, start))
+
+    def _of_kind(self, settings: Settings, start: Start) -> Model | Ensemble | RuleSet:
         if settings.boost:
             from dtcli.learn.boosting import boost
 
@@ -34,3 +64,23 @@ class Trainer(TreeLearner):
 
             return rules_of(tree, start.growing)
         return tree
+
+
+def training_totals(table: Table, rows: Ints | None) -> Floats:
+    """As at a tree's root: the weight of each class or, of a numeric class, the weight and the mean."""
+    rows = table.labelled(rows)
+    target, weights = table.target[rows], table.weights[rows]
+    if table.schema.regression:
+        return np.array([weights.sum(), target[0] + np.average(target - target[0], weights=weights)])
+    return np.bincount(target, weights, len(table.schema.classes)).astype(np.float64)
+
+
+def recorded_totals(model: Predictor) -> Floats | None:
+    """The `training_totals` of the rows that a model learnt from, unless its file has lost them."""
+    if isinstance(model, Model):
+        return np.asarray(model.tree.counts[0])
+    with suppress(TypeError, ValueError):
+        totals = np.array(model.settings.get("training_totals"), float)
+        if totals.shape == (len(model.schema.classes) or 2,):
+            return totals
+    return None

@@ -8,14 +8,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from dtcli.data.table import Flags, Floats, Ints, Table
-from dtcli.errors import DtreeError
+from dtcli.errors import DtreeError, SettingsError
 from dtcli.grow.growth import grow
 from dtcli.grow.plan import Plan
 from dtcli.learn.contest import Contest, Plans
-from dtcli.learn.counting import Counter
+from dtcli.learn.counting import Counter, Split
 from dtcli.learn.place import Turn
 from dtcli.learn.settings import Settings
-from dtcli.learn.trainer import Trainer
+from dtcli.learn.trainer import Trainer, require_one_tree
 from dtcli.model.kernels.flow import Flow
 from dtcli.model.leaves import as_leaves
 from dtcli.model.records import Test, TestKind
@@ -58,6 +58,13 @@ class Working:
         return Contest(self.plans, self.counter) if self.counter.size >= EPSILON else None
 
     @cached_property
+    def oblique(self) -> Split | None:
+        """The node's test, if that is on a weighted sum: it then beat the contest's winner."""
+        if self.tests and self.tests[0].kind == TestKind.OBLIQUE:
+            return self.counter.split(self.tests[0].attribute, self.tests[0])
+        return None
+
+    @cached_property
     def stop(self) -> Stop | None:
         """Why the node is a leaf, if it is one."""
         counter, plan = self.counter, self.plans.strict
@@ -77,6 +84,13 @@ class Explainer:
 
     def __init__(self, table: Table, settings: Settings, validation: Table | None, depth: int | None) -> None:
         """No node will be asked for below `depth` tests."""
+        require_one_tree(vars(settings), "explain", "Leave it out. predict --why explains its answers.")
+        if settings.winnow or settings.attributes_per_node:
+            option = "--winnow" if settings.winnow else "--attributes-per-node"
+            raise SettingsError(
+                f"explain sets every attribute against the others, but {option} withholds some. Leave it "
+                "out, and name any that should not compete with --ignore."
+            )
         trainer = Trainer(table, validation)
         self.settings, self.start = settings, trainer.start(settings)
         self.table, rows = self.start.ranking.table, len(self.start.rows)  # with any gaps filled in

@@ -16,6 +16,10 @@ from dtcli.evaluate.curves import Errors, impurity_curves, thresholds
 from dtcli.evaluate.regions import Regions, Side
 from dtcli.evaluate.score import Score
 from dtcli.feedback import note
+from dtcli.learn.trainer import recorded_totals
+from dtcli.model.kinds import noun
+from dtcli.model.model import Model
+from dtcli.model.tree import Tree
 from dtcli.render.cards import key, legible
 from dtcli.render.palette import COLOURS, SCALE, class_colours, commonest, mixed
 from dtcli.render.text import counted, decimal
@@ -159,12 +163,12 @@ def boundary_chart(regions: Regions, source: str) -> Chart:
     random = np.random.default_rng(0)
     rows = np.sort(random.permutation(len(actual))[:MOST_DOTS])
     if len(rows) < len(actual):
-        note(f"The dots are a random {len(rows):,} of the {len(actual):,} rows. The tree learnt from all.")
+        note(f"The dots are a random {len(rows):,} of the {len(actual):,} rows. The model learnt from all.")
     across, up = (
         side.seen[rows] + random.uniform(-0.3, 0.3, len(rows)) * (side.attribute.kind == "nominal")
         for side in (x, y)
     )
-    legend, owners, groups = _bands(regions) if model.tree.regression else _classes(regions)
+    legend, owners, groups = _bands(regions) if model.schema.regression else _classes(regions)
     series = [
         Series(name, colour, across[groups[rows] == at], up[groups[rows] == at], "dots")
         for at, (name, colour) in enumerate(legend)
@@ -172,7 +176,7 @@ def boundary_chart(regions: Regions, source: str) -> Chart:
     panel = Panel(_axis(x), _axis(y), series, Ground(x.edges, y.edges, owners))
     grid = np.meshgrid(x.middles, y.middles)
     columns = map(_column, (x.attribute, y.attribute, model.schema.target), (*grid, answers))
-    leaves = counted(model.tree.leaves, "leaf", "leaves")
+    leaves = counted(model.leaves, *(["rule"] if noun(model) == "rule set" else ["leaf", "leaves"]))
     return Chart(
         f"Regions of {legible(model.schema.target.name)}, {leaves}: {source}", [panel], list(columns)
     )
@@ -180,9 +184,11 @@ def boundary_chart(regions: Regions, source: str) -> Chart:
 
 def _classes(regions: Regions) -> tuple[list[tuple[str, str]], Column, Column]:
     """A key, and the entry in it of each cell and of each row."""
-    legend = key(regions.model)
+    totals = recorded_totals(regions.model)
+    assert totals is not None
+    legend = key(Model(regions.model.schema, Tree.leaf(totals)))  # the colours that a tree would have
     colours = [colour for _, colour in legend]
-    entries = np.array([colours.index(colour) for colour in class_colours(regions.model.tree.counts[0])])
+    entries = np.array([colours.index(colour) for colour in class_colours(totals)])
     return legend, entries[regions.answers], entries[regions.actual]
 
 

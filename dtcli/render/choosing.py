@@ -25,7 +25,7 @@ def comparison_lines(comparison: Comparison, title: str, screen: Screen) -> Iter
         blocks.append(
             Prose(
                 f"p is from the corrected resampled t-test against the first setting. Another is "
-                f"called better or worse where p < {LEVEL}. Time is for learning one tree.{priced}"
+                f"called better or worse where p < {LEVEL}. Time is for learning one model.{priced}"
             )
         )
     return document_lines(blocks, "text", screen)
@@ -89,7 +89,7 @@ def tuning_lines(
         [name, spell(it.loss), f"{it.leaves:,.1f}", "chosen" if it is chosen else "best" * (it is best)]
         for name, it in zip(names, findings.tried, strict=True)
     ]
-    size = ("Leaves", amount(tuning.model.tree.leaves), "in the chosen tree, learnt from all the rows")
+    size = ("Leaves", amount(tuning.model.leaves), "in the chosen tree, learnt from all the rows")
     blocks: list[Block] = [
         Heading(title, 1),
         Figures(["setting", loss, "leaves", ""], rows, words=[3], marked=[findings.tried.index(chosen)]),

@@ -8,7 +8,7 @@ from dtcli.render.grid import grid
 from dtcli.render.screen import Screen, Span, width_of
 from dtcli.render.text import printable
 
-LEAST_NAMES = 24  # columns for the rows' names, which wrap
+LEAST_NAMES = 20  # columns for the rows' names, which wrap
 _ASCII = str.maketrans({"×": "*", "²": "^2"})
 _MARKUP = re.compile(r"[\\`*\[\]|~$#@]|(?<!\w)_|_(?![^\W_])|<(?=[^\s=\d])|&(?=\S)|^[-+>]|:(?=//)")
 
@@ -99,7 +99,9 @@ def _grid(table: Figures, screen: Screen) -> Iterator[str]:
 def _broken(name: str, screen: Screen) -> Iterator[str]:
     """After commas, or failing that between words or their parts."""
     phrases = re.split("(?<=, )", name)
-    pieces = [[it] if width_of(it) <= screen.width - 2 else re.split("(?<=[ _/-])", it) for it in phrases]
+    pieces = [
+        [it] if width_of(it) <= screen.width - 2 else re.split(r"(?<=[ _/])|(?<=\w-)", it) for it in phrases
+    ]
     return screen.wrap([Span(word) for piece in pieces for word in piece], later=Span("  "))
 
 

@@ -10,7 +10,8 @@ from dtcli.evaluate.fitting import Fitting
 from dtcli.evaluate.residuals import Residuals
 from dtcli.evaluate.score import Score
 from dtcli.evaluate.validation import Evaluation
-from dtcli.model.model import Model
+from dtcli.model.kinds import noun
+from dtcli.model.predictor import Predictor
 from dtcli.render.confusion import DRAWABLE_CLASSES, GLANCEABLE_CLASSES, confusion_lines, matrix_lines
 from dtcli.render.grid import grid
 from dtcli.render.screen import Screen, Span
@@ -32,11 +33,12 @@ COSTS = {
     "baseline_cost": ("  baseline", "always giving the cheapest answer"),
     "attribute_cost": ("Mean attribute cost", "of the values that a prediction asks for"),
 }
+SIZES = {"tree": "Leaves", "ensemble": "Leaves of all the trees", "rule set": "Rules"}
 
 Figure = tuple[str, str, str]  # a name, a number and a remark
 
 
-def fit_lines(fitting: Fitting, model: Model, screen: Screen) -> Iterator[str]:
+def fit_lines(fitting: Fitting, model: Predictor, screen: Screen) -> Iterator[str]:
     fit, classes = fitting.result, model.schema.classes
     heading = screen.paint("Fit on the training rows:", "bold")
     if isinstance(fit, Confusion):
@@ -46,7 +48,7 @@ def fit_lines(fitting: Fitting, model: Model, screen: Screen) -> Iterator[str]:
         yield f"{heading} RMSE {rmse}, MAE {mae}, {screen.signs('R²')} {decimal(fit.figures['r2'], 4)}"
     measure = "accuracy" if classes else "the error"
     yield from screen.paragraph(
-        f"The tree has seen these rows. For {measure} on new ones, use dtree eval.", "dim"
+        f"The {noun(model)} has seen these rows. For {measure} on new ones, use dtree eval.", "dim"
     )
     if isinstance(fit, Confusion) and len(classes) <= GLANCEABLE_CLASSES:
         yield ""
@@ -66,7 +68,7 @@ def evaluation_lines(evaluation: Evaluation, title: str, screen: Screen) -> Iter
         *_bias_and_variance(evaluation),
         *_costs(evaluation.bill),
         (
-            "Leaves",
+            SIZES[evaluation.trials[0].kind],
             amount(evaluation.leaves),
             f"mean over the {_parts(evaluation)}" * (len(evaluation.trials) > 1),
         ),

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from dtcli.errors import SettingsError
 
 if TYPE_CHECKING:
-    from dtcli.model.model import Model
     from dtcli.model.predictor import Predictor
     from dtcli.render.screen import Screen
 
@@ -15,12 +14,12 @@ EXPORT_FORMATS = ["rules", "sql", "python"]
 MODEL_FORMATS = ["tree", "weka", *EXPORT_FORMATS, *PICTURE_FORMATS]
 
 
-def one_tree(model: "Predictor", form: str) -> "Model":
+def one_tree(model: "Predictor", form: str) -> "Predictor":
     """The model, for a format that can show nothing but a single tree."""
     from dtcli.model.ensemble import Ensemble
-    from dtcli.model.model import Model
+    from dtcli.model.predictor import Predictor
 
-    if isinstance(model, Model):
+    if isinstance(model, Predictor):
         return model
     if isinstance(model, Ensemble):
         raise SettingsError(
@@ -33,7 +32,7 @@ def one_tree(model: "Predictor", form: str) -> "Model":
 
 
 def format_lines(
-    model: "Model", form: str, output: "Screen", depth: int | None, fold: bool = False, gaps: bool = False
+    model: "Predictor", form: str, output: "Screen", depth: int | None, fold: bool = False, gaps: bool = False
 ) -> Iterator[str]:
     from dtcli.model.rules import RuleSet
 
@@ -55,11 +54,28 @@ def format_lines(
         from dtcli.render.pictures import picture_lines
 
         return picture_lines(one_tree(model, form), form, depth, output.encoding)
+    return _view_lines(model, form, output, depth, fold, gaps)
+
+
+def _view_lines(
+    model: "Predictor", form: str, output: "Screen", depth: int | None, fold: bool, gaps: bool
+) -> Iterator[str]:
+    from dtcli.model.ensemble import Ensemble
+    from dtcli.model.kinds import one_tree
+    from dtcli.model.model import Model
+
+    remedy = "Pick one with show --tree K." if isinstance(model, Ensemble) else "Leave it out."
     if form == "weka":
         from dtcli.render.weka import weka_lines
 
-        return weka_lines(model, depth, output.text if output.terminal else str)
+        tree = one_tree(model, "--format weka", remedy)
+        return weka_lines(tree, depth, output.text if output.terminal else str)
+    if isinstance(model, Model) or gaps or depth is not None:
+        from dtcli.render.tree import tree_lines
 
-    from dtcli.render.tree import tree_lines
+        tree = one_tree(model, "--show-missing" if gaps else "--depth", remedy)
+        return tree_lines(tree, output, depth, fold, gaps)
 
-    return tree_lines(model, output, depth, fold, gaps)
+    from dtcli.render.voters import voter_lines
+
+    return voter_lines(model, output, fold)

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from dtcli.data.table import Floats
-from dtcli.learn.contest import Entry
-from dtcli.learn.counting import GAINS, Counter
+from dtcli.learn.counting import GAINS, Counter, Split
 from dtcli.render.text import decimal
 
 MOST_TERMS = 8
@@ -61,11 +60,12 @@ def impurity_formulas(counter: Counter, vector: Floats) -> dict[str, list[str]]:
     return {name: [text, spell(values[name])] for name, text in written.items()}
 
 
-def split_equations(counter: Counter, entry: Entry, branches: Floats, criterion: str) -> list[Equation]:
-    """`branches` are those that count: with missing values, only if these have a branch."""
+def split_equations(counter: Counter, split: Split, criterion: str) -> list[Equation]:
+    """Missing values count only if they have a branch."""
+    branches = split.with_unknown if counter.own_branch else split.branches
     spell = spelling(counter)
-    figures, sizes = entry.split.figures, counter.sizes(branches)
-    known, unknown = branches.sum(axis=0), float(counter.sizes(entry.split.unknown))
+    figures, sizes = split.figures, counter.sizes(branches)
+    known, unknown = branches.sum(axis=0), float(counter.sizes(split.unknown))
     partial = unknown > 0 and not counter.own_branch
     equations = []
     for name, impurities in counter.impurities(branches).items():
@@ -84,6 +84,6 @@ def split_equations(counter: Counter, entry: Entry, branches: Floats, criterion:
             )
         if name == "entropy":
             spread = spell(figures["split_info"])
-            equations.append(["split info", _bits(counter.sizes(entry.split.with_unknown)), spread])
+            equations.append(["split info", _bits(counter.sizes(split.with_unknown)), spread])
             equations.append(["ratio", f"{spell(figures['gain'])} / {spread}", spell(figures["ratio"])])
     return equations

@@ -12,7 +12,7 @@ from dtcli.render.document import Block, Figures, Heading, Prose
 from dtcli.render.formulas import figure, weight
 from dtcli.render.pruning import risk_words
 from dtcli.render.text import amount
-from dtcli.render.words import conditions
+from dtcli.render.words import conditions, subject
 
 TITLES = {
     "collapse": "Collapsing",
@@ -23,6 +23,7 @@ TITLES = {
     "mdl": "MDL pruning",
     "entropy": "Merging leaves",
     "penalty": "Pruning with a penalty for each leaf",
+    "global": "Global pruning",
 }
 _HEADERS = {
     "as_leaf": "leaf",
@@ -71,6 +72,12 @@ def _rule(model: Model, pruning: Pruning, method: str) -> str:
                 f"The figures are training {errors} + {settings.penalty:g} for each leaf. {rates} "
                 f"{upwards} is cut if a leaf does better, and a tie {tie} it."
             )
+        case "global":
+            return (
+                f"The figures are training {errors} + a price for each leaf. The price is the highest that "
+                "keeps the whole tree's errors, e, within one standard error, sqrt(e * (rows - e) / rows), "
+                f"of what they were. {upwards} is cut unless it costs less."
+            )
         case "mdl":
             return (
                 f"The figures are the bits that state the nodes and their rows' classes. {upwards} is cut "
@@ -107,7 +114,7 @@ def _steps(model: Model, pruning: Pruning, run: Pass) -> list[dict[str, Any]]:
             errors = {"accuracy_kept": total, "accuracy_cut": total + step.as_leaf - step.as_subtree}
             figures |= {key: 1 - wrong / pruning.data_weight for key, wrong in errors.items()}
         place = {"path": [worded(test)[branch] for test, branch in step.path], "depth": step.depth}
-        test = model.schema.attributes[step.test.attribute].name
+        test = subject(model.schema, step.test)
         steps.append(place | {"test": test, "rows": step.rows, **figures, "verdict": step.verdict})
     return steps
 

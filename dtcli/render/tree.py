@@ -13,7 +13,7 @@ from dtcli.render.gaps import gap_lines
 from dtcli.render.outline import outline
 from dtcli.render.screen import Screen, Span, class_style, width_of
 from dtcli.render.text import amount, counted
-from dtcli.render.words import Condition, quantity
+from dtcli.render.words import Condition, left_out_words, quantity
 
 READABLE_LINES = 100  # a bigger tree is folded, to about FOLDED_LINES
 FOLDED_LINES = 60
@@ -49,6 +49,8 @@ def tree_lines(
     size = f"{counted(tree.leaves, 'leaf', 'leaves')}, {counted(len(tree), 'node')}, depth {deepest:,}"
     alpha = model.settings.get("chosen_alpha")
     yield size + (f"; chosen alpha {alpha:.6g}" if isinstance(alpha, float) else "")
+    for words in left_out_words(model.settings):
+        yield from screen.paragraph(words)
     if breadth or wording.shortened or (depth is not None and depth < deepest):
         or_show = ", or save it with -o for dtree show" if fold else ""
         yield from screen.paragraph(f"Folded. To see it all, use --depth {deepest}{or_show}.", "dim")

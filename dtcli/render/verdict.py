@@ -28,7 +28,7 @@ def branch_names(schema: Schema, test: Test) -> list[str]:
 
 def question(schema: Schema, test: Test, named: bool = True) -> str:
     """A two-way test by its first branch, and any other by its attribute."""
-    if test.kind == TestKind.VALUES or (test.kind == TestKind.CUTS and len(test.parameters) > 1):
+    if test.kind == TestKind.VALUES or test.branches(schema) > 2:
         return schema.attributes[test.attribute].name
     name, relation, value = conditions(schema, test, short_threshold)[0]
     if len(value) > LONGEST_VALUE and relation == "in":
@@ -65,8 +65,9 @@ def obstacle_words(contest: Contest, entry: Entry) -> str | None:
             rule = "--min-leaf" if least == settings.min_leaf else "--least-side"
             return f"no test on it has two branches of at least {counted(least, 'row')} ({rule})"
         case "mdl_correction" if charge:
+            owner = "J48's" if charge.cuts else "the"
             return (
-                f"its best allowed test, {question(schema, charge.test)}, gains nothing after J48's MDL "
+                f"its best allowed test, {question(schema, charge.test)}, gains nothing after {owner} MDL "
                 f"correction: {figure(charge.plain)} - {figure(charge.bits)} = {figure(charge.result)}"
             )
         case "no_gain":
@@ -82,7 +83,8 @@ def verdict(working: Working) -> list[str]:
     """Paragraphs."""
     paragraphs = []
     if working.stop not in ("empty", "pure", "min_node", "max_depth") and working.contest:
-        paragraphs += [*_average(working.contest), *_winner(working, working.contest), *_checks(working)]
+        paragraphs += [*_average(working.contest), *_winner(working, working.contest)]
+        paragraphs += [*_oblique(working), *_checks(working)]
     if working.stop:
         paragraphs.append(f"{_stop(working)}, so this is a leaf{_answer(working)}.")
     return paragraphs
@@ -116,7 +118,7 @@ def _winner(working: Working, contest: Contest) -> Iterator[str]:
         return
     schema, settings, entry = working.counter.table.schema, working.settings, contest.entries[contest.winner]
     assert entry.split.test and entry.merit is not None
-    name, value = measure(working), entry.merit
+    test, name, value = question(schema, entry.split.test), measure(working), entry.merit
     if settings.attribute_costs:
         best = "the highest merit for its cost"
     elif name == "entropy":
@@ -127,20 +129,35 @@ def _winner(working: Working, contest: Contest) -> Iterator[str]:
         best = f"the greatest fall in {name.replace('gini', 'Gini')}"
     else:
         best, value = f"the lowest {name.replace('gini', 'Gini')}", entry.split.figures[name]
-    text = f"{question(schema, entry.split.test)} wins, with {best}: {spell(value)}."
+    if working.oblique:
+        yield f"Of the tests on one attribute, {test} has {best}: {spell(value)}."
+        return
+    text = f"{test} wins, with {best}: {spell(value)}."
     if others := [attribute for attribute in contest.ties if attribute != contest.winner]:
         preferred = schema.attributes[contest.winner].name in settings.prefer
         order = "the first in --prefer" if preferred else "the leftmost column (--prefer changes that)"
         text += f" It ties with {_names(schema, others)}, and a tie goes to {order}."
     if not entry.gain:
         text += " It gains nothing, but tests below it may (--zero-gain)."
-    if working.tests and question(schema, working.tests[0]) != question(schema, entry.split.test):
+    if working.tests and question(schema, working.tests[0]) != test:
         text += f" The tree shows {question(schema, working.tests[0])}: J48 lowers a threshold to a value"
         text += " in the training rows."
-    if surrogates := [test.attribute for test in working.tests[1:] if test.kind != TestKind.ALWAYS]:
+    if surrogates := [it.attribute for it in working.tests[1:] if it.kind != TestKind.ALWAYS]:
         order = "surrogates are tried in the order" if surrogates[1:] else "the surrogate is"
         text += f" Where it is missing, {order} {_names(schema, surrogates)}."
     yield text
+
+
+def _oblique(working: Working) -> Iterator[str]:
+    if working.oblique and (contest := working.contest):
+        test, gain = question(working.counter.table.schema, working.tests[0]), working.oblique.figures["gain"]
+        rival = (contest.entries[contest.winner].gain or 0) if contest.winner >= 0 else 0
+        yield (
+            f"The weighted sum {test} wins: it gains {figure(gain)}, which is above "
+            f"{figure(max(rival, working.settings.min_gain))} even after a charge for the bits that state it."
+        )
+    elif working.settings.oblique != "none" and len(working.plans.strict.numeric) > 1:
+        yield "No weighted sum was found that gains more, after a charge for the bits that state it."
 
 
 def _checks(working: Working) -> Iterator[str]:

@@ -76,6 +76,8 @@ class Reasons:
         forks: list[tuple[int, int]] = []  # those still open, each with its last branch
         previous, chosen = -1, (0, False)
         for node, answered, missing in visits:
+            if answered and self.model.tree.tests(node)[0].kind == TestKind.OBLIQUE:
+                missing = True  # the trail tells only of the sum's first term
             parent = self.parents[node]
             while forks and forks[-1][0] != parent and not self.branches[previous]:
                 forks.pop()

@@ -2,10 +2,10 @@
 
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dtcli.data.schema import Attribute, Schema
 from dtcli.model.records import Test, TestKind
@@ -73,6 +73,12 @@ def conditions(
     return [*worded, Condition(name, "is", "missing")]
 
 
+def subject(schema: Schema, test: Test) -> str:
+    """What a test asks about."""
+    oblique = test.kind == TestKind.OBLIQUE
+    return weighted_sum(schema, test) if oblique else schema.attributes[test.attribute].name
+
+
 def weighted_sum(schema: Schema, test: Test) -> str:
     """height - 0.25*weight"""
     words = []
@@ -80,6 +86,12 @@ def weighted_sum(schema: Schema, test: Test) -> str:
         factor = "" if abs(weight) == 1 else repr(float(abs(weight))).removesuffix(".0") + "*"
         words += ["-" if weight < 0 else "+", factor + schema.attributes[index].name]
     return ("-" if words[0] == "-" else "") + " ".join(words[1:])
+
+
+def left_out_words(settings: Mapping[str, Any]) -> Iterator[str]:
+    """A sentence, if the model was winnowed."""
+    if isinstance(names := settings.get("left_out"), list):
+        yield f"Winnowing left out {', '.join(map(str, names)) or 'no attribute'}."
 
 
 def among(name: str, values: Sequence[str]) -> Condition:

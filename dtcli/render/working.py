@@ -15,6 +15,7 @@ from dtcli.render.document import Block, Figures, Formulas, Heading, Prose
 from dtcli.render.formulas import TITLES, figure, impurity_formulas, spelling, split_equations, weight
 from dtcli.render.text import counted
 from dtcli.render.verdict import branch_names, measure, obstacle_words, question, verdict, way_words
+from dtcli.render.words import weighted_sum
 
 MOST_LINES = 12  # of values; a longer table keeps the largest
 MOST_CLASSES = 4  # whose counts fit beside a threshold
@@ -35,6 +36,8 @@ def working_blocks(working: Working, wanted: Collection[int], brief_leaf: bool =
     if (contest := working.contest) and working.stop != "pure":
         for attribute in wanted or contest.entries:
             yield from _attribute(working, contest, contest.entries[attribute], bool(wanted))
+        if working.oblique:
+            yield from _oblique(working, working.oblique)
         yield Heading("The choice")
         yield from _summary(working, contest)
     yield from map(Prose, verdict(working))
@@ -78,22 +81,33 @@ def _attribute(working: Working, contest: Contest, entry: Entry, in_full: bool) 
             yield from _rivals(working, contest, entry, rivals, in_full)
             if in_full and working.settings.numeric_splits == "intervals":
                 yield from _trials(contest, entry, rivals)
+        elif test and contest.merged(test) and len(test.parameters) // 2 > len(entry.split.branches):
+            yield from _counts(counter, contest.by_value(entry.attribute), in_full)
+            yield Prose(
+                "The two groups of values whose merging loses least are merged, again and again. The best "
+                "split on the way is:"
+            )
         yield from _counts(counter, entry.split, in_full)
-        branches = entry.split.with_unknown if counter.own_branch else entry.split.branches
-        equations = split_equations(counter, entry, branches, working.settings.criterion)
+        equations = split_equations(counter, entry.split, working.settings.criterion)
         yield Formulas([*equations, *_adjustments(working, contest, entry)])
     if not entry.usable:
         yield Prose(f"Not usable: {obstacle_words(contest, entry)}.")
 
 
+def _oblique(working: Working, split: Split) -> Iterator[Block]:
+    yield Heading(weighted_sum(working.counter.table.schema, working.tests[0]))
+    yield from _counts(working.counter, split, False)
+    yield Formulas(split_equations(working.counter, split, working.settings.criterion))
+
+
 def _adjustments(working: Working, contest: Contest, entry: Entry) -> Iterator[list[str]]:
     settings = working.settings
     if charge := entry.charge:
-        yield [
-            "MDL charge",
-            f"log2({charge.cuts} cuts) / {weight(working.counter.size)}",
-            figure(charge.bits),
-        ]
+        bits = f"log2({charge.cuts} cuts)"
+        if not charge.cuts:
+            groups = charge.test.branches(working.counter.table.schema)
+            bits = f"({len(charge.test.parameters) // 2} values - {groups} groups) × log2({groups})"
+        yield ["MDL charge", f"{bits} / {weight(working.counter.size)}", figure(charge.bits)]
         if entry.usable:
             yield ["net gain", f"{figure(charge.plain)} - {figure(charge.bits)}", figure(charge.result)]
         if entry.score is not None and contest.plan.by_ratio:
@@ -225,6 +239,8 @@ def _summary(working: Working, contest: Contest) -> Iterator[Block]:
     for entry in entries:
         split, won = entry.split, entry.attribute == contest.winner
         note = "best" if won else "tie" if entry.attribute in ties else _NOTES.get(entry.obstacle or "", "")
+        if working.oblique and won:
+            note, won = "next", False
         single = split.test and entry.obstacle != "one_value"
         title = (
             question(schema, split.test) if split.test and single else schema.attributes[entry.attribute].name
@@ -241,5 +257,9 @@ def _summary(working: Working, contest: Contest) -> Iterator[Block]:
             line += [spell(entry.merit) if last and entry.merit is not None else ""] * costed
             line.append((note if entry.usable else "not usable") * last)
         rows += lines
+    if working.oblique:
+        figures = [spell(working.oblique.figures[key]) for key in columns]
+        marked.append(len(rows))
+        rows.append([question(schema, working.tests[0]), *figures, *[""] * costed, "best"])
     header = ["test", *columns.values(), *["merit"] * costed, ""]
     yield Figures(header, rows, [len(header) - 1], marked)

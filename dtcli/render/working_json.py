@@ -9,6 +9,7 @@ from dtcli.learn.counting import Counter, Rivals
 from dtcli.learn.working import Working
 from dtcli.model.records import TestKind
 from dtcli.render.verdict import branch_names, obstacle_words, question, verdict, way_words
+from dtcli.render.words import subject
 
 
 def working_json(working: Working, wanted: Collection[int]) -> dict[str, Any]:
@@ -20,7 +21,7 @@ def working_json(working: Working, wanted: Collection[int]) -> dict[str, Any]:
         "criterion": "variance" if schema.regression else working.settings.criterion,
         **_vector(counter, counter.total),
         **{name: float(value) for name, value in counter.impurities(counter.total).items()},
-        "chosen": None if working.stop else names[working.tests[0].attribute],
+        "chosen": None if working.stop else subject(schema, working.tests[0]),
         "test": None if working.stop else question(schema, working.tests[0]),
         "leaf": working.stop,
         "label": None if working.label is None else schema.classes[working.label],
@@ -28,6 +29,9 @@ def working_json(working: Working, wanted: Collection[int]) -> dict[str, Any]:
         "average_gain": contest.average if contest else None,
         "ties": [names[attribute] for attribute in contest.ties] if contest and len(contest.ties) > 1 else [],
     }
+    if split := working.oblique:
+        sides = [_vector(counter, side) for side in split.branches]
+        report["oblique"] = {**split.figures, "branches": sides, "missing": _vector(counter, split.unknown)}
     for rule, check in working.checks.items():
         keys = ("critical", "statistic") if rule == "chi_squared" else ("as_leaf", "as_split")
         report[rule] = dict(zip(keys, check, strict=False))
@@ -67,7 +71,11 @@ def _attribute(contest: Contest, entry: Entry, in_full: bool) -> dict[str, Any]:
         "missing": _vector(counter, split.unknown),
     }
     if charge := entry.charge:
-        report |= {"mdl_cuts": charge.cuts, "mdl_charge": charge.bits, "corrected_gain": charge.result}
+        report |= {
+            "mdl_cuts": charge.cuts or None,
+            "mdl_charge": charge.bits,
+            "corrected_gain": charge.result,
+        }
     if rivals := contest.rivals(entry.attribute, in_full):
         report |= {"candidate_count": rivals.total, "candidates": _rivals(counter, rivals)}
     return report

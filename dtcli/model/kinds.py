@@ -1,0 +1,28 @@
+"""Telling the kinds of model apart, for what suits only one."""
+
+from dtcli.errors import DtreeError
+from dtcli.model.ensemble import Ensemble
+from dtcli.model.model import Model
+from dtcli.model.predictor import Predictor
+
+
+def noun(model: Predictor) -> str:
+    return "tree" if isinstance(model, Model) else "ensemble" if isinstance(model, Ensemble) else "rule set"
+
+
+def one_tree(model: Predictor, user: str, remedy: str) -> Model:
+    if not isinstance(model, Model):
+        kind = "an ensemble" if isinstance(model, Ensemble) else "a rule set"
+        raise DtreeError(f"{user} needs one tree, but this model is {kind}. {remedy}")
+    return model
+
+
+def member(model: Predictor, number: int | None) -> Predictor:
+    """An ensemble's tree, counting from 1; with no number, the model itself."""
+    if number is None:
+        return model
+    if not isinstance(model, Ensemble):
+        raise DtreeError(f"--tree picks from an ensemble, but this model is a {noun(model)}. Leave it out.")
+    if not 1 <= number <= len(model.members):
+        raise DtreeError(f"--tree must be from 1 to {len(model.members)} for this ensemble, not {number}.")
+    return model.members[number - 1]
