@@ -29,6 +29,11 @@ SAME_MODELS = [
     "labor --algorithm id3 --missing branch --chi-squared 0.1 --attribute-cost pension=4",
     "labor --missing fill --class-weight bad=3 --prune entropy",
     "credit-g --algorithm cart --class purpose --max-depth 3 --alpha 0.005",
+    "credit-g --algorithm c50 --max-depth 3",
+    "iris --algorithm oc1",
+    "vote --rules --winnow",
+    "labor --forest 3",
+    "iris --boost 3",
 ]
 
 

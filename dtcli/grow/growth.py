@@ -100,7 +100,7 @@ class _Team:
             self.stage.done += grower.settled - reported
             reported = grower.settled
             if self.unfinished < self.workers and (
-                gift := stack.give_away(least_rows, self.plan.ranking.complete)
+                gift := stack.give_away(least_rows, self.plan.never_shares)
             ):
                 self.submit(gift[1], part, gift[0])
         part.tree = grower.tree()

@@ -25,6 +25,7 @@ class Plan:
         self.mdl_correction = settings.mdl_correction and self.measure == Impurity.ENTROPY  # it is in bits
         self.tolerance = EPSILON if settings.tolerances else ROUNDING
         self.no_gain = -1.0 if settings.zero_gain else 0.0  # what a split has to beat
+        self.never_shares = ranking.complete and settings.oblique == "none"  # a sum can overflow to NaN
         self.min_node = max(2 * settings.min_leaf, settings.min_node)
         self.max_depth = np.inf if settings.max_depth is None else settings.max_depth
 

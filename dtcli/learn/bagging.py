@@ -19,7 +19,7 @@ def bag(learner: TreeLearner, settings: Settings, start: Start) -> Ensemble:
     rows, draws = rows[table.weights[rows] > 0], settings.attributes_per_node
     if settings.forest and draws is None:
         inputs = len(table.schema.inputs) - len(start.left_out)
-        draws = math.ceil(inputs / 3) if table.schema.regression else math.ceil(math.sqrt(inputs))
+        draws = math.ceil(max(math.sqrt(inputs), inputs / 3 * table.schema.regression))
 
     def grow(seed: int) -> tuple[Model, Ints, Floats]:
         counts, weights = sampling.bag(len(rows), seed), table.weights.copy()
