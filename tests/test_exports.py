@@ -7,6 +7,7 @@ import sqlite3
 import duckdb
 import pytest
 from tables import table
+from test_views import cuts
 
 from dtcli.learn.settings import Settings
 from dtcli.learn.trainer import train
@@ -156,6 +157,17 @@ def test_rules_tie_ask_for_gaps_and_fall_back_on_the_default():
 
     assert coded(RuleSet(schema, rules, 2), columns, cells) == [[*"babc"]] * 3
     assert coded(RuleSet(schema, (), 2), columns, cells) == [[*"cccc"]] * 3
+
+
+def test_sqlite_indexes_the_edges_of_a_big_tree():
+    model = cuts([2] + [0, 2] * 8500 + [0, 0])
+    database = sqlite3.connect(":memory:")
+    database.execute("CREATE TABLE data (x DOUBLE)")
+
+    plan = database.execute("EXPLAIN QUERY PLAN " + "\n".join(sql_lines(model))).fetchall()
+
+    database.close()
+    assert any(step[-1].startswith("SEARCH e ") for step in plan)
 
 
 def test_rules_spell_out_an_oblique_test(dtree):

@@ -1,6 +1,6 @@
 """A model as one SELECT for SQLite and DuckDB: the tree is a table, which a recursive query walks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import accumulate
 
@@ -19,7 +19,8 @@ MOST_CLASSES = 500  # choosing among them nests as deep, and SQLite stops at 1,0
 
 NO_ATTRIBUTE = -1  # always missing
 
-_WALK = """),
+_TYPES = -1, 0, -1, "0e0", "'gap'", "0e0", "0e0", 0, 0, "0e0"  # an edge never taken, to type the columns
+_WALK = """\
 walk(id, root, node, attempt, weight, carried) AS (
   SELECT id, root, root, 0, CAST(1 AS DOUBLE), CAST(0 AS DOUBLE) FROM cells CROSS JOIN roots
   UNION ALL
@@ -62,20 +63,26 @@ def sql_lines(model: Predictor) -> Iterator[str]:
     yield "WITH RECURSIVE cells AS MATERIALIZED ("
     yield ",\n    ".join(["  SELECT ROW_NUMBER() OVER () AS id", *cells]) + "\n  FROM data\n),"
     yield "-- An edge takes a gap or the range above low and up to high, or adds a term to a weighted sum."
-    yield "edges(node, attempt, x, factor, role, low, high, next_node, next_attempt, share)"
-    yield "AS MATERIALIZED (VALUES"
-    yield from (f"  ({', '.join(map(str, edge))})," for step in steps for edge in _edges(step))
-    yield "  (-1, 0, -1, 0e0, 'gap', 0e0, 0e0, 0, 0, 0e0)  -- never taken: it gives the columns their types"
-    yield f"),\nleaves(node, {', '.join(columns)}) AS MATERIALIZED (VALUES"
-    yield ",\n".join(f"  ({s.node}, {', '.join(map(_number, s.answer))})" for s in steps if s.answer)
-    yield "),\nroots(root, vote) AS MATERIALIZED (VALUES"
-    yield ",\n".join(f"  ({root}, {_number(vote)})" for root, vote in roots)
+    edges = [edge for step in steps for edge in _edges(step)]
+    yield _table(
+        "edges", "node, attempt, x, factor, role, low, high, next_node, next_attempt, share", [*edges, _TYPES]
+    )
+    leaves = [(step.node, *map(_number, step.answer)) for step in steps if step.answer]
+    yield _table("leaves", f"node, {', '.join(columns)}", leaves)
+    yield _table("roots", "root, vote", [(root, _number(vote)) for root, vote in roots])
     whens = "".join(f"WHEN {at} THEN c.x{at} " for at in tested)
     yield _WALK.format(
         value=f"w.carried + e.factor * CASE e.x WHEN {NO_ATTRIBUTE} THEN 0e0 + NULL {whens}END"
     )
     yield from _scores(model, columns)
     yield f"SELECT {choice} AS prediction\nFROM scores ORDER BY id;"
+
+
+def _table(name: str, columns: str, rows: Sequence[tuple[object, ...]]) -> str:
+    """SQLite misjudges the size of a long VALUES, and won't index it. It does index a recursive table."""
+    values = ",\n".join(f"  ({', '.join(map(str, row))})" for row in rows)
+    start = f"{name}({columns}) AS MATERIALIZED (SELECT * FROM (VALUES"
+    return f"{start}\n{values}\n) AS listed UNION ALL SELECT * FROM {name} WHERE FALSE),"
 
 
 def _scores(model: Predictor, columns: list[str]) -> Iterator[str]:
