@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from dtcli.errors import SettingsError
 
 if TYPE_CHECKING:
+    from dtcli.model.model import Model
     from dtcli.model.predictor import Predictor
     from dtcli.render.screen import Screen
 
@@ -14,21 +15,14 @@ EXPORT_FORMATS = ["rules", "sql", "python"]
 MODEL_FORMATS = ["tree", "weka", *EXPORT_FORMATS, *PICTURE_FORMATS]
 
 
-def one_tree(model: "Predictor", form: str) -> "Predictor":
-    """The model, for a format that can show nothing but a single tree."""
+def _one_tree(model: "Predictor", form: str) -> "Model":
     from dtcli.model.ensemble import Ensemble
-    from dtcli.model.predictor import Predictor
+    from dtcli.model.kinds import one_tree
 
-    if isinstance(model, Predictor):
-        return model
+    remedy = "Its rules overlap, so they can't be drawn. Use --format rules."
     if isinstance(model, Ensemble):
-        raise SettingsError(
-            f"--format {form} shows one tree, and this model is an ensemble. "
-            f"Choose one with dtree show --tree K, from 1 to {len(model.members)}."
-        )
-    raise SettingsError(
-        f"--format {form} shows a tree, and a rule set is not one: its rules overlap. Use --format rules."
-    )
+        remedy = f"Pick one with show --tree K, from 1 to {len(model.members)}."
+    return one_tree(model, f"--format {form}", remedy)
 
 
 def format_lines(
@@ -49,11 +43,11 @@ def format_lines(
     if form == "rules" and not isinstance(model, RuleSet):  # a rule set's own view is its rules
         from dtcli.render.if_then import if_then_lines
 
-        return if_then_lines(one_tree(model, form))
+        return if_then_lines(_one_tree(model, form))
     if form in PICTURE_FORMATS:
         from dtcli.render.pictures import picture_lines
 
-        return picture_lines(one_tree(model, form), form, depth, output.encoding)
+        return picture_lines(_one_tree(model, form), form, depth, output.encoding)
     return _view_lines(model, form, output, depth, fold, gaps)
 
 
