@@ -80,7 +80,7 @@ def test_an_ensemble_shows_a_summary_and_any_one_tree(dtree, datasets):
     assert f"Out-of-bag error: {size['out_of_bag_error']:.2%}" in summary
     assert "petalwidth" in summary
     assert sum(int(re.search(r"Leaves  : \t(\d+)", tree)[1]) for tree in trees) == size["leaves"]
-    assert "from 1 to 3" in said(dtree("show", "m.json", "--tree", 4, code=1))
+    assert "from 1 to 3" in said(dtree("show", "m.json", "--tree", 4, code=2))
 
 
 def test_a_rule_set_shows_merged_conditions_by_class_and_its_default(dtree):
@@ -158,7 +158,7 @@ def test_what_needs_one_tree_says_so(dtree, datasets, kind):
     dtree("train", data, *options, "-o", "m.json")
 
     for words in ["prune"], ["show", "--format", "weka"], ["show", "--depth", 1], ["show", "--show-missing"]:
-        assert "needs one tree" in said(dtree(*words, "m.json", code=1))
+        assert "needs one tree" in said(dtree(*words, "m.json", code=2))
     for words in ["tune"], ["eval", "--tune"], ["explain"], ["plot", "complexity"]:
         assert f"for one tree, but {options[0]} makes" in said(dtree(*words, data, *options, code=2))
 

@@ -1,6 +1,6 @@
 """Telling the kinds of model apart, for what suits only one."""
 
-from dtcli.errors import DtreeError
+from dtcli.errors import SettingsError
 from dtcli.model.ensemble import Ensemble
 from dtcli.model.model import Model
 from dtcli.model.predictor import Predictor
@@ -10,11 +10,14 @@ def noun(model: Predictor) -> str:
     return "tree" if isinstance(model, Model) else "ensemble" if isinstance(model, Ensemble) else "rule set"
 
 
-def one_tree(model: Predictor, user: str, remedy: str) -> Model:
-    if not isinstance(model, Model):
-        kind = "an ensemble" if isinstance(model, Ensemble) else "a rule set"
-        raise DtreeError(f"{user} needs one tree, but this model is {kind}. {remedy}")
-    return model
+def one_tree(model: Predictor, user: str, remedy: str = "") -> Model:
+    """The model, if it is a tree. The remedy is by default for someone who wants to see it."""
+    if isinstance(model, Model):
+        return model
+    kind, instead = "a rule set", "Use --format rules, which prints it whole."
+    if isinstance(model, Ensemble):
+        kind, instead = "an ensemble", f"Choose one with dtree show --tree K, from 1 to {len(model.members)}."
+    raise SettingsError(f"{user} needs one tree, but this model is {kind}. {remedy or instead}")
 
 
 def member(model: Predictor, number: int | None) -> Predictor:
@@ -22,7 +25,9 @@ def member(model: Predictor, number: int | None) -> Predictor:
     if number is None:
         return model
     if not isinstance(model, Ensemble):
-        raise DtreeError(f"--tree picks from an ensemble, but this model is a {noun(model)}. Leave it out.")
+        raise SettingsError(
+            f"--tree picks from an ensemble, but this model is a {noun(model)}. Leave it out."
+        )
     if not 1 <= number <= len(model.members):
-        raise DtreeError(f"--tree must be from 1 to {len(model.members)} for this ensemble, not {number}.")
+        raise SettingsError(f"--tree must be from 1 to {len(model.members)} for this ensemble, not {number}.")
     return model.members[number - 1]

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from dtcli.errors import SettingsError
 
 if TYPE_CHECKING:
-    from dtcli.model.model import Model
     from dtcli.model.predictor import Predictor
     from dtcli.render.screen import Screen
 
@@ -15,19 +14,11 @@ EXPORT_FORMATS = ["rules", "sql", "python"]
 MODEL_FORMATS = ["tree", "weka", *EXPORT_FORMATS, *PICTURE_FORMATS]
 
 
-def _one_tree(model: "Predictor", form: str) -> "Model":
-    from dtcli.model.ensemble import Ensemble
-    from dtcli.model.kinds import one_tree
-
-    remedy = "Its rules overlap, so they can't be drawn. Use --format rules."
-    if isinstance(model, Ensemble):
-        remedy = f"Pick one with show --tree K, from 1 to {len(model.members)}."
-    return one_tree(model, f"--format {form}", remedy)
-
-
 def format_lines(
     model: "Predictor", form: str, output: "Screen", depth: int | None, fold: bool = False, gaps: bool = False
 ) -> Iterator[str]:
+    from dtcli.model.kinds import one_tree
+    from dtcli.model.model import Model
     from dtcli.model.rules import RuleSet
 
     if form in EXPORT_FORMATS and depth is not None:
@@ -43,32 +34,19 @@ def format_lines(
     if form == "rules" and not isinstance(model, RuleSet):  # a rule set's own view is its rules
         from dtcli.render.if_then import if_then_lines
 
-        return if_then_lines(_one_tree(model, form))
+        return if_then_lines(one_tree(model, f"--format {form}"))
     if form in PICTURE_FORMATS:
         from dtcli.render.pictures import picture_lines
 
-        return picture_lines(_one_tree(model, form), form, depth, output.encoding)
-    return _view_lines(model, form, output, depth, fold, gaps)
-
-
-def _view_lines(
-    model: "Predictor", form: str, output: "Screen", depth: int | None, fold: bool, gaps: bool
-) -> Iterator[str]:
-    from dtcli.model.ensemble import Ensemble
-    from dtcli.model.kinds import one_tree
-    from dtcli.model.model import Model
-
-    remedy = "Pick one with show --tree K." if isinstance(model, Ensemble) else "Leave it out."
+        return picture_lines(one_tree(model, f"--format {form}"), form, depth, output.encoding)
     if form == "weka":
         from dtcli.render.weka import weka_lines
 
-        tree = one_tree(model, "--format weka", remedy)
-        return weka_lines(tree, depth, output.text if output.terminal else str)
+        return weka_lines(one_tree(model, "--format weka"), depth, output.text if output.terminal else str)
     if isinstance(model, Model) or gaps or depth is not None:
         from dtcli.render.tree import tree_lines
 
-        tree = one_tree(model, "--show-missing" if gaps else "--depth", remedy)
-        return tree_lines(tree, output, depth, fold, gaps)
+        return tree_lines(one_tree(model, "--show-missing" if gaps else "--depth"), output, depth, fold, gaps)
 
     from dtcli.render.voters import voter_lines
 
