@@ -10,7 +10,7 @@ from dtcli.data.layout import Row
 from dtcli.data.messages import counted, quoted
 from dtcli.data.options import ReadOptions
 from dtcli.data.sheet import FAULTS, Sheet
-from dtcli.data.spelling import PLAIN_GAPS, name_key, tidy
+from dtcli.data.spelling import PLAIN_GAPS, name_key, tidy, without_weka_quotes
 from dtcli.data.stream import ENCODING_ADVICE, Stream
 from dtcli.data.table import Ints
 from dtcli.errors import DtreeError
@@ -125,7 +125,7 @@ class DelimitedSheet(Sheet):
     def _name_columns(self, header: Row, body: list[Row], is_sure: bool) -> None:
         line = self.stream.line + header.line
         self.check_width(header.width)
-        names = [tidy(name) for name in header.cells[: header.width]]
+        names = [*without_weka_quotes([tidy(name) for name in header.cells[: header.width]])]
         if header.end - header.line > 1 and not body and names[-1].count("\n"):
             raise self.error(line, FAULTS[2])
         if layout.has_unnamed_labels(header, body, self.bare_na):

@@ -12,6 +12,7 @@ from typing import Any
 import pandas as pd
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.utils import column_index_from_string
 
 from dtcli.data.columns import NumberColumn, TextColumn
 from dtcli.data.messages import quoted, suggestion
@@ -22,6 +23,8 @@ from dtcli.limits import MAX_WORKBOOK_BYTES
 
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 EXCEL_DAWN = "1900-03"  # earlier dates are written as text
+MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):\1(\d+)"')
+NEVER_CALCULATED = re.compile(rb'<c r="(\w+)"(?: s="\d+")?><f>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>')
 UNFIT_FOR_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -42,6 +45,9 @@ def sheet_text(workbook: bytes, name: str, wanted: str | None) -> tuple[bytes, l
             titles = list(book.sheet_names)
             title = _named(titles, wanted, name) if wanted else _first_table(book)
             frame = book.parse(title, header=None, dtype=object, na_filter=False)
+            with book.book[title]._get_source() as source:  # pandas tells of neither merges nor formulas
+                markup = source.read()
+            _fill_merged(frame, markup)
     except DtreeError:
         raise
     except Exception as error:  # a damaged workbook can fail in any of several libraries
@@ -50,8 +56,19 @@ def sheet_text(workbook: bytes, name: str, wanted: str | None) -> tuple[bytes, l
         ) from error
     text = io.StringIO()
     csv.writer(text).writerows(map(_spelled, row) for row in frame.itertuples(index=False, name=None))
-    guessed = len(titles) > 1 and not wanted
-    return text.getvalue().encode(), [f"Read the sheet {quoted(title)} (--sheet picks another)."] * guessed
+    notes = [f"Read the sheet {quoted(title)} (--sheet picks another)."] * (len(titles) > 1 and not wanted)
+    if b"</f>" in markup and (formula := NEVER_CALCULATED.search(markup)):
+        remedy = "saving the workbook in a spreadsheet calculates them"
+        notes.append(f"Read formulas without a result as missing, first {formula[1].decode()} ({remedy}).")
+    return text.getvalue().encode(), notes
+
+
+def _fill_merged(frame: Any, markup: bytes) -> None:
+    """A cell that is merged down a column holds for each of its rows."""
+    for letters, first, last in MERGED_DOWN.findall(markup):
+        column, top = column_index_from_string(letters.decode()) - 1, int(first) - 1
+        if top < len(frame) and column < frame.shape[1]:
+            frame.iloc[top : int(last), column] = frame.iat[top, column]
 
 
 def _named(titles: list[str], wanted: str, name: str) -> str:

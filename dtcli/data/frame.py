@@ -1,5 +1,6 @@
 """Tables from pandas DataFrames. A dtype says what a column is; plain text is judged as it is in a file."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 from types import SimpleNamespace
@@ -9,14 +10,15 @@ import numpy as np
 import pandas as pd
 
 from dtcli.data import infer
-from dtcli.data.dates import parse_date
+from dtcli.data.dates import evident_order, is_date, parse_date
 from dtcli.data.messages import counted, listed, quoted
+from dtcli.data.numbers import evident_mark, parse_number
 from dtcli.data.options import ReadOptions
 from dtcli.data.ordinal import in_order
 from dtcli.data.roles import Roles
-from dtcli.data.schema import Attribute, Kind, Schema
+from dtcli.data.schema import Attribute, DateOrder, Kind, Schema
 from dtcli.data.sheet import Sheet
-from dtcli.data.spelling import PLAIN_GAPS, label_key, name_key, tidy
+from dtcli.data.spelling import GAP_WORDS, PLAIN_GAPS, label_key, name_key, tidy
 from dtcli.data.table import MISSING_CODE, Column, Floats, Ints, Table
 from dtcli.errors import DtreeError
 from dtcli.feedback import note
@@ -60,8 +62,8 @@ def frame_table(frame: Any, options: ReadOptions) -> Table:
     sheet = cast(Sheet, header)
     roles, attributes, arrays = Roles.of(sheet), [], []
     for at, (name, series) in enumerate(columns.items()):
-        kind = roles.kinds.get(at) or column_kind(series, at == roles.target)
-        attribute, values = _read(Attribute(name, kind, gaps=options.na), series, options.keep_case)
+        kind = roles.kinds.get(at) or _guessed_kind(series, at == roles.target, options)
+        attribute, values = _read(Attribute(name, kind, gaps=options.na), series, options)
         if at in roles.orders:
             attribute, values = in_order(sheet, attribute, values, roles.orders[at])
         ignored = at in roles.ignored or at == roles.weight
@@ -106,7 +108,29 @@ def column_kind(series: Any, is_class: bool = False) -> Kind:
     return "nominal" if infer.are_whole_labels({label_text(v): n for v, n in counts.items()}) else kind
 
 
-def _read(attribute: Attribute, series: Any, keep_case: bool) -> tuple[Attribute, Column]:
+def _guessed_kind(series: Any, is_class: bool, options: ReadOptions) -> Kind:
+    """As `column_kind`, but text that spells numbers or dates is taken for them."""
+    kind = column_kind(series, is_class)
+    if kind != "nominal" or series.dtype == "category" or series.dtype.kind != "O":
+        return kind
+    counts, gaps = Counter[str](), PLAIN_GAPS.union(options.na)
+    for value, count in series.value_counts(sort=False).items():
+        if (text := tidy(label_text(value))) not in gaps:
+            counts[text] += count
+    spelled = infer.guess_kind(counts)
+    if spelled == "numeric" and not (is_class and infer.are_whole_labels(counts)):
+        return "numeric"
+    return "date" if spelled == "date" and not is_class else "nominal"
+
+
+def _date_order(series: Any) -> DateOrder | None:
+    texts = [tidy(value) for value in series.unique() if isinstance(value, str)]
+    return evident_order(texts) or ("dmy" if any("." in text[:3] for text in texts) else None)
+
+
+def _read(attribute: Attribute, series: Any, options: ReadOptions) -> tuple[Attribute, Column]:
+    if attribute.kind == "date" and series.dtype.kind != "M":
+        attribute = replace(attribute, date_order=options.dates or _date_order(series))
     if attribute.kind in ("numeric", "date"):
         return attribute, _floats(attribute, series)
     codes, values = distinct_values(series)
@@ -115,7 +139,7 @@ def _read(attribute: Attribute, series: Any, keep_case: bool) -> tuple[Attribute
         texts, gaps, counts = [tidy(text) for text in texts], gaps | PLAIN_GAPS, dict[str, int]()
         for text, count in zip(texts, np.bincount(codes + 1)[1:].tolist(), strict=True):
             counts[text] = counts.get(text, 0) + count
-        merged, ignore_case = infer.merge_spellings(counts, keep_case)
+        merged, ignore_case = infer.merge_spellings(counts, options.keep_case)
         for stray, usual in list(merged.items())[:1]:
             note(f"Read {quoted(stray)} as {quoted(usual)} in {quoted(attribute.name)} (see keep_case).")
         texts = [merged.get(text, text) for text in texts]
@@ -152,28 +176,29 @@ def _floats(attribute: Attribute, series: Any) -> Floats:
         values = series.to_numpy() if series.dtype == np.float64 else series.to_numpy(float, na_value=np.nan)
     else:
         codes, distinct = distinct_values(series)
-        values = np.array([*(_float(attribute, value) for value in distinct), np.nan])[codes]
+        mark = evident_mark(tidy(value) for value in distinct if isinstance(value, str)) or "."
+        values = np.array([*(_float(attribute, value, mark) for value in distinct), np.nan])[codes]
     if (wrong := np.isinf(values)).any():
         at = wrong.argmax()
-        raise DtreeError(
-            f"{NAME}, row {series.index[at]}: {quoted(str(series.iloc[at]))} in {quoted(attribute.name)} is "
-            f"not a {'date' if attribute.kind == 'date' else 'finite number'}. Correct it, or make it a gap."
-        )
+        text = str(series.iloc[at])
+        cell = f"{NAME}, row {series.index[at]}: {quoted(text)} in {quoted(attribute.name)}"
+        if attribute.kind == "date" and is_date(tidy(text)):
+            raise DtreeError(f"{cell} may have the day or the month first. Convert it with pd.to_datetime.")
+        expected = "date" if attribute.kind == "date" else "finite number"
+        raise DtreeError(f"{cell} is not a {expected}. Correct it, or make it a gap.")
     return np.ascontiguousarray(values)
 
 
-def _float(attribute: Attribute, value: Any) -> float:
+def _float(attribute: Attribute, value: Any, mark: str) -> float:
     """Infinite, for what can't be read."""
-    text = str(value).strip()
-    if text in PLAIN_GAPS or text in attribute.gaps:
+    text = tidy(str(value))
+    if text in PLAIN_GAPS or text in attribute.gaps or text.lower() in GAP_WORDS:
         return np.nan
     if attribute.kind == "date":
         moment = parse_date(text, attribute.date_order)
         return np.inf if moment is None else moment
-    try:
-        return float(text)
-    except ValueError:
-        return np.inf
+    number = parse_number(text, mark if isinstance(value, str) else ".")
+    return np.inf if number is None else number
 
 
 def _weights(series: Any) -> Floats:

@@ -1,7 +1,8 @@
 """Collecting whole columns from a sheet's blocks."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
+from operator import methodcaller
 
 import numpy as np
 
@@ -27,24 +28,18 @@ class Collector:
 
     @staticmethod
     def make_room(collectors: Sequence["Collector"], rows: int) -> None:
-        """Start the columns of each type off in one array, so that kernels can use them without a copy."""
+        """Move the columns of each type into one array, so that kernels can use them without a copy."""
         for dtype in {collector._room.dtype for collector in collectors}:
             alike = [collector for collector in collectors if collector._room.dtype == dtype]
             for collector, room in zip(alike, np.empty((len(alike), rows), dtype), strict=True):
+                room[: collector._rows] = collector.values
                 collector._room = room
 
-    def extend(self, batch: list[Cells], expected_rows: int = 0) -> None:
-        sizes = [len(cells.lines) for cells in batch]
-        needed = self._rows + sum(sizes)
-        if needed > len(self._room):  # room that is never written takes no memory
-            held, self._room = (
-                self.values,
-                np.empty(max(needed, expected_rows, 2 * self._rows), self._room.dtype),
-            )
-            self._room[: self._rows] = held
-        for cells, size in zip(batch, sizes, strict=True):
-            self._read(cells, self._room[self._rows : self._rows + size])
-            self._rows += size
+    def extend(self, batch: list[Cells]) -> None:
+        """There must be room for the rows."""
+        for cells in batch:
+            self._read(cells, self._room[self._rows : self._rows + len(cells)])
+            self._rows += len(cells)
 
 
 class Converted(Collector):
@@ -54,10 +49,10 @@ class Converted(Collector):
         super().__init__(reader.read, np.float64)
         self.reader, self.is_guess, self.refuted = reader, is_guess, False
 
-    def extend(self, batch: list[Cells], expected_rows: int = 0) -> None:
+    def extend(self, batch: list[Cells]) -> None:
         try:
             if not self.refuted:
-                super().extend(batch, expected_rows)
+                super().extend(batch)
         except DtreeError:
             if not self.is_guess:
                 raise
@@ -121,21 +116,18 @@ def gather(
     sheet: Sheet, batches: Iterable[list[Cells]], collectors: Sequence[Collector]
 ) -> tuple[int, Cells | None]:
     """Feed every block to every collector. Returns the number of rows, and the last block."""
-    rows, last, stream = 0, None, sheet.stream
+    rows, room, last, stream = 0, 0, None, sheet.stream
     with stage(f"Reading {sheet.name}", stream.size) as progress:
         for batch in batches:
             rows += sum(map(len, batch))
             if rows > MAX_ROWS:
                 raise DtreeError(f"{sheet.name}: there are more rows than the limit of {MAX_ROWS:,}.")
             progress.done = min(stream.taken, stream.size or stream.taken)
-            is_last = stream.ended and not stream.buffer
-            expected = rows if is_last else int(1.1 * rows * min((stream.size or 0) / stream.taken, 100))
-            if last is None:
-                Collector.make_room(collectors, expected)
-            across(batch, partial(_extend, batch, expected), collectors)
+            if rows > room:  # room that is never written takes no memory
+                whole = (stream.size or 0) / stream.taken  # says nothing of a pipe, and too little of gzip
+                growth = 1.1 * min(whole, 100) if whole > 1 else 2
+                room = rows if stream.ended and not stream.buffer else int(rows * growth)
+                Collector.make_room(collectors, room)
+            across(batch, methodcaller("extend", batch), collectors)
             last = batch[-1]
     return rows, last
-
-
-def _extend(batch: list[Cells], expected_rows: int, collector: Collector) -> None:
-    collector.extend(batch, expected_rows)

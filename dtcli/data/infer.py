@@ -10,10 +10,18 @@ import numpy as np
 
 from dtcli.data.dates import is_date
 from dtcli.data.numbers import PLAIN, is_number
-from dtcli.data.spelling import GAP_WORDS, LIKELY_GAPS, SHEET_ERRORS, case_groups, is_slip, label_key
+from dtcli.data.spelling import (
+    GAP_WORDS,
+    LIKELY_GAPS,
+    SHEET_ERRORS,
+    case_groups,
+    is_slip,
+    label_key,
+    without_zero_decimals,
+)
 from dtcli.data.table import Floats
 
-MOST_WHOLE_CLASSES = 100
+FEW_CLASSES, MOST_WHOLE_CLASSES = 5, 100
 WITH_UNIT = re.compile(r"-?\d[\d.,]* ?([^\d.,]{1,8})")
 ID_NAME = re.compile(
     r"(?i:(?:^|[\W_])(?:id|uid|uuid|key|pk|no|nr|idx)\.?$|^id[\W_]|^(?:#|index|number|rowid|serial|case|obs)$"
@@ -82,10 +90,13 @@ def are_codes(texts: Collection[str]) -> bool:
 def are_whole_labels(counts: dict[str, int]) -> bool:
     """Whether a class of numbers is a set of labels."""
     known = {text: count for text, count in counts.items() if text.lower() not in GAP_WORDS}
-    if len(known) > 2 * MOST_WHOLE_CLASSES or not all(PLAIN.fullmatch(text) for text in known):
+    if len(known) > 2 * MOST_WHOLE_CLASSES:
         return False
-    values = set(map(float, known))
-    few = min(max(5, sum(known.values()) // 2), MOST_WHOLE_CLASSES)
+    texts = [without_zero_decimals(text) for text in known]
+    if not all(map(PLAIN.fullmatch, texts)):
+        return False
+    values = set(map(float, texts))
+    few = min(max(FEW_CLASSES, sum(known.values()) // 2), MOST_WHOLE_CLASSES)
     return len(values) <= few and all(value.is_integer() for value in values)
 
 

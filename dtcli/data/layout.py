@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from dtcli.data.spelling import GAP_WORDS, PLAIN_GAPS
 from dtcli.limits import MAX_LINE_BYTES
 
 DELIMITERS = "\t;|,"  # the rarer in ordinary text, the earlier: the first wins a tie
+QUOTED_NAMES = re.compile(r'"[^"\n]*+"(?: "[^"\n]*+")++\n')  # as R's write.table starts
 SAMPLE_ROWS = 100
 JUDGED_COLUMNS = 200
 
@@ -49,6 +51,8 @@ def first_rows(text: str, delimiter: str) -> list[Row]:
 
 def guess_delimiter(text: str) -> str:
     """The separator that gives the most rows one width."""
+    if QUOTED_NAMES.match(text):
+        return " "
 
     def regularity(delimiter: str) -> float:
         rows = first_rows(text, delimiter)

@@ -12,7 +12,7 @@ from dtcli.data.readers import DateReader, NumberReader, Reader, WeightReader, s
 from dtcli.data.roles import find_column, ignored_columns
 from dtcli.data.schema import Attribute, Schema
 from dtcli.data.sheet import Cells, Sheet, across
-from dtcli.data.spelling import SHEET_ERRORS, label_key, name_key, tidy
+from dtcli.data.spelling import SHEET_ERRORS, label_key, name_key, tidy, without_zero_decimals
 from dtcli.data.table import MISSING_CODE, Column, Floats, Ints, Table
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.feedback import note
@@ -40,7 +40,7 @@ class LabelReader:
         codes: dict[str, int] = {}
         for code, key in enumerate(keys):
             codes[key] = UNSEEN if key in codes else code
-        return codes
+        return {without_zero_decimals(key): code for key, code in codes.items()} | codes
 
     def read(self, cells: Cells, out: Ints) -> None:
         texts, _, lines = words = cells.words(self.column)
@@ -59,7 +59,8 @@ class LabelReader:
 
     def _respelled(self, text: str) -> int:
         otherwise = MISSING_CODE if text.lower() in SHEET_ERRORS else UNSEEN
-        return self.codes_by_key.get(label_key(text, self.ignore_case), otherwise)
+        key = label_key(text, self.ignore_case)
+        return self.codes_by_key.get(key, self.codes_by_key.get(without_zero_decimals(key), otherwise))
 
 
 class Match:
@@ -118,9 +119,10 @@ class Match:
             yield [self.sheet.no_rows()], self.table(self.collectors(self.sheet.no_rows()), np.ones(0))
 
     def _table_of(self, batch: list[Cells]) -> Table:
-        collectors = self.collectors(batch[0])
+        collectors, rows = self.collectors(batch[0]), sum(map(len, batch))
+        Collector.make_room(collectors, rows)
         across(batch, lambda collector: collector.extend(batch), collectors)
-        return self.table(collectors, np.ones(sum(map(len, batch))))
+        return self.table(collectors, np.ones(rows))
 
     def report(self) -> None:
         """Note what reading had to assume."""

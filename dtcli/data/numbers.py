@@ -9,6 +9,7 @@ CURRENCIES = "$€£¥₹"
 INFINITY = re.compile(r"[-+]?(inf|infinity|∞)", re.IGNORECASE)
 PLAIN = re.compile(r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?", re.ASCII)
 DRESSED = re.compile(rf"([-+]?)[{CURRENCIES}]? ?([-+]?[\d.,][\d.,' ]*+(?:[eE][-+]?\d+)?) ?([%{CURRENCIES}]?)")
+ACCOUNTANTS_ZERO = re.compile(rf"[{CURRENCIES}] *-|- +[{CURRENCIES}]")
 GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:([{other}' ])(?:\d\d\1)*\d{{3}})(?:\1\d{{3}})*(?:[{mark}]\d*)?")
     for mark, other in (".,", ",.")
@@ -21,6 +22,8 @@ def parse_number(text: str, mark: str) -> float | None:
         return float(text)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
+    if ACCOUNTANTS_ZERO.fullmatch(text):
+        return 0.0
     if text.startswith("(") and text.endswith(")") and re.search(rf"[.{CURRENCIES}]", text):
         text = "-" + text[1:-1]  # an accountant's negative
     elif text.endswith("-") and "." in text:

@@ -104,16 +104,26 @@ def learning_fault(table: Table, options: ReadOptions) -> str | None:
 
 
 def _learning_doubts(survey: Survey, options: ReadOptions) -> Iterator[str]:
-    rows, attributes, target = len(survey.table), survey.table.schema.attributes, survey.table.schema.target
+    attributes, target = survey.table.schema.attributes, survey.table.schema.target
     if strings := [a.name for a in attributes if a.kind == "string" and not a.ignored]:
         yield f"Left out {listed(strings)} as free text ({type_option(strings[0], 'nominal')} keeps it)."
     if survey.is_declared:
         return
     if len(attributes) == 1:
         yield "The file has only one column (--delimiter names another separator)."
-    elif options.class_column is None and rows > 3 and len(target.values) in (1, rows):
-        spread = "has one value" if len(target.values) == 1 else "differs in every row"
-        yield f"The class {quoted(target.name)} {spread} (--class picks another column)."
+    elif options.class_column is None and (oddity := _class_oddity(survey.table)):
+        yield f"The class {quoted(target.name)} {oddity} (--class picks another column)."
+
+
+def _class_oddity(table: Table) -> str | None:
+    """What suggests that the last column holds names or remarks, and was never meant as the class."""
+    rows, labels = len(table), len(table.schema.target.values)
+    if rows > 3 and labels in (1, rows):
+        return "has one value" if labels == 1 else "differs in every row"
+    if labels > 10 and 3 * labels > rows:
+        return f"has {labels:,} values in {rows:,} rows"
+    is_sparse = 2 * np.count_nonzero(table.missing(table.schema.class_index)) > rows
+    return "is missing in most rows" if is_sparse else None
 
 
 def _open_sheet(
@@ -126,6 +136,7 @@ def _open_sheet(
         stream.fill(MAX_WORKBOOK_BYTES + 1)
         text, notes = sheet_text(bytes(stream.buffer), name, options.sheet)
         stream, options = Stream.of(text, name), replace(options, delimiter=",")
+        stream.is_workbook = True
     if is_arff(stream):
         return ArffSheet(stream, options)
     sheet = DelimitedSheet(stream, options, known, keep_blank)

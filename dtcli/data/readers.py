@@ -73,7 +73,7 @@ class NumberReader(Reader):
         super().__init__(sheet, column, known_gaps)
         self.mark: str | None = "." if sheet.declared else sheet.options.decimal
         self.guessed = False  # nothing but custom speaks for the mark
-
+        self._has_percent = False
         self._file_mark = file_mark
         # The kernel reads 0 for what a sparse row leaves out, which is right only for declared numbers.
         self._is_plain = all(attribute.kind == "numeric" for attribute in sheet.declared[column : column + 1])
@@ -88,10 +88,24 @@ class NumberReader(Reader):
             rows = cells.unread_rows(self.column, self.mark, out) if self.mark else rows
         self._read_rest(cells, rows, out)
         self._blank_gap_values(out)
+        if self._has_percent:
+            words = cells.words(self.column, np.flatnonzero(abs(out) >= 1).astype(np.int32))
+            self._refuse_bare_percent(words.texts, words.lines)
 
     def convert(self, texts: Texts, lines: Sequence[int]) -> Floats:
         self.mark = self.mark or evident_mark(texts) or self._guess_mark(texts, lines)
-        return self._blank_gap_values(self._each(texts, lines, self._parse))
+        values = self._blank_gap_values(self._each(texts, lines, self._parse))
+        if self._has_percent:
+            large = np.flatnonzero(abs(values) >= 1)
+            self._refuse_bare_percent([texts[at] for at in large], [lines[at] for at in large])
+        return values
+
+    def _refuse_bare_percent(self, texts: Texts, lines: Sequence[int]) -> None:
+        """Among 25% and 30%, a 40 would be a hundred times too large."""
+        for text, line in zip(texts, lines, strict=True):
+            if text and not text.endswith(("%", "％")):
+                fault = f"{quoted(text)} in {quoted(self.name)} has no % sign, but other cells do."
+                raise self.sheet.error(line, f"{fault} Write them all alike.")
 
     def _blank_gap_values(self, values: Floats) -> Floats:
         for gap in self._gap_values:
@@ -117,8 +131,10 @@ class NumberReader(Reader):
 
     def _parse(self, text: str, line: int) -> float:
         bare = JAVA_SUFFIX.sub("", text) if self.sheet.declared else text
-        value = parse_number(bare.strip(), self.mark or ".")
+        is_stored = self.sheet.stream.is_workbook and PLAIN.fullmatch(text)  # as a number, not as text
+        value = parse_number(bare.strip(), "." if is_stored else self.mark or ".")
         if value is not None and math.isfinite(value):
+            self._has_percent |= text.endswith("%")
             return value
         cell = f"{quoted(text)} in {quoted(self.name)}"
         if value is not None:

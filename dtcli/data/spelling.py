@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 PLAIN_GAPS = frozenset(["", "?"])
 SHEET_ERRORS = frozenset(["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "<na>", "\\n"])
@@ -15,6 +15,8 @@ GAP_WORDS = (
 
 FORMULA = re.compile(r"'*\s*(?:[=@].|[-+](?![\d.,]*(?:[eE][-+]?\d+)?%?\Z|[-+/]*\Z))", re.DOTALL)
 WHOLE_WITH_POINT = re.compile(r"(-?\d+)\.0+")
+WHOLE_WITH_COMMA = re.compile(r"(-?\d+),00?")
+QUOTED_BY_WEKA = re.compile(r"'((?:[^'\\]|\\.)+)'")
 GENOTYPE = re.compile(r"(?:([a-z])\1[ /]?)+")
 SHORT_WORDS = frozenset(["y", "n", "m", "f", "t", "no", "ok", "ja", "si", "on", "up"])
 FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
@@ -40,18 +42,41 @@ def tidy(text: str) -> str:
 
 def name_key(name: str) -> str:
     """Equal for column names that differ only in case, width or the gaps between words."""
-    return re.sub(r"[\s_.-]+", "", unicodedata.normalize("NFKC", tidy(name)).casefold())
+    return re.sub(r"[\s_.-]+", "", unicodedata.normalize("NFKC", unquoted(tidy(name))).casefold())
+
+
+def unquoted(text: str) -> str:
+    """Without the single quotes and backslashes that Weka writes, even in CSV."""
+    inside = QUOTED_BY_WEKA.fullmatch(text)
+    return re.sub(r"\\(['\"%\\])", r"\1", inside[1]) if inside else text
+
+
+def without_weka_quotes(texts: Sequence[str]) -> Sequence[str]:
+    """The texts unquoted, if just those have quotes that Weka would give them."""
+    if not any(text.startswith("'") for text in texts):
+        return texts
+    bare = [unquoted(text) for text in texts]
+    needs_quotes = re.compile(r"[ '\"%\\{}]").search
+    fits = all(
+        (text != inside) == bool(needs_quotes(inside)) for text, inside in zip(texts, bare, strict=True)
+    )
+    return bare if fits else texts
+
+
+def without_zero_decimals(text: str) -> str:
+    """1 for 1,0, which is how a file with decimal commas spells 1.0."""
+    return whole[1] if (whole := WHOLE_WITH_COMMA.fullmatch(text)) else text
 
 
 def label_key(label: str, ignore_case: bool) -> str:
     """Equal for spellings of one label, such as 1 and 1.0; with `ignore_case`, also Yes, yes and ｙｅｓ."""
     if whole := WHOLE_WITH_POINT.fullmatch(label):
         return whole[1]
-    if len(label) > 2 and label[0] == label[-1] == "'":  # as Weka quotes in CSV
-        label = label[1:-1]
+    while label.startswith("'") and (inside := unquoted(label)) != label:
+        label = inside
     if not ignore_case:
         return label.lower() if label.lower() in ("true", "false") else label
-    narrow = label if label.isascii() else label.translate(FULL_WIDTH)
+    narrow = " ".join((label if label.isascii() else label.translate(FULL_WIDTH)).split())
     return (narrow[:-1] if narrow.endswith(".") and narrow[-2:-1].isalpha() else narrow).casefold()
 
 

@@ -14,7 +14,7 @@ from dtcli.data.ordinal import in_order
 from dtcli.data.readers import DateReader, NumberReader, Reader
 from dtcli.data.scan import Scan
 from dtcli.data.schema import Attribute, DateOrder, Kind, Schema
-from dtcli.data.spelling import GAP_WORDS, LIKELY_GAPS, SHEET_ERRORS
+from dtcli.data.spelling import GAP_WORDS, LIKELY_GAPS, SHEET_ERRORS, without_weka_quotes
 from dtcli.data.table import MISSING_CODE, Column, Table
 
 
@@ -118,7 +118,10 @@ class Surveyor:
         if kind == "numeric" and at == self.roles.target and infer.are_whole_labels(counts):
             self.number_gaps |= {text for text in counts if text.lower() in GAP_WORDS}
             return False
-        if kind not in ("numeric", "date") or (kind == "date" and not stated and at == self.roles.target):
+        may_be_class = self.options.class_column is not None or len(counts) <= infer.FEW_CLASSES
+        if kind == "date" and not stated and at == self.roles.target and may_be_class:
+            return False
+        if kind not in ("numeric", "date"):
             return False
         reader = (
             DateReader(self.sheet, at)
@@ -174,7 +177,11 @@ class Surveyor:
         labels = tuple(dict.fromkeys(merged.get(text, text) for text in counts))
         remembered = sorted({*gaps, *self.options.na, *["NA"] * self.sheet.bare_na} - {"", *labels})
         self.attributes[at] = Attribute(
-            name, "nominal", labels, gaps=tuple(remembered), ignore_case=ignore_case
+            name,
+            "nominal",
+            tuple(without_weka_quotes(labels)),
+            gaps=tuple(remembered),
+            ignore_case=ignore_case,
         )
         self.values[at] = column.values
         if len(labels) < len(column.lines):

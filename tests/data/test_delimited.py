@@ -20,7 +20,9 @@ VARIANTS = {
     "thousands points": EUROPEAN.replace("1200", "1.200"),
     "thousands spaces": EUROPEAN.replace("1200", "1\xa0200"),
     "thousands commas": CLEAN.replace("1200.5", '"$1,200.50"'),
-    "percent and typographic minus": CLEAN.replace("-0.25", "−25%"),
+    "percent and typographic minus": CLEAN.replace("-0.25", "−25%")
+    .replace("1200.5", "120050%")
+    .replace("7", "700%"),
     "quotes after spaces": CLEAN.replace(",no", ', "no" '),
     "windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "old mac": CLEAN.replace("\n", "\r").strip(),
