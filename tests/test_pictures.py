@@ -139,7 +139,7 @@ def test_only_a_single_tree_has_a_picture(dtree, datasets, form):
     for options, remedy in (["--bag", 3], "--tree K, from 1 to 3"), (["--rules"], "--format rules"):
         dtree("train", datasets / "weather.arff", "-qo", "model.json", *options)
 
-        assert remedy in dtree("show", "model.json", "--format", form, code=1).stderr
+        assert remedy in dtree("show", "model.json", "--format", form, code=2).stderr
 
 
 def test_a_picture_is_valid_whatever_the_encoding_of_the_output(dtree, datasets):
