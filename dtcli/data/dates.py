@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
-from functools import cache
+from functools import cache, lru_cache
 
 from dtcli.data.schema import DateOrder
 
@@ -24,6 +24,7 @@ TIME = (
     r"(?:(?:T|,? +)(?P<H>\d\d?):(?P<m>\d\d)(?::(?P<s>\d\d)(?:[.,](?P<fraction>\d+))?)?"
     rf" ?(?P<a>[AP]M)? ?(?P<z>{ZONE})?)?"
 )
+CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?", re.ASCII)
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 USUAL = [
     r"(?P<y>\d{4})(?P<sep>[-/.])(?P<M>\d\d?)(?P=sep)(?P<d>\d\d?)",
@@ -49,6 +50,15 @@ def parse_date(text: str, order: DateOrder | None = None) -> float | None:
         except ValueError:
             return None
         return float(((moment if moment.tzinfo else moment.replace(tzinfo=UTC)) - EPOCH) // MILLISECOND)
+    day, _, clock = text.rpartition(" ")
+    if CLOCK.fullmatch(clock) and len(day) < 40 and ":" not in day:  # timestamps differ, but halves repeat
+        midnight, time = _midnight(day, order), _time_of_day(clock)
+        if midnight is not None and time is not None:
+            return midnight + time
+    return _spelled_date(text, order)
+
+
+def _spelled_date(text: str, order: DateOrder | None) -> float | None:
     if not re.search(r"\d[-/.年]\d+[-/.月]\d|\d\W{0,2}[A-Za-z]{3}|[A-Za-z]{3}\W{1,2}\d", text[:40]):
         return None
     found = next(filter(None, (spelling.fullmatch(text) for spelling in _usual_spellings())), None)
@@ -60,6 +70,15 @@ def parse_date(text: str, order: DateOrder | None = None) -> float | None:
             return None
         fields["d"], fields["M"] = (fields["first"], fields["second"])[:: 1 if order == "dmy" else -1]
     return _moment(fields | {"S": fields.get("fraction", "").ljust(3, "0")[:3]})
+
+
+_midnight = lru_cache(2**15)(_spelled_date)
+
+
+@lru_cache(2**17)
+def _time_of_day(clock: str) -> float | None:
+    hour, minute, second = map(int, f"{clock}:0".split(":")[:3])
+    return 1000.0 * (3600 * hour + 60 * minute + second) if hour < 24 and max(minute, second) < 60 else None
 
 
 def iso_shape(texts: Iterable[str | None], pattern: str | None = None) -> bytearray | None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from dtcli import threads
-from dtcli.data.kernels.values import number_words, read_numbers, recode
+from dtcli.data.kernels.values import number_words, read_amounts, read_numbers, recode
 from dtcli.data.messages import counted
 from dtcli.data.options import ReadOptions
 from dtcli.data.schema import Attribute
@@ -79,10 +79,11 @@ class Cells:
         return Words(texts if as_typed else self.sheet.clean(texts), codes, lines)
 
     def unread_rows(self, column: int, mark: str, out: Floats) -> Ints:
-        """Put the plain numbers and the gaps in `out`. Returns the rows that hold anything else."""
-        unread = read_numbers(
-            memoryview(self.text), memoryview(self.spans[column]), ord(mark), memoryview(out)
-        )
+        """Put the usual numbers and the gaps in `out`. Returns the rows that hold anything else."""
+        arguments = memoryview(self.text), memoryview(self.spans[column]), ord(mark), memoryview(out)
+        unread = read_numbers(*arguments)
+        if unread and mark in ".,":
+            unread = read_amounts(*arguments)
         return unread_among(out) if unread else NO_ROWS
 
     def take(self, rows: slice) -> "Cells":

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+from random import Random
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,8 @@ import pytest
 from openpyxl import Workbook
 
 from dtcli.data.frame import frame_table
+from dtcli.data.kernels.values import read_amounts
+from dtcli.data.numbers import parse_number
 from dtcli.data.options import ReadOptions
 from dtcli.data.pool import pooled
 from dtcli.data.read import read_survey
@@ -87,9 +90,9 @@ def test_dates_in_last_place_are_the_class_only_on_request(files):
         (["a", "b", *[""] * 5], "most rows"),
     ],
 )
-def test_remarks_in_last_place_get_a_note(files, capsys, remarks, oddity):
+def test_remarks_in_last_place_get_a_note(files, caplog, remarks, oddity):
     files.table("x,z,remark\n" + "".join(f"5,6,{remark}\n" for remark in remarks))
-    assert oddity in capsys.readouterr().err
+    assert oddity in caplog.text
 
 
 def test_columns_share_one_array_however_often_they_grow(files, tiny_blocks):
@@ -113,3 +116,23 @@ def test_text_in_a_dataframe_is_read_as_in_its_csv(files):
     assert files.listed(frame_table(frame, ReadOptions())) == expected
     with pytest.raises(DtreeError, match="day or the month first"):
         frame_table(frame[1:], ReadOptions())
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_amounts_read_in_bulk_agree_with_those_read_one_by_one(mark):
+    random = Random(1)
+    pieces = ["1", "23", "456", "000", "0", ",", ".", ",789", ".789", "-", "$", "9" * 8]
+    texts = ["".join(random.choices(pieces, k=random.randint(1, 5))) for _ in range(3000)]
+    lengths = np.array([len(text) for text in texts])
+    spans = np.stack([np.cumsum(lengths) - lengths, lengths], axis=1).astype(np.int32)
+    values = np.full(len(texts), np.inf)
+    read_amounts(memoryview(bytearray("".join(texts), "ascii")), spans.data, ord(mark), values.data)
+    read = {text: value for text, value in zip(texts, values.tolist(), strict=True) if value != np.inf}
+    assert read == {text: parse_number(text, mark) for text in read}
+    assert ("1,789" if mark == "." else "1.789") in read
+
+
+def test_time_of_day_adds_to_a_date_in_any_spelling(files):
+    content = "t,y\n31/01/2024 9:05,p\n1 Feb 2024 23:59:58,q\n"
+    assert files.columns(content)["t"] == ["2024-01-31T09:05:00", "2024-02-01T23:59:58"]
+    assert "is not a date" in files.error(content + "31/01/2024 9:65,p\n")

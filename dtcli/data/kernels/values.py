@@ -80,6 +80,44 @@ def read_numbers(text: uchar[::1], spans: cython.int[:, ::1], mark: uchar, out: 
     return unread
 
 
+def read_amounts(text: uchar[::1], spans: cython.int[:, ::1], mark: uchar, out: double[::1]) -> int:
+    """Of the cells left as infinity, read those such as -$1,234.50. Returns how many are still left."""
+    unread: Index = 0
+    most_digits: longlong = 10**17
+    separator: uchar = ord(",") if mark == ord(".") else ord(".")
+    with cython.nogil:
+        for row in range(spans.shape[0]):
+            if out[row] != UNREAD and out[row] != -UNREAD:
+                continue
+            at: Index = spans[row, 0]
+            end: Index = at + spans[row, 1]
+            negative: bint = text[at] == ord("-")
+            at += negative
+            at += at < end and text[at] == ord("$")
+            first: Index = at
+            point: Index = -1
+            group: Index = -1  # where the last separator stands
+            digits: longlong = 0
+            while at < end:
+                fills_group: bint = at - group == 4 if group >= 0 else 0 < at - first < 4
+                if ord("0") <= text[at] <= ord("9") and digits < most_digits:
+                    digits = 10 * digits + (text[at] - ord("0"))
+                elif text[at] == separator and point < 0 and fills_group and text[first] != ord("0"):
+                    group = at
+                elif text[at] == mark and point < 0:
+                    point = at
+                else:
+                    break
+                at += 1
+            whole_end: Index = point if point >= 0 else end
+            out[row] = UNREAD
+            if at == end and whole_end > first and (group < 0 or whole_end - group == 4):
+                value: double = scaled(digits, point + 1 - end if point >= 0 else 0)
+                out[row] = -value if negative and value != UNREAD else value
+            unread += out[row] == UNREAD
+    return unread
+
+
 def number_words(
     text: uchar[::1],
     spans: cython.int[:, ::1],
