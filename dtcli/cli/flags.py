@@ -88,7 +88,8 @@ SECTIONS = {
         Flag("--min-leaf -M", "min_leaf", "A test needs two branches of at least N rows.  [c45: 2]",
              float, "N"),
         Flag("--max-depth", "max_depth", "Put at most N tests above a leaf.", int, "N"),
-        Flag("--laplace -A", "laplace", "Add 1 to each class count when predicting.", value=True),
+        Flag("--laplace -A", "laplace", "Add 1 to each class count when predicting.", value=True,
+             needs=Need("the leaves of trees, not for --rules", lambda settings: not settings.rules)),
         Flag("--seed -s", "seed", "Decides the folds and every other random choice.  [default: 1]", int, "N"),
     ],
     "Rules and ensembles": [
@@ -129,7 +130,8 @@ SECTIONS = {
         Flag("--no-raising -S", "raising", "ebp: never replace a test by its largest branch.",
              value=False, needs=_pruning("ebp", "rep")._replace(words="ebp pruning")),
         Flag("--global-pruning/--no-global-pruning", "global_pruning",
-             "Then cut the weakest links, up to one standard error.  [c50: on]"),
+             "Then cut the weakest links, up to one standard error.  [c50: on]",
+             needs=Need("a tree that is pruned", lambda settings: settings.prune != "none")),
         Flag("--prune-folds -N", "prune_folds", "Hold out one row in N (default 3), or choose alpha on N "
              "folds (default 10).", int, "N", needs=HELD_OUT),
         Flag("--ties", "ties", "What rep (default cut) and penalty (default keep) do with a tie.",

@@ -53,6 +53,7 @@ _FOR_LABELS = (
     "rules",
     "global_pruning",
 )
+_SINGULAR = {"costs": "cost", "class_weights": "class_weight"}  # as their options are spelt
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,7 @@ class Settings(PruneSettings, GrowSettings):
     def check_against(self, schema: Schema) -> None:
         """Refuse what makes no sense for this data."""
         if schema.regression:
-            unfit = [option(name.removesuffix("s")) for name in _FOR_LABELS if getattr(self, name)]
+            unfit = [option(_SINGULAR.get(name, name)) for name in _FOR_LABELS if getattr(self, name)]
             unfit += [f"--criterion {self.criterion}"] * (self.criterion != "gini")
             unfit += [f"Pruning by {self.prune}"] * (self.prune not in ("ccp", "rep", "none"))
             if unfit:
