@@ -39,7 +39,7 @@ _MEMBER = {"missing": "branch", "confidence": 0.25, "global_pruning": False}
 _UNPRUNED = {"prune": "none", "collapse": False, "global_pruning": False}
 _ENSEMBLES: dict[str, dict[str, Any]] = {
     "bag": _MEMBER,
-    "forest": _MEMBER | {"criterion": "gain", "least_side": False},
+    "forest": _MEMBER | {"least_side": False},
     "boost": _MEMBER | {"min_leaf": 2, "laplace": True, "oblique": "fit", "raising": False},
 }
 _FOR_LABELS = (

@@ -1,6 +1,6 @@
 """A tree from the nodes of a model file, which may hold anything."""
 
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -71,10 +71,11 @@ def _require_one_parent_each(tree: Tree) -> None:
 def _counts(nodes: list[dict[str, Any]], schema: Schema) -> Floats:
     key, width = ("summary", 3) if schema.regression else ("counts", len(schema.classes))
     rows: list[Any] = [node.get(key) for node in nodes]
-    for number, row in enumerate(rows):
-        if not _are_numbers(row) or len(row) != width:
-            raise DtreeError(f'node {number}: "{key}" must be a list of {width} numbers')
-    counts = np.array(rows, float)
+    shaped = {*map(type, rows)} == {list} and {*map(len, rows)} == {width}
+    if not (shaped and _are_numbers(flat := [*chain.from_iterable(rows)])):
+        number = next(at for at, row in enumerate(rows) if not _are_numbers(row) or len(row) != width)
+        raise DtreeError(f'node {number}: "{key}" must be a list of {width} numbers')
+    counts = np.array(flat, float).reshape(-1, width)
     sizes = counts[:, [WEIGHT, SQUARED_ERROR]] if schema.regression else counts
     for number in np.flatnonzero((sizes < 0).any(axis=1) | (abs(counts) > MAX_COUNT).any(axis=1))[:1]:
         raise DtreeError(f"node {number}: a count is negative or too large")
@@ -93,10 +94,16 @@ class TestReader:
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
         self.inputs = {schema.attributes[index].name: index for index in schema.inputs}
+        self.numeric = {name for name, index in self.inputs.items() if schema.attributes[index].kind != "nominal"}
         self.codes: dict[int, dict[str, int]] = {}
 
     def read(self, node: dict[str, Any], records: list[float]) -> int:
         """Append the node's tests to `records`, and return how many branches they have."""
+        match node:  # most of a large tree, so it is spared the general way
+            case {"test": {"attribute": str(name), "thresholds": [float(cut)]} as written}:
+                if name in self.numeric and len(written) == 2 and not ("surrogates" in node or "missing" in node):
+                    records += TestKind.CUTS, self.inputs[name], 1, cut
+                    return 2
         first = self.test(node.get("test"))
         branches = first.branches(self.schema)
         if branches < 2 or first.kind == TestKind.SIDES:
