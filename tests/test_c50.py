@@ -63,7 +63,9 @@ def meets(data, premise):
     test, branch = premise
     cells, unknown = data.columns[test.attribute], data.missing(test.attribute)
     if test.kind == TestKind.GROUPS:
-        places = {value: at for at, group in enumerate(test.groups(test.branches(data.schema))) for value in group}
+        places = {
+            value: at for at, group in enumerate(test.groups(test.branches(data.schema))) for value in group
+        }
         answers = np.array([places.get(cell, UNANSWERED) for cell in cells])
     elif test.kind == TestKind.CUTS:
         answers = np.searchsorted(test.parameters, cells)
@@ -82,9 +84,13 @@ def test_rules_cover_what_they_say_and_vote_by_confidence(seed):
         applies = np.all([meets(data, premise) for premise in rule.premises], axis=0)
         votes[applies, rule.label] += rule.confidence
         assert rule.rows == pytest.approx(data.weights[applies & labelled].sum())
-        assert rule.errors == pytest.approx(data.weights[applies & labelled & (data.target != rule.label)].sum())
+        assert rule.errors == pytest.approx(
+            data.weights[applies & labelled & (data.target != rule.label)].sum()
+        )
 
-    assert np.array_equal(model.predict(data), np.where(votes.any(axis=1), votes.argmax(axis=1), model.default))
+    assert np.array_equal(
+        model.predict(data), np.where(votes.any(axis=1), votes.argmax(axis=1), model.default)
+    )
     assert len(model.rules) < train(data, settings).leaves
 
 
@@ -92,7 +98,9 @@ def test_rules_undo_a_trees_repeated_subtrees():
     bits = np.random.default_rng(0).integers(0, 2, (4, 2000))
     data = from_arrays(list(bits), bits[0] & bits[1] | bits[2] & bits[3])
     model = train(data, Settings(rules=True))
-    premises = [{(test.attribute, branch) for test, branch in rule.premises} for rule in model.rules if rule.label]
+    premises = [
+        {(test.attribute, branch) for test, branch in rule.premises} for rule in model.rules if rule.label
+    ]
 
     assert sorted(premises, key=min) == [{(0, 1), (1, 1)}, {(2, 1), (3, 1)}]
     assert (len(model.rules), model.default) == (2, 0)

@@ -94,7 +94,9 @@ def test_every_preset_gives_a_model_that_saves_whole_and_depends_on_the_seed_alo
     assert np.array_equal(again.probabilities(data), model.probabilities(data))
     assert np.allclose(model.probabilities(data).sum(axis=1), 1)
     if kind in ("bag", "forest"):
-        assert not np.array_equal(train(data, replace(settings, seed=2)).probabilities(data), model.probabilities(data))
+        assert not np.array_equal(
+            train(data, replace(settings, seed=2)).probabilities(data), model.probabilities(data)
+        )
 
 
 def test_random_choices_at_a_node_do_not_depend_on_which_thread_grows_it():

@@ -35,7 +35,9 @@ def test_the_balance_scale_is_learnt():
 def test_weights_are_in_the_datas_own_units_and_idle_attributes_stay_out():
     random = np.random.default_rng(0)
     grams, kilos, noise = random.random(2000) * 1000, random.random(2000), random.random(2000)
-    test = train(from_arrays([grams, kilos, noise], (grams + 1000 * kilos > 900).astype(int)), OC1).tree.tests(0)[0]
+    test = train(
+        from_arrays([grams, kilos, noise], (grams + 1000 * kilos > 900).astype(int)), OC1
+    ).tree.tests(0)[0]
     weights = dict(test.terms())
 
     assert sorted(weights) == [0, 1]
@@ -57,7 +59,10 @@ def test_gaps_and_nominal_columns_go_with_oblique_tests():
     data = from_arrays([x, side, y], target)
     model = train(data, OC1)
 
-    assert {test.kind for node in range(len(model.tree)) for test in model.tree.tests(node)} >= {TestKind.OBLIQUE, TestKind.VALUES}
+    assert {test.kind for node in range(len(model.tree)) for test in model.tree.tests(node)} >= {
+        TestKind.OBLIQUE,
+        TestKind.VALUES,
+    }
     assert np.mean(model.predict(data)[100:] == target[100:]) > 0.99
     assert np.allclose(model.probabilities(data).sum(axis=1), 1)
 

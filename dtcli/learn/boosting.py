@@ -24,7 +24,7 @@ FULL_STRIDE_ROUNDS = 10
 def boost(learner: TreeLearner, settings: Settings, start: Start) -> Ensemble:
     table, rows = learner.table, learner.table.labelled(np.sort(start.rows))
     actual, own, weights = table.target[rows], table.weights[rows], table.weights.copy()
-    chance = 1 - 1 / max(np.count_nonzero(np.bincount(actual, own)), 2)
+    chance = 1 - 1 / max(int(np.count_nonzero(np.bincount(actual, own))), 2)
     stride = min(FULL_STRIDE_ROUNDS / settings.members, 1.0)
     inputs = len(table.schema.inputs) - len(start.left_out)
     draws = settings.attributes_per_node or math.ceil(max(math.sqrt(inputs), inputs * stride / 2, 1))

@@ -94,14 +94,20 @@ class TestReader:
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
         self.inputs = {schema.attributes[index].name: index for index in schema.inputs}
-        self.numeric = {name for name, index in self.inputs.items() if schema.attributes[index].kind != "nominal"}
+        self.numeric = {
+            name for name, index in self.inputs.items() if schema.attributes[index].kind != "nominal"
+        }
         self.codes: dict[int, dict[str, int]] = {}
 
     def read(self, node: dict[str, Any], records: list[float]) -> int:
         """Append the node's tests to `records`, and return how many branches they have."""
         match node:  # most of a large tree, so it is spared the general way
             case {"test": {"attribute": str(name), "thresholds": [float(cut)]} as written}:
-                if name in self.numeric and len(written) == 2 and not ("surrogates" in node or "missing" in node):
+                if (
+                    name in self.numeric
+                    and len(written) == 2
+                    and not ("surrogates" in node or "missing" in node)
+                ):
                     records += TestKind.CUTS, self.inputs[name], 1, cut
                     return 2
         first = self.test(node.get("test"))

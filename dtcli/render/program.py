@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from dtcli.data.dates import to_datetime
 from dtcli.data.numbers import PLAIN
 from dtcli.data.schema import Attribute, Schema
 from dtcli.data.spelling import label_key, tidy
@@ -127,7 +128,7 @@ def ranges(schema: Schema, test: Test) -> tuple[list[float], list[int | None]]:
 
 
 def _date_number(milliseconds: float) -> float:
-    moment = datetime(1970, 1, 1) + timedelta(milliseconds=math.floor(milliseconds))
+    moment = to_datetime(math.floor(milliseconds))
     text = moment.isoformat()
     seconds = sum(int(text[start:stop]) * worth for start, stop, worth in DATE_FIELDS) + moment.second
     return seconds * 1000 + moment.microsecond // 1000
