@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from dtcli.data.dates import to_datetime
