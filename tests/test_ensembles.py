@@ -127,3 +127,15 @@ def test_an_ensemble_of_some_rows_never_sees_the_others(kind):
 def test_what_makes_no_sense_is_refused_with_the_reason(changes, message):
     with pytest.raises(SettingsError, match=message):
         Settings.preset(**changes)
+
+
+def test_boosting_learns_attributes_that_tell_only_together():
+    points = np.random.default_rng(0).random((6, 3000))
+    data = from_arrays(list(points), ((points[0] > 0.5) ^ (points[1] > 0.5)).astype(int))
+    assert error(Trainer(data).train(Settings.preset(boost=10), data.all_rows()[:1000]), data) < 0.05
+
+
+def test_boosting_finds_nothing_in_noise():
+    points = np.random.default_rng(0).random((3, 500))
+    model = train(from_arrays(list(points[1:]), (points[0] < 0.3).astype(int)), Settings.preset(boost=10))
+    assert model.leaves < 2 * len(model.members)

@@ -19,9 +19,34 @@ from dtcli.model.ensemble import Ensemble
 from dtcli.model.model import Model
 
 FULL_STRIDE_ROUNDS = 10
+TRIAL_FOLDS, LEAST_TRIAL_ROWS = 3, 30
 
 
 def boost(learner: TreeLearner, settings: Settings, start: Start) -> Ensemble:
+    """Attributes may tell only together, as in XOR. No first cut then pays its charge, and trees stay bare."""
+    ensemble = _rounds(learner, settings, start)
+    bare = sum(member.leaves == 1 for member in ensemble.members)
+    if settings.mdl_correction and 2 * bare > len(ensemble.members):
+        uncharged = replace(settings, mdl_correction=False)
+        if _clearly_better(learner, uncharged, settings, start):
+            return replace(_rounds(learner, uncharged, start), settings=ensemble.settings)
+    return ensemble
+
+
+def _clearly_better(learner: TreeLearner, one: Settings, other: Settings, start: Start) -> bool:
+    """By two standard errors, with each row tested by an ensemble that never saw it."""
+    table, rows = learner.table, start.growing.rows[start.growing.weights > 0]
+    if len(rows) < LEAST_TRIAL_ROWS:
+        return False
+    leads = np.zeros(len(table))
+    for fold in sampling.folds(table, TRIAL_FOLDS, one.seed, rows):
+        for sign, settings in (1, one), (-1, other):
+            model = _rounds(learner, settings, replace(start, rows=fold.train))
+            leads[fold.test] += sign * (model.predict(table, fold.test) == table.target[fold.test])
+    return bool(leads @ table.weights > 2 * np.linalg.norm(leads * table.weights))
+
+
+def _rounds(learner: TreeLearner, settings: Settings, start: Start) -> Ensemble:
     table, rows = learner.table, learner.table.labelled(np.sort(start.rows))
     actual, own, weights = table.target[rows], table.weights[rows], table.weights.copy()
     chance = 1 - 1 / max(int(np.count_nonzero(np.bincount(actual, own))), 2)
