@@ -77,3 +77,9 @@ def test_regression_refuses_an_option_by_its_own_name(dtree, tmp_path, options):
     (tmp_path / "n.csv").write_text("x,y\n1,0.5\n2,1.5\n1,2.5\n")
     refusal = dtree("train", "n.csv", "--algorithm", "cart", *options.split(), code=2).stderr
     assert f"{options.split()[0]} needs class labels" in refusal
+
+
+@pytest.mark.parametrize("command", ["train", "tune"])
+def test_winnowing_says_once_that_it_has_too_few_rows(dtree, datasets, command):
+    notes = dtree(command, datasets / "weather.arff", "--winnow").stderr
+    assert notes.count("--winnow needs at least 20 rows") == 1

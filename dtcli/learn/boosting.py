@@ -23,7 +23,7 @@ TRIAL_FOLDS, LEAST_TRIAL_ROWS = 3, 30
 
 
 def boost(learner: TreeLearner, settings: Settings, start: Start) -> Ensemble:
-    """Attributes may tell only together, as in XOR. No first cut then pays its charge, and trees stay bare."""
+    """Attributes may tell only together, as in XOR. Then no first cut pays its charge."""
     ensemble = _rounds(learner, settings, start)
     bare = sum(member.leaves == 1 for member in ensemble.members)
     if settings.mdl_correction and 2 * bare > len(ensemble.members):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from dtcli import threads
+from dtcli import feedback, threads
 from dtcli.data import sampling
 from dtcli.data.table import MISSING_CODE, Ints, Table
 from dtcli.learn.settings import Settings
@@ -21,6 +21,8 @@ def useless_attributes(learner: TreeLearner, settings: Settings, start: Start) -
     """
     table, rows = learner.table, start.growing.rows[start.growing.weights > 0]
     if len(rows) < LEAST_ROWS:
+        if len(start.rows) == len(table):  # once, and not in each fold
+            feedback.note(f"--winnow needs at least {LEAST_ROWS} rows, so it keeps every attribute.")
         return ()
     halves = list(sampling.folds(table, 2, settings.seed, rows))
 
