@@ -17,6 +17,7 @@ from dtcli.limits import MAX_HEADER_BYTES, MAX_LINE_BYTES
 TOKEN = re.compile(rb"""%.*|[{}]|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|['"]|[^\x00- ,%'"{}]+""")
 ESCAPES = {b"n": b"\n", b"r": b"\r", b"t": b"\t"}
 PREAMBLE = re.compile(rb"(?:\s++|%.*+)*+")
+DATA = re.compile(rb"[ \t]*+@data(?=[ \t]++[^\s%])", re.IGNORECASE)
 KEYWORD = re.compile(rb"@(?:relation|attribute)[\s'\"]", re.IGNORECASE)
 
 
@@ -40,7 +41,7 @@ class ArffSheet(Sheet):
         while True:
             line, tokens = stream.line, self._next_tokens()
             keyword = tokens[0].lower() if tokens else None
-            if keyword == b"@data":
+            if keyword == b"@data" and not tokens[1:]:
                 break
             if keyword == b"@relation":
                 self.title = b" ".join(map(_unquoted, tokens[1:])).decode(errors="replace")
@@ -54,8 +55,6 @@ class ArffSheet(Sheet):
                 raise self.error(line, f"expected @attribute or @data, but found {found}.")
         if not attributes:
             raise self.error(line, "no @attribute comes before @data.")
-        if tokens[1:]:
-            raise self.error(line, "the rows must start on the line after @data.")
         self.names, self.declared = list(attributes), list(attributes.values())
 
     def split(self, text: bytearray, spans: Ints, lines: Ints) -> tuple[int, int, int]:
@@ -84,6 +83,8 @@ class ArffSheet(Sheet):
             raise self.error(
                 stream.line, f"the header is larger than the limit of {MAX_HEADER_BYTES >> 20} MB."
             )
+        if data := DATA.match(stream.buffer):  # the first row may follow on the same line
+            return [bytes(stream.take(data.end(), 0)).strip()]
         tokens = []
         for found in TOKEN.finditer(bytes(stream.take(end, 1))):
             tokens.append(found[0])

@@ -40,7 +40,10 @@ class LabelReader:
         codes: dict[str, int] = {}
         for code, key in enumerate(keys):
             codes[key] = UNSEEN if key in codes else code
-        return {without_zero_decimals(key): code for key, code in codes.items()} | codes
+        numerals: dict[str, int] = {}
+        for key, code in codes.items():
+            numerals[_numeral(key)] = UNSEEN if _numeral(key) in numerals else code
+        return numerals | codes
 
     def read(self, cells: Cells, out: Ints) -> None:
         texts, _, lines = words = cells.words(self.column)
@@ -60,7 +63,13 @@ class LabelReader:
     def _respelled(self, text: str) -> int:
         otherwise = MISSING_CODE if text.lower() in SHEET_ERRORS else UNSEEN
         key = label_key(text, self.ignore_case)
-        return self.codes_by_key.get(key, self.codes_by_key.get(without_zero_decimals(key), otherwise))
+        return self.codes_by_key.get(key, self.codes_by_key.get(_numeral(key), otherwise))
+
+
+def _numeral(key: str) -> str:
+    """7 for 007 and for 7,0: spreadsheets turn each into the other."""
+    whole = without_zero_decimals(key)
+    return (whole.lstrip("0") or "0") if whole.isdecimal() else whole
 
 
 class Match:
@@ -171,7 +180,9 @@ class Match:
             return DateReader(
                 self.sheet, column, attribute.date_order, attribute.date_pattern, attribute.gaps
             )
-        return NumberReader(self.sheet, column, self.file_mark, attribute.gaps)
+        reader = NumberReader(self.sheet, column, self.file_mark, attribute.gaps)
+        reader.expects_percent = attribute.percent
+        return reader
 
     def _absent(self, names: list[str]) -> DtreeError:
         sheet = self.sheet

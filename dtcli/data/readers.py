@@ -73,7 +73,8 @@ class NumberReader(Reader):
         super().__init__(sheet, column, known_gaps)
         self.mark: str | None = "." if sheet.declared else sheet.options.decimal
         self.guessed = False  # nothing but custom speaks for the mark
-        self._has_percent = False
+        self.has_percent = False  # some cell had that sign
+        self.expects_percent = False  # as in training
         self._file_mark = file_mark
         # The kernel reads 0 for what a sparse row leaves out, which is right only for declared numbers.
         self._is_plain = all(attribute.kind == "numeric" for attribute in sheet.declared[column : column + 1])
@@ -88,23 +89,28 @@ class NumberReader(Reader):
             rows = cells.unread_rows(self.column, self.mark, out) if self.mark else rows
         self._read_rest(cells, rows, out)
         self._blank_gap_values(out)
-        if self._has_percent:
-            words = cells.words(self.column, np.flatnonzero(abs(out) >= 1).astype(np.int32))
+        if self.has_percent or self.expects_percent:
+            words = cells.words(self.column, self._past_whole(out))
             self._refuse_bare_percent(words.texts, words.lines)
 
     def convert(self, texts: Texts, lines: Sequence[int]) -> Floats:
         self.mark = self.mark or evident_mark(texts) or self._guess_mark(texts, lines)
         values = self._blank_gap_values(self._each(texts, lines, self._parse))
-        if self._has_percent:
-            large = np.flatnonzero(abs(values) >= 1)
+        if self.has_percent:
+            large = self._past_whole(values)
             self._refuse_bare_percent([texts[at] for at in large], [lines[at] for at in large])
         return values
+
+    def _past_whole(self, values: Floats) -> Ints:
+        """The rows from 100% up. In a file without % signs, 1 is just how 100% is written."""
+        return np.flatnonzero(abs(values) >= 1 if self.has_percent else abs(values) > 1).astype(np.int32)
 
     def _refuse_bare_percent(self, texts: Texts, lines: Sequence[int]) -> None:
         """Among 25% and 30%, a 40 would be a hundred times too large."""
         for text, line in zip(texts, lines, strict=True):
             if text and not text.endswith(("%", "％")):
-                fault = f"{quoted(text)} in {quoted(self.name)} has no % sign, but other cells do."
+                others = "other cells do" if self.has_percent else "the training rows did"
+                fault = f"{quoted(text)} in {quoted(self.name)} has no % sign, but {others}."
                 raise self.sheet.error(line, f"{fault} Write them all alike.")
 
     def _blank_gap_values(self, values: Floats) -> Floats:
@@ -134,7 +140,7 @@ class NumberReader(Reader):
         is_stored = self.sheet.stream.is_workbook and PLAIN.fullmatch(text)  # as a number, not as text
         value = parse_number(bare.strip(), "." if is_stored else self.mark or ".")
         if value is not None and math.isfinite(value):
-            self._has_percent |= text.endswith("%")
+            self.has_percent |= text.endswith("%")
             return value
         cell = f"{quoted(text)} in {quoted(self.name)}"
         if value is not None:

@@ -22,6 +22,7 @@ class Attribute:
     # How training read the column, so that other files are read alike:
     gaps: tuple[str, ...] = ()  # the words that marked a gap, besides an empty cell and ?
     ignore_case: bool = False
+    percent: bool = False  # shares up to 100%, written with that sign
     date_order: DateOrder | None = None
     date_pattern: str | None = None  # Java's, as ARFF declares it
 
@@ -124,6 +125,7 @@ _OPTIONAL_KEYS: dict[str, Callable[[Any], bool]] = {
     "ignored": lambda value: isinstance(value, bool),
     "gaps": _are_distinct_texts,
     "ignore_case": lambda value: isinstance(value, bool),
+    "percent": lambda value: isinstance(value, bool),
     "date_order": lambda value: value in get_args(DateOrder),
     "date_pattern": _is_text,
 }

@@ -68,6 +68,8 @@ class Surveyor:
         if isinstance(reader, DateReader):
             order = pattern_order(reader.declared) if reader.declared else reader.order
             attribute = replace(attribute, kind="date", date_order=order, date_pattern=reader.declared)
+        elif isinstance(reader, NumberReader) and reader.has_percent:
+            attribute = replace(attribute, percent=not (abs(values) > 1).any())
         self.notes += reader.notes
         if isinstance(reader, NumberReader) and reader.mark == "," and not self.options.decimal:
             self.notes.append("Read commas in numbers as decimal marks (--decimal . changes that).")

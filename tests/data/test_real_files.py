@@ -136,3 +136,20 @@ def test_time_of_day_adds_to_a_date_in_any_spelling(files):
     content = "t,y\n31/01/2024 9:05,p\n1 Feb 2024 23:59:58,q\n"
     assert files.columns(content)["t"] == ["2024-01-31T09:05:00", "2024-02-01T23:59:58"]
     assert "is not a date" in files.error(content + "31/01/2024 9:65,p\n")
+
+
+def test_model_remembers_percentages(files):
+    training = "x,y\n25%,p\n100%,q\n"
+    assert files.like(training, "x\n0.25\n1\n")["x"] == [0.25, 1]
+    assert "'25' in 'x' has no % sign, but the training rows did" in files.error("x\n25\n", training)
+
+
+def test_codes_match_after_a_spreadsheet_dropped_their_zeros(files):
+    assert files.like("x,y\n007,p\n120,q\n007,p\n", "x\n7\n120\n12\n")["x"] == ["007", "120", None]
+    assert files.like("x,y\n007,p\n07,q\n007,p\n", "x\n7\n07\n")["x"] == [None, "07"]
+
+
+def test_arff_rows_may_start_on_the_data_line(files):
+    content = "@relation r\n@attribute x numeric\n@attribute y {p}\n@DATA 1,p\n"
+    assert files.columns(content) == {"x": [1], "y": ["p"]}
+    assert files.error(content + "z,p\n").startswith(":5: 'z'")
