@@ -109,10 +109,10 @@ class TreeLearner:
             tree = replace(tree, counts=start.growing.counts(tree, fresh_shares=True))
         return tree
 
-    def finish(self, grown: Tree, settings: Settings, start: Start) -> Model:
+    def finish(self, tree: Tree, settings: Settings, start: Start) -> Model:
         """Prune a tree that grew from `start`."""
         schema, pruner = self.table.schema, self._pruner(settings, start)
-        tree, alpha, saved = pruner.collapse(pruner.stop_early(grown)), settings.alpha, asdict(settings)
+        tree, alpha, saved = pruner.collapse(pruner.stop_early(tree)), settings.alpha, asdict(settings)
         if settings.prune == "ccp" and alpha is None:
             path = self.scored_path(pruner.links(tree), settings, start)
             alpha = saved["chosen_alpha"] = float(path.alphas[path.choose(settings.standard_errors)])

@@ -44,7 +44,7 @@ class CutFinder:
             least = least if share - least < EPSILON else min(share, 25.0)
             if 2 * least - self.tally.known_rows > EPSILON:
                 return False
-        self.sweeper.load(attribute, max(least - EPSILON, EPSILON))
+        self.sweeper.places.load(attribute, max(least - EPSILON, EPSILON))
         charged: cython.bint = self.mdl_correction and not self.nominal[attribute]
         self.sweeper.charged = charged and self.sweeper.no_gain == 0.0
         self.sweeper.search(0, self.tally.items, self.scorer.known, self.scorer.before)
@@ -54,7 +54,7 @@ class CutFinder:
         spare, self.penalty = self.sweeper.gain - self.sweeper.no_gain, 0.0
         if charged:  # the bits that it takes to name the cut
             affordable = exp2(min(spare * self.scorer.node_size, 40.0))
-            self.penalty = log2(self.sweeper.count_cuts(affordable)) / self.scorer.node_size
+            self.penalty = log2(self.sweeper.places.count(affordable)) / self.scorer.node_size
         return spare - self.penalty > self.scorer.tolerance
 
     def propose(self, attribute: Index) -> None:

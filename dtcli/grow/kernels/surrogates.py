@@ -98,7 +98,7 @@ def _propose_cut(finder: SurrogateFinder, attribute: Index) -> cython.void:
     known, left = finder.scorer.known, finder.scorer.left
     if not _beats_majority(finder, finder.scorer.pad[known]):
         return
-    finder.cuts.sweeper.load(attribute, LEAST_SIDE - EPSILON)
+    finder.cuts.sweeper.places.load(attribute, LEAST_SIDE - EPSILON)
     finder.cuts.sweeper.search(0, finder.tally.items, known, finder.scorer.before)
     agreement = (
         finder.scorer.pad[known] - finder.scorer.before + finder.cuts.sweeper.gain * finder.scorer.node_size

@@ -15,21 +15,20 @@ from cython import Py_ssize_t as Index
 from cython import double, longlong
 
 from dtcli.grow.impurity import Impurity
-from dtcli.model import tolerance
 from dtcli.model.buffers import view
 
 if cython.compiled:
     from cython.cimports.dtcli.grow.kernels.blocks import Blocks
+    from cython.cimports.dtcli.grow.kernels.places import Places
     from cython.cimports.dtcli.grow.kernels.tally import Tally
     from cython.cimports.libc.math import log2
 else:
     from math import log2
 
     from dtcli.grow.kernels.blocks import Blocks
+    from dtcli.grow.kernels.places import Places
     from dtcli.grow.kernels.tally import Tally
 
-GAP = cython.declare(double, tolerance.GAP)
-TINY = cython.declare(double, tolerance.TINY)
 ENTROPY = cython.declare(Index, Impurity.ENTROPY)
 ERROR = cython.declare(Index, Impurity.ERROR)
 LOW = cython.declare(cython.const[longlong], 0x7FFFFFFF)  # the part of an entry that numbers its row
@@ -37,29 +36,17 @@ LONG = cython.declare(Index, 60)  # entries: a shorter list is quicker swept who
 
 
 class Sweeper:
-    """A cut is named by the last item on its left. Those from `first` to `last` leave enough on each side."""
-
     def __init__(self, tally: Tally, plan: Any) -> None:
         self.tally, self.scorer, self.blocks = tally, tally.scorer, Blocks(tally)
         self.charged = self.leapt = False
-        self.spacings, self.no_gain = view(plan.spacings), plan.no_gain
+        self.places, self.no_gain = Places(tally, plan), plan.no_gain
         self.terms = view(np.empty(self.scorer.width))
-        self.doubts = view(np.empty(4096, np.int32))
         self.counts = view(np.empty(2 * self.scorer.width, np.int64))
-
-    def load(self, attribute: Index, least: double) -> None:
-        """Call after the tally has loaded the attribute. Each side will weigh more than `least`."""
-        self.near, self.far = self.spacings[attribute, 0], self.spacings[attribute, 1]
-        self.first_tiny, self.last_tiny = self.spacings[attribute, 2], self.spacings[attribute, 3]
-        self.least = least
 
     def search(self, start: Index, stop: Index, whole: Index, before: double) -> None:
         """Among items whose counts are at `whole`, find the best `cut`, or -1, with its `gain`."""
         self.cut = -1
-        if stop - start < 2 or self.tally.code(start) == self.tally.code(stop - 1):
-            return
-        self.first, self.last = _enough(self, start, stop, 1), _enough(self, stop - 1, start - 1, -1) - 1
-        if self.first > self.last:
+        if not self.places.open(start, stop):
             return
         self.tie = self.scorer.tolerance * self.scorer.node_size
         self.bar = before - self.no_gain * self.scorer.node_size - self.tie  # what a cut must beat
@@ -73,107 +60,8 @@ class Sweeper:
         elif self.tally.unit_weights:
             _sweep_rows(self, start, whole)
         elif stop - start < LONG or not _sweep_blocks(self, start, whole, before):
-            _sweep_weights(self, start, self.last + 1, whole)
+            _sweep_weights(self, start, self.places.last + 1, whole)
         self.gain = self.scorer.gain(self.bar + self.tie + (self.scorer.before - before))
-
-    def count_cuts(self, enough: double) -> Index:
-        """How many the last search chose among; but it may stop once there are more than `enough`."""
-        cuts: Index = 0
-        start = self.first
-        while start <= self.last and cuts <= enough:
-            stop = min(start + min(start - self.first + 32, self.doubts.shape[0] - 1), self.last + 1)
-            if self.tally.in_runs:
-                for run in range(start, stop):
-                    cuts += _distinct(self, run, self.tally.codes[run], self.tally.codes[run + 1])
-            else:
-                cuts += _count_entries(self, start, stop)
-            start = stop
-        return cuts
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _entry(sweeper: Sweeper, item: Index) -> longlong:
-    return sweeper.tally.stack.lists[sweeper.tally.strip, sweeper.tally.stack.offset + item]
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _enough(sweeper: Sweeper, item: Index, end: Index, step: Index) -> Index:
-    """Going from `item` towards `end`, the item that brings the weight past the least."""
-    size: double = 0.0
-    while item != end:
-        if sweeper.tally.in_runs:
-            size += sweeper.scorer.pad[sweeper.tally.vectors[item]]
-        else:
-            size += sweeper.tally.stack.weight[_entry(sweeper, item) & LOW]
-        if size > sweeper.least:
-            break
-        item += step
-    return item
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _in_doubt(sweeper: Sweeper, code: Index, step: Index) -> cython.bint:
-    """Whether it takes the values, not just the codes, to tell two neighbours apart. See coding.number."""
-    tiny: cython.bint = (sweeper.first_tiny <= code) & (code <= sweeper.last_tiny)
-    return (step > 0) & (step <= sweeper.far) & ((step >= sweeper.near) | tiny)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _apart(sweeper: Sweeper, item: Index) -> cython.bint:
-    below, above = sweeper.tally.value(item), sweeper.tally.value(item + 1)
-    return (below + GAP < above) | ((below > -TINY) & (above < TINY))
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _distinct(sweeper: Sweeper, item: Index, code: Index, next_code: Index) -> cython.bint:
-    step = next_code - code
-    return step > sweeper.far or (_in_doubt(sweeper, code, step) and _apart(sweeper, item))
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _count_entries(sweeper: Sweeper, start: Index, stop: Index) -> Index:
-    """The cuts after these entries. Doubts are settled last, so that their values are fetched together."""
-    cuts: Index = 0
-    close: Index = 0
-    for item in range(start, stop):
-        step: Index = (_entry(sweeper, item + 1) >> 32) - (_entry(sweeper, item) >> 32)
-        sweeper.doubts[close] = item
-        cuts += step > sweeper.far
-        close += step <= sweeper.far
-    doubts: Index = 0
-    for i in range(close if sweeper.far else 0):
-        sweeper.doubts[doubts] = item = sweeper.doubts[i]
-        code: Index = _entry(sweeper, item) >> 32
-        doubts += _in_doubt(sweeper, code, (_entry(sweeper, item + 1) >> 32) - code)
-    for i in range(doubts):
-        cuts += _apart(sweeper, sweeper.doubts[i])
-    return cuts
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _allowed(sweeper: Sweeper, item: Index) -> cython.bint:
-    code, next_code = _entry(sweeper, item) >> 32, _entry(sweeper, item + 1) >> 32
-    return item >= sweeper.first and _distinct(sweeper, item, code, next_code)
 
 
 @cython.cfunc
@@ -200,11 +88,9 @@ def _score(sweeper: Sweeper, item: Index, left_size: double, whole: Index) -> cy
 @cython.exceptval(check=False)
 def _scan_runs(sweeper: Sweeper, start: Index, whole: Index) -> cython.void:
     left = sweeper.scorer.left
-    for run in range(start, sweeper.last + 1):
+    for run in range(start, sweeper.places.last + 1):
         sweeper.scorer.add(left, sweeper.tally.vectors[run])
-        if run >= sweeper.first and _distinct(
-            sweeper, run, sweeper.tally.codes[run], sweeper.tally.codes[run + 1]
-        ):
+        if sweeper.places.allows(run):
             _score(sweeper, run, sweeper.scorer.pad[left], whole)
 
 
@@ -220,7 +106,7 @@ def _sweep_rows(sweeper: Sweeper, start: Index, whole: Index) -> cython.void:
     for k in range(sweeper.scorer.width):
         counts[2 * k], counts[2 * k + 1] = 0, cython.cast(Index, sweeper.scorer.pad[whole + 1 + k])
         order += table[counts[2 * k + 1]]
-    for item in range(start, sweeper.last + 1):
+    for item in range(start, sweeper.places.last + 1):
         at: Index = 2 * labels[lists[strip, offset + item] & LOW]
         left: Index = counts[at]
         right: Index = counts[at + 1] - left
@@ -228,7 +114,7 @@ def _sweep_rows(sweeper: Sweeper, start: Index, whole: Index) -> cython.void:
         order += (table[left + 1] - table[left]) - (table[right] - table[right - 1])
         size = item - start + 1
         after = table[size] + table[total - size] - order
-        if after < sweeper.bar and _allowed(sweeper, item):
+        if after < sweeper.bar and sweeper.places.allows(item):
             _consider(sweeper, item, size, after)
 
 
@@ -253,20 +139,20 @@ def _sweep_blocks(sweeper: Sweeper, start: Index, whole: Index, before: double) 
     this returns False.
     """
     bar = sweeper.bar
-    sweeper.blocks.measure(start, sweeper.last + 1, whole)
+    sweeper.blocks.measure(start, sweeper.places.last + 1, whole)
     slack: double = 1e-4 * sweeper.scorer.width + 1e-9 * sweeper.scorer.pad[whole]
     if sweeper.charged:  # a gain below the least that the MDL correction could charge is of no use
-        sweeper.bar = min(bar, before - log2(max(sweeper.count_cuts(200), 1)))
+        sweeper.bar = min(bar, before - log2(max(sweeper.places.count(200), 1)))
     for block in range(1, sweeper.blocks.count):
         reached = sweeper.blocks.at_edge[block] + 16 * sweeper.tie + 1 + slack
-        if reached < sweeper.bar and _allowed(sweeper, start + block * sweeper.blocks.size - 1):
+        if reached < sweeper.bar and sweeper.places.allows(start + block * sweeper.blocks.size - 1):
             sweeper.bar = reached
     sweeper.leapt = sweeper.bar == bar
     for block in range(sweeper.blocks.count):
         if sweeper.blocks.at_best[block] - slack < sweeper.bar:
             first = start + block * sweeper.blocks.size
             sweeper.scorer.subtract(sweeper.scorer.left, sweeper.blocks.left_of(block), sweeper.scorer.zero)
-            _sweep_weights(sweeper, first, min(first + sweeper.blocks.size, sweeper.last + 1), whole)
+            _sweep_weights(sweeper, first, min(first + sweeper.blocks.size, sweeper.places.last + 1), whole)
     if sweeper.leapt or sweeper.cut < 0:
         return True
     sweeper.cut, sweeper.bar = -1, bar
@@ -304,7 +190,7 @@ def _sweep_weights(sweeper: Sweeper, start: Index, stop: Index, whole: Index) ->
         order += term - terms[label]
         terms[label] = term
         after = _chord(table, size * scale) + _chord(table, (total - size) * scale) - order
-        if after < bar and _allowed(sweeper, item):
+        if after < bar and sweeper.places.allows(item):
             _score(sweeper, item, size, whole)
             bar = (sweeper.bar + margin) * scale
 
@@ -324,7 +210,7 @@ def _sweep_squares(sweeper: Sweeper, start: Index, whole: Index) -> cython.void:
         right_squares += pad[whole + k] * pad[whole + k]
     size: double = 0.0
     needed: double = total - sweeper.bar - 1e-7 * total
-    for item in range(start, sweeper.last + 1):
+    for item in range(start, sweeper.places.last + 1):
         at: Index = 1 + labels[lists[strip, offset + item] & LOW]
         amount = amounts[lists[strip, offset + item] & LOW]
         size += weights[lists[strip, offset + item] & LOW]
@@ -333,7 +219,7 @@ def _sweep_squares(sweeper: Sweeper, start: Index, whole: Index) -> cython.void:
         left_squares += amount * (2 * count - amount)
         right_squares -= amount * (2 * (pad[whole + at] - count) + amount)
         rest = total - size
-        if left_squares * rest + right_squares * size > needed * size * rest and _allowed(sweeper, item):
+        if left_squares * rest + right_squares * size > needed * size * rest and sweeper.places.allows(item):
             _score(sweeper, item, size, whole)
             needed = total - sweeper.bar - 1e-7 * total
 
@@ -347,7 +233,7 @@ def _sweep_errors(sweeper: Sweeper, start: Index, whole: Index) -> cython.void:
     lists, strip, offset = sweeper.tally.stack.lists, sweeper.tally.strip, sweeper.tally.stack.offset
     left, width = sweeper.scorer.left, sweeper.scorer.width
     size: double = 0.0
-    for item in range(start, sweeper.last + 1):
+    for item in range(start, sweeper.places.last + 1):
         weight = weights[lists[strip, offset + item] & LOW]
         size += weight
         pad[left + 1 + labels[lists[strip, offset + item] & LOW]] += weight
@@ -357,5 +243,5 @@ def _sweep_errors(sweeper: Sweeper, start: Index, whole: Index) -> cython.void:
             most_left = max(most_left, pad[left + k])
             most_right = max(most_right, pad[whole + k] - pad[left + k])
         after = pad[whole] - most_left - most_right
-        if after < sweeper.bar and _allowed(sweeper, item):
+        if after < sweeper.bar and sweeper.places.allows(item):
             _consider(sweeper, item, size, after)
