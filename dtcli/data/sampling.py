@@ -32,8 +32,7 @@ def folds(table: Table, count: int, seed: int, rows: Ints | None = None) -> Iter
 
 def percentage_split(table: Table, percent: float, seed: int) -> Fold:
     """Shuffle, and train on the first `percent` of the rows."""
-    order = table.all_rows()
-    JavaRandom(seed).shuffle(memoryview(order))
+    order = shuffled(table.all_rows(), seed)
     size = math.floor(len(order) * percent / 100 + 0.5)
     if not 0 < size < len(order):
         side = "test" if size else "train"
@@ -52,6 +51,12 @@ def holdout(table: Table, rows: Ints, count: int) -> Fold:
             f"{len(order)}. Lower --prune-folds, or prune another way."
         )
     return next(_deal(table, order, count, first=count - 1))
+
+
+def shuffled(rows: Ints, seed: int) -> Ints:
+    order = rows.copy()
+    JavaRandom(seed).shuffle(memoryview(order))
+    return order
 
 
 def seeds(seed: int, count: int) -> list[int]:

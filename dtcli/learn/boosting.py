@@ -12,7 +12,7 @@ import numpy as np
 
 from dtcli import feedback
 from dtcli.data import sampling
-from dtcli.data.table import Flags, Floats
+from dtcli.data.table import Flags, Floats, Ints
 from dtcli.learn.settings import Settings
 from dtcli.learn.trees import Start, TreeLearner
 from dtcli.model.ensemble import Ensemble
@@ -20,6 +20,7 @@ from dtcli.model.model import Model
 
 FULL_STRIDE_ROUNDS = 10
 TRIAL_FOLDS, LEAST_TRIAL_ROWS = 3, 30
+SHARE = 0.8  # of the rows, for each tree of a longer run (Friedman, 2002)
 
 
 def boost(learner: TreeLearner, settings: Settings, start: Start) -> Ensemble:
@@ -48,6 +49,7 @@ def _clearly_better(learner: TreeLearner, one: Settings, other: Settings, start:
 
 def _rounds(learner: TreeLearner, settings: Settings, start: Start) -> Ensemble:
     table, rows = learner.table, learner.table.labelled(np.sort(start.rows))
+    rows = rows[table.weights[rows] > 0]
     actual, own, weights = table.target[rows], table.weights[rows], table.weights.copy()
     chance = 1 - 1 / max(int(np.count_nonzero(np.bincount(actual, own))), 2)
     stride = min(FULL_STRIDE_ROUNDS / settings.members, 1.0)
@@ -58,7 +60,11 @@ def _rounds(learner: TreeLearner, settings: Settings, start: Start) -> Ensemble:
         for seed in sampling.seeds(settings.seed, settings.members):
             round_ = replace(settings, seed=seed, attributes_per_node=draws)
             member = learner.tree(
-                round_, replace(learner.start(round_, start.rows, weights), left_out=start.left_out)
+                round_,
+                replace(
+                    learner.start(round_, _some(rows, seed) if stride < 1 else start.rows, weights),
+                    left_out=start.left_out,
+                ),
             )
             wrong = member.predict(table, rows) != actual
             if np.average(wrong, weights=weights[rows]) < chance:
@@ -71,6 +77,10 @@ def _rounds(learner: TreeLearner, settings: Settings, start: Start) -> Ensemble:
     return Ensemble(
         table.schema, tuple(members), (1.0,) * len(members), asdict(settings), None, member.attribute_costs
     )
+
+
+def _some(rows: Ints, seed: int) -> Ints:
+    return sampling.shuffled(rows, seed)[: math.ceil(SHARE * len(rows))]
 
 
 def _stressed(weights: Floats, own: Floats, wrong: Flags, step: float) -> Floats:

@@ -40,7 +40,7 @@ _UNPRUNED = {"prune": "none", "collapse": False, "global_pruning": False}
 _ENSEMBLES: dict[str, dict[str, Any]] = {
     "bag": _MEMBER,
     "forest": _MEMBER | {"least_side": False},
-    "boost": _MEMBER | {"min_leaf": 2, "laplace": True, "oblique": "fit", "raising": False},
+    "boost": _MEMBER | {"min_leaf": 2, "oblique": "fit", "raising": False},
 }
 _FOR_LABELS = (
     "laplace",

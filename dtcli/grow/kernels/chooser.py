@@ -38,9 +38,14 @@ SLACK = cython.declare(double, tolerance.SLACK)
 class Chooser:
     def __init__(self, tally: Tally, plan: Any) -> None:
         self.tally, self.scorer = tally, tally.scorer
-        self.candidates = Candidates(np.minimum(plan.ranking.levels, len(tally.label)))
+        self.candidates = Candidates(
+            np.minimum(plan.ranking.levels, min(plan.most_branches, len(tally.label)))
+        )
         self.cuts = CutFinder(tally, self.candidates, plan)
-        self.intervals, self.subsets = IntervalFinder(self.cuts), SubsetFinder(tally, self.candidates, plan)
+        self.intervals, self.subsets = (
+            IntervalFinder(self.cuts, plan),
+            SubsetFinder(tally, self.candidates, plan),
+        )
         self.groups, self.by_groups = (
             GroupFinder(self.subsets, plan),
             plan.settings.nominal_splits == "groups",

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import cython
 import numpy as np
 from cython import Py_ssize_t as Index
@@ -25,9 +27,9 @@ EPSILON = cython.declare(double, tolerance.EPSILON)
 
 
 class IntervalFinder:
-    def __init__(self, cuts: CutFinder) -> None:
+    def __init__(self, cuts: CutFinder, plan: Any) -> None:
         self.cuts, self.scorer = cuts, cuts.scorer
-        self.ends = view(np.empty(len(cuts.tally.codes) + 1, np.int64))
+        self.ends = view(np.empty(min(plan.most_branches, len(cuts.tally.label)) + 2, np.int64))
 
     def propose(self, attribute: Index) -> None:
         """Works on the leftmost unfinished interval; `ends` is a stack of where it and those after it end."""

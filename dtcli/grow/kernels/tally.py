@@ -27,6 +27,7 @@ else:
     from dtcli.grow.kernels.stack import Stack
 
 UNKNOWN = cython.declare(Index, UNKNOWN_CODE)
+MOST_RUNS = cython.declare(Index, 1 << 15)  # of a numeric attribute; also more than a list has blocks
 
 
 class Tally:
@@ -53,14 +54,13 @@ class Tally:
             view(np.empty(width, np.uint16)),
         )
         self.tables = view(np.empty(len(ranking.narrow), np.int64))
-        self.vectors, self.codes, self.firsts = map(
-            view, np.empty((3, min(ranking.levels.max(), rows) + 1), np.int64)
-        )
+        nominal = max(len(attribute.values) for attribute in schema.attributes)
+        runs = min(max(nominal, MOST_RUNS), rows) + 3
+        self.vectors, self.codes, self.firsts = map(view, np.empty((3, runs), np.int64))
         bins = int(ranking.levels[ranking.narrow].sum()) + len(ranking.narrow)
-        runs = min(max(len(attribute.values) for attribute in schema.attributes), rows)
         self.scorer = Scorer(
             width,
-            (bins + runs + 3) * (width + 1) + rows,
+            (bins + runs) * (width + 1),
             ranking.xlogx,
             plan.measure,
             plan.tolerance,
@@ -141,7 +141,7 @@ class Tally:
             _load_list(self, attribute)
             # A run costs more to score than an entry, so runs pay only where they are long.
             values = self.code(self.items - 1) - self.code(0) + 1 if self.items else 0
-            if need_runs or 2 * values * (self.scorer.width + 1) < self.items:
+            if need_runs or (values <= MOST_RUNS and 2 * values * (self.scorer.width + 1) < self.items):
                 _count_runs(self)
         self.scorer.open_attribute()
 
