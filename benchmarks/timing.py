@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MOST_RUNS = 9
-ENOUGH_SECONDS = 6  # a command is repeated until its runs add up to this
+ENOUGH_SECONDS = 3  # a command is repeated until its runs add up to this
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,15 @@ def test_regression_ensembles_average_their_trees_and_beat_one(kind):
     assert many.out_of_bag_error == pytest.approx(rmse[0], rel=0.15)
 
 
+def test_a_table_of_counts_is_bagged_like_the_rows_that_it_stands_for():
+    counts = table("x,class", "a,p", "a,q", "b,p", "b,q", weights=[40, 10, 5, 45])
+    spelt_out = replace(counts.take(np.repeat(counts.all_rows(), [40, 10, 5, 45])), weights=np.ones(100))
+    model = train(counts, Settings.preset(bag=20))
+
+    assert dumps(model) == dumps(train(spelt_out, Settings.preset(bag=20)))
+    assert model.out_of_bag_error == pytest.approx(0.15)
+
+
 def test_boosting_stumps_learns_what_no_stump_can():
     points = np.random.default_rng(0).normal(size=(3, 800))
     data = from_arrays(list(points), (points.sum(axis=0) > 0).astype(int))

@@ -231,3 +231,11 @@ def test_python_picks_a_member_and_regresses_with_a_forest(tmp_path, slope):
     assert forest.score(X, y) > 0.9
     assert forest.model_.export(tree=1) != forest.model_.export(tree=2)
     assert forest.model_._repr_svg_() is None
+
+
+def test_a_format_that_needs_one_tree_is_refused_before_training(dtree, datasets, tmp_path):
+    result = dtree(
+        "train", datasets / "labor.arff", "--forest", 3, "--format", "weka", "-o", "m.json", code=2
+    )
+    assert "--tree K" in result.stderr
+    assert not (tmp_path / "m.json").exists()

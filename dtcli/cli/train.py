@@ -31,6 +31,7 @@ from dtcli.cli.showing import (
     model_lines,
     quiet_option,
 )
+from dtcli.render.formats import PICTURE_FORMATS
 
 if TYPE_CHECKING:
     from dtcli.data.options import ReadOptions
@@ -79,6 +80,11 @@ def command(
 
     source, settings = one_of(data, weka_data), learning.settings()
     check_gaps(gaps, form)
+    trees_only = ["weka", *PICTURE_FORMATS, *["rules"] * bool(settings.members)]
+    if (settings.members or settings.rules) and (form in trees_only or gaps or depth is not None):
+        asked = f"--format {form}" if form in trees_only else "--show-missing" if gaps else "--depth"
+        advice = " Save the model with -o, and use dtree show --tree K." * bool(settings.members)
+        raise click.UsageError(f"{asked} needs one tree, and these options don't make one.{advice}")
     check_validation(validation, settings)
     refuse_shared_input(source, validation)
     require_folder(output)
