@@ -5,6 +5,7 @@ import importlib
 import io
 import os
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -29,6 +30,7 @@ COMMANDS = [
     "convert",
     "datasets",
 ]
+M_ARENA_MAX = -8
 INTERRUPTED = 130  # what shells report for Ctrl-C
 
 
@@ -39,6 +41,11 @@ class Commands(click.Group):
         """Run as the whole process, without the costs that only a long-lived one repays."""
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads that we never use
         gc.set_threshold(100_000)  # imports make many objects and little garbage
+        if sys.platform == "linux" and len(sys.argv) > 2:
+            import ctypes
+
+            with suppress(AttributeError):  # only glibc has it
+                ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)  # so that one thread reuses what another freed
         for name in "stdout", "stderr":
             if getattr(sys, name) is None:  # the caller closed it
                 setattr(sys, name, io.TextIOWrapper(io.FileIO(os.devnull, "w")))

@@ -133,18 +133,13 @@ def _move_thresholds(tree: Tree, ranking: Ranking, rows: Ints) -> Tree:
     chosen[rows] = True
     starts = tree.test_start[tree.branches > 0]
     starts = starts[records[starts] == TestKind.CUTS]
-    starts = starts[np.argsort(records[starts + 1], kind="stable")]
-    attributes, firsts = np.unique(records[starts + 1], return_index=True)
+    attributes = records[starts + 1].astype(int)
 
-    def move(attribute: int, tests: Ints) -> None:
-        values, cuts = (
-            ranking.values(attribute, chosen),
-            ranges(tests + HEADER, records[tests + 2].astype(np.int32)),
-        )
+    def move(attribute: int) -> None:
+        values, tests = ranking.values(attribute, chosen), starts[attributes == attribute]
+        cuts = ranges(tests + HEADER, records[tests + 2].astype(np.int32))
         records[cuts] = values[np.searchsorted(values, records[cuts], side="right") - 1] + 0.0  # never -0
 
     with threads.limit(None if len(rows) > WORTH_SHARING else 1):
-        threads.each(
-            lambda pair: move(*pair), zip(attributes.astype(int), np.split(starts, firsts[1:]), strict=False)
-        )
+        threads.each(move, np.flatnonzero(np.bincount(attributes)).tolist())
     return replace(tree, records=records)

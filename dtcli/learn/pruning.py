@@ -11,7 +11,7 @@ from dtcli.grow.impurity import BY_CRITERION, Impurity
 from dtcli.grow.scores import impurities
 from dtcli.learn.costs import Stakes
 from dtcli.learn.settings import Settings
-from dtcli.model.leaves import as_leaves
+from dtcli.model.leaves import losses
 from dtcli.model.tree import Tree
 from dtcli.prune import (
     collapse,
@@ -111,7 +111,7 @@ class Pruner:
         return tree.cut(verdicts.cut)
 
     def _losses(self, tree: Tree) -> Floats:
-        return as_leaves(tree, self.stakes.costs).losses
+        return losses(tree, self.stakes.costs)
 
     def _impurities(self, tree: Tree, measure: Impurity) -> Floats:
         return impurities(measure, tree.counts * self.stakes.class_weights)

@@ -22,3 +22,8 @@ def as_leaves(tree: Tree, costs: Floats | None = None) -> Leaves:
         return Leaves(np.zeros(len(tree), np.int32), errors, errors)
     labels, errors, losses = Loss(costs).as_leaves(view(tree.counts))
     return Leaves(labels[tree.deciders], errors, losses)
+
+
+def losses(tree: Tree, costs: Floats | None) -> Floats:
+    """The last of those alone, which is less work."""
+    return as_leaves(tree).losses if tree.regression else Loss(costs).as_leaves(view(tree.counts))[2]
