@@ -1,6 +1,5 @@
 """What the pictures of a tree say at each node, and in which colours. The text is not yet escaped."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -13,7 +12,7 @@ from dtcli.model.model import Model
 from dtcli.render.outline import outline
 from dtcli.render.palette import NEUTRAL, SCALE, class_colours, mixed
 from dtcli.render.text import amount, counted, printable
-from dtcli.render.tree import LEAST_ERRORS, RELATIONS
+from dtcli.render.tree import LEAST_ERRORS, RELATIONS, deviation
 from dtcli.render.words import Condition, conditions, quantity
 
 LINE_CELLS = 30
@@ -57,11 +56,6 @@ def cards(model: Model, depth: int | None = None) -> Iterator[Card]:
     for position, (node, level, condition, _, opened) in enumerate(outline(model, depth), 1):
         above[level + 1 :] = [position]
         yield card(node, above[level], condition, opened)
-
-
-def deviation(model: Model, node: int = 0) -> float:
-    """Of a numeric class, among the node's training rows."""
-    return math.sqrt(float(model.errors[node]) / (float(model.tree.weights[node]) or 1))
 
 
 def _answers(model: Model) -> tuple[list[str], list[str]]:

@@ -151,8 +151,8 @@ def _endings(model: Model, screen: Screen) -> Callable[[int], list[Span]]:
                 tally(weights[node], 0),
             ]
         if tree.regression:
-            mean = Span(arrow + quantity(model.answers[node, 0], _deviation(model, 0)), class_style(0))
-            spread = f", SD {quantity(_deviation(model, node), _deviation(model, 0))}" if errors[node] else ""
+            mean = Span(arrow + quantity(model.answers[node, 0], deviation(model)), class_style(0))
+            spread = f", SD {quantity(deviation(model, node), deviation(model))}" if errors[node] else ""
             return [
                 mean,
                 Span(f" ({counted(weights[node], 'row')}{spread})", "dim")
@@ -164,7 +164,7 @@ def _endings(model: Model, screen: Screen) -> Callable[[int], list[Span]]:
     return ending
 
 
-def _deviation(model: Model, node: int) -> float:
+def deviation(model: Model, node: int = 0) -> float:
     """Of a numeric class, among the node's training rows."""
     return math.sqrt(float(model.errors[node]) / (float(model.tree.weights[node]) or 1))
 
@@ -173,7 +173,7 @@ def _root_counts(model: Model, screen: Screen) -> list[Span]:
     """(14 rows: 9 yes, 5 no), or just the number of classes if they would fill more than a line."""
     rows = counted(model.tree.weights[0], "row")
     if model.tree.regression:
-        scale = _deviation(model, 0)
+        scale = deviation(model)
         return [
             Span(
                 f" ({rows}; mean {quantity(model.answers[0, 0], scale)}, SD {quantity(scale, scale)})", "dim"
