@@ -15,7 +15,7 @@ from dtcli.files import atomic_write
 from dtcli.learn.saved import prune_model
 from dtcli.learn.settings import Settings
 from dtcli.learn.trainer import train
-from dtcli.model import file
+from dtcli.model import file, nodes_out
 from dtcli.model.file import dumps, load_model, loads, save_model
 from dtcli.render.screen import Screen
 from dtcli.render.tree import tree_lines
@@ -144,6 +144,32 @@ def test_a_file_past_the_limit_is_refused_unread(tmp_path, monkeypatch):
     monkeypatch.setattr(file, "MAX_MODEL_BYTES", 100)
     with pytest.raises(DtreeError, match=r"model\.json: this is over the limit"):
         load_model(tmp_path / "model.json")
+
+
+@pytest.mark.parametrize("name", ["-", "model.json"])
+def test_a_model_past_the_limit_is_not_written_even_in_part(name, tmp_path, monkeypatch, capsysbinary):
+    forest = train(ROWS, Settings.preset(forest=5))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(file, "MAX_MODEL_BYTES", len(dumps(forest)) - 1)
+    with pytest.raises(DtreeError, match="over the limit"):
+        save_model(forest, Path(name))
+    assert not capsysbinary.readouterr().out and not [*tmp_path.iterdir()]
+
+
+@pytest.mark.parametrize(
+    "mean", ["0", "-0", "-3", "9", "10", "0.1", "999999999999999", "1000000000000000", "1e-7", "-2.5e-300"]
+)
+def test_a_count_has_its_shortest_spelling(mean):
+    model = train(table("x,y", "1,1.5", "2,2.5"), Settings.preset(algorithm="cart", alpha=0))
+    model.tree.counts[0] = 2, float(mean), 0.5
+    assert f'"summary":[2,{mean},0.5]'.encode() in dumps(model)
+
+
+def test_the_size_of_a_block_changes_nothing(monkeypatch):
+    model = train(random_table(1), Settings.preset(algorithm="cart", alpha=0))
+    whole = dumps(model)
+    monkeypatch.setattr(nodes_out, "BLOCK", 7)
+    assert dumps(model) == whole
 
 
 def test_an_interrupted_save_leaves_the_old_file_and_nothing_else(tmp_path):

@@ -1,6 +1,8 @@
 """The model file, as docs/model-file.md defines it: JSON with a line for each attribute and each node."""
 
+import os
 import sys
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
@@ -16,7 +18,7 @@ from dtcli.limits import MAX_MODEL_BYTES
 from dtcli.model.ensemble import Ensemble
 from dtcli.model.model import Model
 from dtcli.model.nodes_in import MAX_COUNT, is_amount, read_nodes
-from dtcli.model.nodes_out import node_lines
+from dtcli.model.nodes_out import NodeWriter
 from dtcli.model.predictor import Predictor
 from dtcli.model.rule_file import read_rules, rule_lines
 from dtcli.model.rules import RuleSet
@@ -27,12 +29,22 @@ VERSION = 1
 
 def save_model(model: Predictor, path: Path) -> None:
     """The path `-` is standard output."""
-    text = dumps(model)
-    if len(text) > MAX_MODEL_BYTES:
-        raise DtreeError(f"{path}: the model is over the limit of 1 GiB. Prune harder, or raise --min-leaf.")
+    if str(path) == "-" or (os.path.exists(path) and not os.path.isfile(path)):
+        _write(model, path, len)  # what a pipe gets can't be taken back, so measure first
     with nullcontext(sys.stdout.buffer) if str(path) == "-" else atomic_write(path) as file:
-        file.write(text)
+        _write(model, path, file.write)
         file.flush()
+
+
+def _write(model: Predictor, path: Path, write: Callable[[bytes | memoryview], int]) -> None:
+    size = 0
+    for piece in _pieces(model):
+        size += len(piece)
+        if size > MAX_MODEL_BYTES:
+            raise DtreeError(
+                f"{path}: the model is over the limit of 1 GiB. Prune harder, or raise --min-leaf."
+            )
+        write(piece)
 
 
 def load_model(path: Path) -> Predictor:
@@ -47,30 +59,41 @@ def load_model(path: Path) -> Predictor:
 
 
 def dumps(model: Predictor) -> bytes:
+    return b"".join(map(bytes, _pieces(model)))
+
+
+def _pieces(model: Predictor) -> Iterator[bytes | memoryview]:
+    """The file's text. A piece lasts only until the next is asked for."""
+    yield b"{\n" + b",\n".join(b'  "%s": %s' % (key.encode(), text) for key, text in _head(model).items())
+    if isinstance(model, Model):
+        yield b',\n  "nodes": '
+        yield from NodeWriter(model.schema, b"  ").pieces(model.tree)
+    elif isinstance(model, Ensemble):
+        writer, lead = NodeWriter(model.schema, b"    "), b',\n  "members": ['
+        for member, vote in zip(model.members, model.votes, strict=True):
+            yield b'%s\n    {"vote":%s,"nodes":' % (lead, orjson.dumps(vote))
+            yield from writer.pieces(member.tree)
+            lead = b"},"
+        yield b"}\n  ]"
+    yield b"\n}\n"
+
+
+def _head(model: Predictor) -> dict[str, bytes]:
+    """Everything but the trees."""
     head = {"format": FORMAT, "version": VERSION, **model.schema.to_json(), "settings": model.settings}
     for key, costs in ("costs", model.costs), ("attribute_costs", model.attribute_costs):
         if costs is not None:
             head[key] = costs.tolist()
+    if isinstance(model, Model):
+        head["laplace"] = model.laplace
+    elif isinstance(model, Ensemble):
+        head |= {"laplace": model.members[0].laplace, "out_of_bag_error": model.out_of_bag_error}
     texts = {key: orjson.dumps(value) for key, value in head.items()}
     texts["attributes"] = _list([orjson.dumps(attribute) for attribute in head["attributes"]])
-    texts |= _body(model)
-    return b"{\n%s\n}\n" % b",\n".join(b'  "%s": %s' % (key.encode(), text) for key, text in texts.items())
-
-
-def _body(model: Predictor) -> dict[str, bytes]:
     if isinstance(model, RuleSet):
-        default = orjson.dumps(model.schema.classes[model.default])
-        return {"default": default, "rules": _list(rule_lines(model.rules, model.schema))}
-    if isinstance(model, Model):
-        return {"laplace": orjson.dumps(model.laplace), "nodes": _list(node_lines(model.tree, model.schema))}
-    assert isinstance(model, Ensemble)
-    members = [
-        b'{"vote":%s,"nodes":%s}'
-        % (orjson.dumps(vote), _list(node_lines(member.tree, model.schema), b"    "))
-        for member, vote in zip(model.members, model.votes, strict=True)
-    ]
-    figures = {"laplace": model.members[0].laplace, "out_of_bag_error": model.out_of_bag_error}
-    return {**{key: orjson.dumps(value) for key, value in figures.items()}, "members": _list(members)}
+        texts["default"] = orjson.dumps(model.schema.classes[model.default])
+        texts["rules"] = _list(rule_lines(model.rules, model.schema))
+    return texts
 
 
 def loads(text: bytes) -> Predictor:
@@ -133,8 +156,8 @@ def _costs(document: dict[str, Any], key: str, *shape: int) -> Floats | None:
     raise DtreeError(f'"{key}" must hold {" by ".join(map(str, shape))} numbers, none negative')
 
 
-def _list(lines: list[bytes], margin: bytes = b"  ") -> bytes:
-    return b"[\n  %s%s\n%s]" % (margin, (b",\n  " + margin).join(lines), margin)
+def _list(lines: list[bytes]) -> bytes:
+    return b"[\n    %s\n  ]" % b",\n    ".join(lines)
 
 
 def _read(path: Path) -> bytes:

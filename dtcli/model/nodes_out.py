@@ -1,64 +1,79 @@
 """A tree's nodes as lines of JSON."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import orjson
 
+from dtcli.data.kernels.values import number_words
 from dtcli.data.schema import Schema
+from dtcli.data.table import Ints
+from dtcli.model.buffers import view
+from dtcli.model.kernels.spell import PUNCTUATION, Speller
 from dtcli.model.records import HEADER, Test, TestKind
 from dtcli.model.tree import Tree
 
-
-def node_lines(tree: Tree, schema: Schema) -> list[bytes]:
-    matrix = orjson.dumps(tree.counts, option=orjson.OPT_SERIALIZE_NUMPY)
-    counts = matrix.replace(b".0,", b",").replace(b".0]", b"]")[2:-2].split(b"],[")
-    endings, writer = [b""] * len(tree), _TestWriter(tree, schema)
-    inner = np.flatnonzero(tree.branches)
-    fields = (
-        inner,
-        tree.first_child[inner],
-        tree.branches[inner],
-        tree.test_start[inner],
-        tree.test_stop[inner],
-    )
-    for node, first, count, start, stop in zip(*(field.tolist() for field in fields), strict=True):
-        children = (
-            b"[%d,%d]" % (first, first + 1) if count == 2 else orjson.dumps([*range(first, first + count)])
-        )
-        endings[node] = b',%s,"children":%s' % (writer.members(start, stop), children)
-    form = b'{"id":%d,"summary":[%s]%s}' if tree.regression else b'{"id":%d,"counts":[%s]%s}'
-    return [form % line for line in zip(range(len(tree)), counts, endings, strict=True)]
+BLOCK = 1 << 16  # numbers spelt at a time: few enough for their text to stay in the cache
+NUMBER_ROOM = 32  # bytes: enough for any number, with the keys and the margin that stand beside it
 
 
-class _TestWriter:
+class NodeWriter:
     """A large tree has few tests but for their thresholds, so each is worded once, with a gap for that."""
 
-    def __init__(self, tree: Tree, schema: Schema) -> None:
-        self.schema, self.records = schema, tree.records.tolist()
-        self.numeric = [attribute.kind != "nominal" for attribute in schema.attributes]
-        self.forms: dict[tuple[float | None, ...], list[bytes]] = {}
+    def __init__(self, schema: Schema, margin: bytes) -> None:
+        self.schema, self.margin = schema, margin
+        self.numeric = bytes(attribute.kind != "nominal" for attribute in schema.attributes)
+        key = b"summary" if schema.regression else b"counts"
+        self.punctuation = [b',\n  %s{"id":' % margin, b',"%s":[' % key, *PUNCTUATION]
+        self.wordings: dict[bytes, tuple[bytes, bytes]] = {}
+        self.out = np.empty(0, np.uint8)
 
-    def members(self, start: int, stop: int) -> bytes:
-        texts, missing = [], b""
-        while start < stop:
-            end = start + HEADER + int(self.records[start + 2])
-            if self.records[start] == TestKind.ALWAYS:
-                missing = b',"missing":%d' % self.records[start + HEADER]
-            else:
-                texts.append(self._text(self.records[start:end]))
-            start = end
-        surrogates = b',"surrogates":[%s]' % b",".join(texts[1:]) if len(texts) > 1 else b""
-        return b'"test":%s%s%s' % (texts[0], surrogates, missing)
+    def pieces(self, tree: Tree) -> Iterator[bytes | memoryview]:
+        """The list of nodes. Each piece is overwritten by the next."""
+        speller = Speller(tree, self.numeric)
+        numbers = tree.test_stop - tree.test_start + tree.branches + (1 + tree.counts.shape[1])
+        ends = np.append(0, np.cumsum(numbers))
+        edges = np.searchsorted(ends, range(0, ends[-1], BLOCK)).tolist()
+        yield b"["
+        for start, stop in pairwise(sorted({*edges, len(tree)})):
+            text = self._block(speller, start, stop, int(ends[stop] - ends[start]))
+            yield text if start else text[1:]  # no comma before the first
+        yield b"\n%s]" % self.margin
 
-    def _text(self, record: list[Any]) -> bytes:
-        threshold = b""
-        if self.numeric[int(record[1])]:
-            threshold, record[HEADER] = orjson.dumps(record[HEADER]), None
-        if (key := tuple(record)) not in self.forms:
+    def _block(self, speller: Speller, start: int, stop: int, numbers: int) -> memoryview:
+        floats, records = np.empty((2, numbers))
+        spans = np.empty((numbers // HEADER, 2), np.int32)
+        float_count, test_count = speller.sift(start, stop, view(floats), view(records), view(spans))
+        codes, tests = distinct(records.view(np.uint8), spans[:test_count])
+        words = self.punctuation + [word for test in tests for word in self._wording(test)]
+        edges = np.cumsum([0, *map(len, words)], dtype=np.int64)
+        room = NUMBER_ROOM * numbers + np.diff(edges[len(self.punctuation) :: 2])[codes].sum()
+        if len(self.out) < room:
+            self.out = np.empty(2 * room, np.uint8)
+        spelt = orjson.dumps(floats[:float_count], option=orjson.OPT_SERIALIZE_NUMPY)
+        size = speller.spell(start, stop, view(self.out), b"".join(words), view(edges), view(codes), spelt)
+        return self.out.data[:size]
+
+    def _wording(self, test: bytes) -> tuple[bytes, bytes]:
+        """What stands before the threshold, and after it."""
+        if test not in self.wordings:
+            record = np.frombuffer(test).tolist()
+            if has_gap := self.numeric[int(record[1])]:
+                record[HEADER] = None
             text = orjson.dumps(as_json(Test.parse(record)[0], self.schema))
-            self.forms[key] = text.rsplit(b"null", 1) if threshold else [text]
-        return threshold.join(self.forms[key])
+            self.wordings[test] = text.rpartition(b"null")[::2] if has_gap else (text, b"")
+        return self.wordings[test]
+
+
+def distinct(text: Any, spans: Ints) -> tuple[Ints, list[bytes]]:
+    """Of the (start, length) spans of `text`: each one's place among those that differ, and these."""
+    slots = np.zeros(2 << len(spans).bit_length(), np.int32)
+    codes, firsts = np.empty((2, len(spans)), np.int32)
+    count = number_words(*map(view, (text, spans, slots, codes, firsts)))
+    whole = view(text)
+    return codes, [bytes(whole[start : start + size]) for start, size in spans[firsts[:count]].tolist()]
 
 
 def as_json(test: Test, schema: Schema) -> dict[str, Any]:
