@@ -1,6 +1,7 @@
 import copy
 import json
 import random
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from dtcli.files import atomic_write
 from dtcli.learn.saved import prune_model
 from dtcli.learn.settings import Settings
 from dtcli.learn.trainer import train
-from dtcli.model import file, nodes_out
+from dtcli.model import file, nodes_out, skim
 from dtcli.model.file import dumps, load_model, loads, save_model
 from dtcli.render.screen import Screen
 from dtcli.render.tree import tree_lines
@@ -170,6 +171,56 @@ def test_the_size_of_a_block_changes_nothing(monkeypatch):
     whole = dumps(model)
     monkeypatch.setattr(nodes_out, "BLOCK", 7)
     assert dumps(model) == whole
+
+
+KINDS = [
+    {},
+    {"algorithm": "cart", "alpha": 0},
+    {"algorithm": "id3", "numeric_splits": "intervals", "missing": "branch"},
+    {"forest": 3},
+]
+
+
+@pytest.mark.parametrize("options", KINDS)
+@pytest.mark.parametrize("block", [100, 1 << 20])
+def test_dtrees_own_layout_needs_no_second_reading(options, block, monkeypatch):
+    monkeypatch.setattr(file, "read_nodes", None)
+    monkeypatch.setattr(skim, "BLOCK", block)
+    for seed in range(4):
+        text = dumps(train(random_table(seed), Settings.preset(**options)))
+        assert dumps(loads(text)) == text
+        assert dumps(loads(b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"))) == text
+
+
+@pytest.mark.parametrize("layout", [{"indent": 1}, {"separators": (",", ":")}, {"sort_keys": True}])
+def test_any_layout_of_the_json_is_the_same_model(layout):
+    forest = train(MIXED, Settings.preset(forest=3))
+    again = loads(json.dumps(json.loads(dumps(forest)), **layout).encode())
+    assert dumps(replace(again, settings=forest.settings)) == dumps(forest)
+
+
+def test_what_only_looks_like_nodes_is_left_as_it_is():
+    settings = {"nodes": [{"id": 0, "counts": [1, 2]}]}
+    assert loads(dumps(replace(MODEL, settings=settings))).settings == settings
+
+
+@pytest.mark.parametrize("options", KINDS)
+def test_skimming_never_changes_what_an_edited_file_means(options, monkeypatch):
+    def outcome(text):
+        try:
+            return dumps(loads(text))
+        except DtreeError as error:
+            return str(error)
+
+    whole, generator = dumps(train(MIXED, Settings.preset(**options))), random.Random(0)
+    inserts = [b"", b"-", b".5", b"e999", b"9" * 20, *(bytes([letter]) for letter in b'0123,[]{}" \n')]
+    texts = []
+    for _ in range(500):
+        at = generator.randrange(whole.index(b'"nodes"'), len(whole))
+        texts.append(whole[:at] + generator.choice(inserts) + whole[at + generator.randrange(3) :])
+    skimmed = [*map(outcome, texts)]
+    monkeypatch.setattr(skim, "NODE", re.compile(b"no such text"))
+    assert skimmed == [*map(outcome, texts)]
 
 
 def test_an_interrupted_save_leaves_the_old_file_and_nothing_else(tmp_path):

@@ -4,8 +4,9 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
+from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import orjson
@@ -22,9 +23,13 @@ from dtcli.model.nodes_out import NodeWriter
 from dtcli.model.predictor import Predictor
 from dtcli.model.rule_file import read_rules, rule_lines
 from dtcli.model.rules import RuleSet
+from dtcli.model.skim import Skimmed, Unusual
+from dtcli.model.tree import Tree
 
 FORMAT = "dtree-model"
 VERSION = 1
+
+TreeReader = Callable[[Any, Schema], Tree]
 
 
 def save_model(model: Predictor, path: Path) -> None:
@@ -51,7 +56,8 @@ def load_model(path: Path) -> Predictor:
     """The path `-` is standard input."""
     name = "standard input" if str(path) == "-" else path
     try:
-        return loads(_read(path))
+        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
+            return _load(_within_limit(file, str(path) != "-" and path.is_file()))
     except OSError as error:
         raise DtreeError(f"{name}: can't read the model: {error.strerror}.") from error
     except DtreeError as error:
@@ -97,7 +103,25 @@ def _head(model: Predictor) -> dict[str, bytes]:
 
 
 def loads(text: bytes) -> Predictor:
+    return _load(BytesIO(text))
+
+
+def _load(file: BinaryIO) -> Predictor:
     """Checks everything, since the kernels check nothing."""
+    with suppress(Unusual, DtreeError):
+        return _from_skimmed(Skimmed(file))
+    file.seek(0)
+    return _from_text(file.read(), read_nodes)
+
+
+def _from_skimmed(skimmed: Skimmed) -> Predictor:
+    model = _from_text(skimmed.text, skimmed.tree)
+    if skimmed.lists:  # they stood where no tree belongs
+        raise Unusual
+    return model
+
+
+def _from_text(text: bytes, read_tree: TreeReader) -> Predictor:
     document = _parse(text.removeprefix(b"\xef\xbb\xbf"))
     version = document.get("version")
     if type(version) is int and version > VERSION:
@@ -107,13 +131,13 @@ def loads(text: bytes) -> Predictor:
     try:
         if type(version) is not int or version < 1:
             raise DtreeError('"version" must be a whole number from 1')
-        return _model(document)
+        return _model(document, read_tree)
     except DtreeError as error:
         problem = str(error).rstrip(".")
         raise DtreeError(f"the model is damaged: {problem}. Restore it, or train it again.") from error
 
 
-def _model(document: dict[str, Any]) -> Predictor:
+def _model(document: dict[str, Any], read_tree: TreeReader) -> Predictor:
     schema = Schema.from_json(document)
     settings, laplace = document.get("settings", {}), document.get("laplace", False)
     if not isinstance(settings, dict) or not isinstance(laplace, bool):
@@ -125,7 +149,7 @@ def _model(document: dict[str, Any]) -> Predictor:
             schema, *read_rules(document["rules"], document.get("default"), schema), settings, costs, prices
         )
     if "members" not in document:
-        return Model(schema, read_nodes(document.get("nodes"), schema), settings, laplace, costs, prices)
+        return Model(schema, read_tree(document.get("nodes"), schema), settings, laplace, costs, prices)
 
     entries, error = document["members"], document.get("out_of_bag_error")
     if not (isinstance(entries, list) and entries and (error is None or is_amount(error))):
@@ -138,7 +162,7 @@ def _model(document: dict[str, Any]) -> Predictor:
             ):
                 raise DtreeError('it needs a "vote" above 0')
             members.append(
-                Model(schema, read_nodes(entry.pop("nodes", None), schema), settings, laplace, costs, prices)
+                Model(schema, read_tree(entry.pop("nodes", None), schema), settings, laplace, costs, prices)
             )
         except DtreeError as fault:
             raise DtreeError(f"member {number}: {fault}") from fault
@@ -160,16 +184,17 @@ def _list(lines: list[bytes]) -> bytes:
     return b"[\n    %s\n  ]" % b",\n    ".join(lines)
 
 
-def _read(path: Path) -> bytes:
-    with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
-        start = file.read(4096)
-        if not start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
-            return start  # no JSON object, however long it goes on
-        if str(path) == "-" or path.stat().st_size <= MAX_MODEL_BYTES:
-            text = start + file.read(MAX_MODEL_BYTES)
-            if len(text) <= MAX_MODEL_BYTES:
-                return text
-    raise DtreeError("this is over the limit of 1 GiB for a model.")
+def _within_limit(file: BinaryIO, on_disk: bool) -> BinaryIO:
+    """The file's text, in a form that can be read twice."""
+    start = file.read(4096)
+    if not start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
+        return BytesIO(start)  # no JSON object, however long it goes on
+    if not on_disk:
+        file = BytesIO(start + file.read(MAX_MODEL_BYTES))
+    if file.seek(0, os.SEEK_END) > MAX_MODEL_BYTES:
+        raise DtreeError("this is over the limit of 1 GiB for a model.")
+    file.seek(0)
+    return file
 
 
 def _parse(text: bytes) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """A tree from the nodes of a model file, which may hold anything."""
 
+from collections.abc import Iterable
 from itertools import chain, pairwise
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 from dtcli.data.schema import Schema
 from dtcli.data.table import Floats
 from dtcli.errors import DtreeError
+from dtcli.model.nodes_out import counts_key
 from dtcli.model.records import Test, TestKind
 from dtcli.model.tolerance import EPSILON
 from dtcli.model.tree import SQUARED_ERROR, WEIGHT, Tree
@@ -39,10 +41,18 @@ def read_nodes(nodes: Any, schema: Schema) -> Tree:
         arrays[:, [link[0] for link in links]] = np.array(links).T[1:]
     first_child, branch_counts, starts, stops = arrays
     counts = _counts(nodes, schema)
-    tree = Tree(
-        counts, first_child, branch_counts, starts, stops, np.array(records, float), schema.regression
+    return checked(
+        Tree(counts, first_child, branch_counts, starts, stops, np.array(records, float), schema.regression)
     )
-    if tree.weights[0] < EPSILON:
+
+
+def checked(tree: Tree) -> Tree:
+    """The tree, if its counts are in range and its nodes hang together."""
+    sizes = tree.counts[:, [WEIGHT, SQUARED_ERROR]] if tree.regression else tree.counts
+    if sizes.min(initial=0) < 0 or max(-tree.counts.min(initial=0), tree.counts.max(initial=0)) > MAX_COUNT:
+        number = np.argmax((sizes < 0).any(axis=1) | (abs(tree.counts) > MAX_COUNT).any(axis=1))
+        raise DtreeError(f"node {number}: a count is negative or too large")
+    if (tree.counts[0, WEIGHT] if tree.regression else tree.counts[0].sum()) < EPSILON:
         raise DtreeError("the root's counts are all 0")
     _require_one_parent_each(tree)
     return tree
@@ -69,17 +79,13 @@ def _require_one_parent_each(tree: Tree) -> None:
 
 
 def _counts(nodes: list[dict[str, Any]], schema: Schema) -> Floats:
-    key, width = ("summary", 3) if schema.regression else ("counts", len(schema.classes))
+    key, width = counts_key(schema).decode(), 3 if schema.regression else len(schema.classes)
     rows: list[Any] = [node.get(key) for node in nodes]
     shaped = {*map(type, rows)} == {list} and {*map(len, rows)} == {width}
     if not (shaped and _are_numbers(flat := [*chain.from_iterable(rows)])):
         number = next(at for at, row in enumerate(rows) if not _are_numbers(row) or len(row) != width)
         raise DtreeError(f'node {number}: "{key}" must be a list of {width} numbers')
-    counts = np.array(flat, float).reshape(-1, width)
-    sizes = counts[:, [WEIGHT, SQUARED_ERROR]] if schema.regression else counts
-    for number in np.flatnonzero((sizes < 0).any(axis=1) | (abs(counts) > MAX_COUNT).any(axis=1))[:1]:
-        raise DtreeError(f"node {number}: a count is negative or too large")
-    return counts
+    return np.array(flat, float).reshape(-1, width)
 
 
 def is_amount(value: Any) -> bool:
@@ -140,7 +146,7 @@ class TestReader:
             case True, ["attribute"]:
                 return Test(TestKind.VALUES, index, ())
             case True, ["attribute", "equals"]:
-                return Test(TestKind.EQUALS, index, (self._code(index, test["equals"]),))
+                return Test(TestKind.EQUALS, index, self._codes(index, [test["equals"]]))
             case True, ["attribute", "groups"]:
                 return Test(TestKind.GROUPS, index, self._groups(index, test["groups"]))
             case False, ["attribute", "thresholds"]:
@@ -162,26 +168,26 @@ class TestReader:
 
     def _cuts(self, index: int, cuts: Any) -> tuple[float, ...]:
         if self.schema.attributes[index].ordered and isinstance(cuts, list):
-            cuts = [self._code(index, value) for value in cuts]
+            cuts = [*self._codes(index, cuts)]
         if not _are_numbers(cuts) or (len(cuts) > 1 and any(low >= high for low, high in pairwise(cuts))):
             raise DtreeError('"thresholds" must be a rising list')
         return tuple(cuts)
 
     def _groups(self, index: int, groups: Any) -> tuple[float, ...]:
-        if not isinstance(groups, list) or not all(isinstance(group, list) for group in groups):
+        if not isinstance(groups, list) or not {list}.issuperset(map(type, groups)):
             raise DtreeError('"groups" must be a list of lists')
-        pairs = sorted(
-            (self._code(index, value), branch) for branch, group in enumerate(groups) for value in group
-        )
-        if not pairs or len(dict(pairs)) < len(pairs):
+        codes = self._codes(index, chain(*groups))
+        if not codes or len({*codes}) < len(codes):
             raise DtreeError('"groups" must name some values, each once')
-        codes, branches = zip(*pairs, strict=True)
-        return codes + branches
+        branches = [branch for branch, group in enumerate(groups) for _ in group]
+        branch_of, rising = dict(zip(codes, branches, strict=True)), sorted(codes)
+        return *rising, *map(branch_of.__getitem__, rising)
 
-    def _code(self, index: int, value: Any) -> int:
+    def _codes(self, index: int, values: Iterable[Any]) -> tuple[int, ...]:
         attribute = self.schema.attributes[index]
         if index not in self.codes:
             self.codes[index] = {text: code for code, text in enumerate(attribute.values)}
-        if not isinstance(value, str) or value not in self.codes[index]:
-            raise DtreeError(f"its test names a value that {attribute.name!r} doesn't have")
-        return self.codes[index][value]
+        try:
+            return (*map(self.codes[index].__getitem__, values),)
+        except (KeyError, TypeError) as error:
+            raise DtreeError(f"its test names a value that {attribute.name!r} doesn't have") from error

@@ -1,11 +1,12 @@
 """A tree's nodes as lines of JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sized
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 
 from dtcli.data.kernels.values import number_words
 from dtcli.data.schema import Schema
@@ -20,19 +21,21 @@ NUMBER_ROOM = 32  # bytes: enough for any number, with the keys and the margin t
 
 
 class NodeWriter:
-    """A large tree has few tests but for their thresholds, so each is worded once, with a gap for that."""
+    """A large tree has few tests but for thresholds and groups, so each is worded once, with a gap."""
 
     def __init__(self, schema: Schema, margin: bytes) -> None:
         self.schema, self.margin = schema, margin
         self.numeric = bytes(attribute.kind != "nominal" for attribute in schema.attributes)
-        key = b"summary" if schema.regression else b"counts"
-        self.punctuation = [b',\n  %s{"id":' % margin, b',"%s":[' % key, *PUNCTUATION]
+        self.punctuation = [b',\n  %s{"id":' % margin, b',"%s":[' % counts_key(schema), *PUNCTUATION]
+        values = [orjson.dumps(value) + b"," for attribute in schema.attributes for value in attribute.values]
+        firsts = _edges(attribute.values for attribute in schema.attributes)
+        self.values = b"".join(values), view(_edges(values)), view(firsts)
         self.wordings: dict[bytes, tuple[bytes, bytes]] = {}
         self.out = np.empty(0, np.uint8)
 
     def pieces(self, tree: Tree) -> Iterator[bytes | memoryview]:
         """The list of nodes. Each piece is overwritten by the next."""
-        speller = Speller(tree, self.numeric)
+        speller = Speller(tree, self.numeric, *self.values)
         numbers = tree.test_stop - tree.test_start + tree.branches + (1 + tree.counts.shape[1])
         ends = np.append(0, np.cumsum(numbers))
         edges = np.searchsorted(ends, range(0, ends[-1], BLOCK)).tolist()
@@ -45,11 +48,11 @@ class NodeWriter:
     def _block(self, speller: Speller, start: int, stop: int, numbers: int) -> memoryview:
         floats, records = np.empty((2, numbers))
         spans = np.empty((numbers // HEADER, 2), np.int32)
-        float_count, test_count = speller.sift(start, stop, view(floats), view(records), view(spans))
+        float_count, test_count, room = speller.sift(start, stop, view(floats), view(records), view(spans))
         codes, tests = distinct(records.view(np.uint8), spans[:test_count])
         words = self.punctuation + [word for test in tests for word in self._wording(test)]
-        edges = np.cumsum([0, *map(len, words)], dtype=np.int64)
-        room = NUMBER_ROOM * numbers + np.diff(edges[len(self.punctuation) :: 2])[codes].sum()
+        edges = _edges(words)
+        room += NUMBER_ROOM * numbers + np.diff(edges[len(self.punctuation) :: 2])[codes].sum()
         if len(self.out) < room:
             self.out = np.empty(2 * room, np.uint8)
         spelt = orjson.dumps(floats[:float_count], option=orjson.OPT_SERIALIZE_NUMPY)
@@ -57,14 +60,26 @@ class NodeWriter:
         return self.out.data[:size]
 
     def _wording(self, test: bytes) -> tuple[bytes, bytes]:
-        """What stands before the threshold, and after it."""
+        """What stands before the gap, and after it."""
         if test not in self.wordings:
-            record = np.frombuffer(test).tolist()
-            if has_gap := self.numeric[int(record[1])]:
-                record[HEADER] = None
-            text = orjson.dumps(as_json(Test.parse(record)[0], self.schema))
+            kind, attribute, *rest = np.frombuffer(test).tolist()
+            has_gap = kind == TestKind.GROUPS or self.numeric[int(attribute)]
+            parameters = (None, *rest[2:]) if has_gap else tuple(rest[1:])
+            if kind == TestKind.GROUPS:
+                members = as_json(Test(TestKind.VALUES, int(attribute), ()), self.schema) | {"groups": None}
+            else:
+                members = as_json(Test(TestKind(int(kind)), int(attribute), parameters), self.schema)
+            text = orjson.dumps(members)
             self.wordings[test] = text.rpartition(b"null")[::2] if has_gap else (text, b"")
         return self.wordings[test]
+
+
+def _edges(parts: Iterable[Sized]) -> NDArray[np.int64]:
+    return np.cumsum([0, *map(len, parts)], dtype=np.int64)
+
+
+def counts_key(schema: Schema) -> bytes:
+    return b"summary" if schema.regression else b"counts"
 
 
 def distinct(text: Any, spans: Ints) -> tuple[Ints, list[bytes]]:

@@ -1,7 +1,7 @@
 """Writing a block of a tree's nodes as lines of JSON.
 
-`sift` picks out what needs wording: the floats, and the tests without their thresholds. `spell` then puts
-those words together with the whole numbers.
+`sift` picks out what needs wording: the floats, and the tests without their thresholds or groups. `spell`
+then puts those words together with the whole numbers.
 """
 
 from __future__ import annotations
@@ -21,6 +21,7 @@ else:
 
 HEADER = cython.declare(Index, records.HEADER)
 ALWAYS = cython.declare(Index, records.TestKind.ALWAYS)
+GROUPS = cython.declare(Index, records.TestKind.GROUPS)
 NUMBER_BYTES = cython.declare(Index, 8)
 
 # A table of words starts with the two that open a node, then these, then two for each test.
@@ -62,6 +63,34 @@ def put_digits(out: uchar[::1], at: Index, number: cython.ulonglong) -> Index:
     return end
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def put_text(out: uchar[::1], at: Index, text: cython.const[uchar][::1], start: Index, stop: Index) -> Index:
+    for k in range(stop - start):
+        out[at + k] = text[start + k]
+    return at + stop - start
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def put_letter(out: uchar[::1], at: Index, letter: uchar) -> Index:
+    out[at] = letter
+    return at + 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def close_list(out: uchar[::1], at: Index) -> Index:
+    """The bracket takes the place of the last item's comma."""
+    return put_letter(out, at - (out[at - 1] == ord(",")), ord("]"))
+
+
 @cython.final
 @cython.cclass
 class Speller:
@@ -72,6 +101,9 @@ class Speller:
     test_stop: cython.const[cython.int][::1]
     records: cython.const[double][::1]
     numeric: cython.const[uchar][::1]  # by attribute: whether a test's first parameter is a float
+    values: cython.const[uchar][::1]  # those of all the nominal attributes, in JSON, each with a comma
+    value_edges: cython.const[longlong][::1]
+    first_value: cython.const[longlong][::1]  # by attribute
 
     out: uchar[::1]
     words: cython.const[uchar][::1]
@@ -81,16 +113,21 @@ class Speller:
     next_code: Index
     next_float: Index
 
-    def __init__(self, tree: Any, numeric: Any) -> None:
+    def __init__(self, tree: Any, numeric: Any, values: Any, value_edges: Any, first_value: Any) -> None:
         self.counts, self.records = memoryview(tree.counts), memoryview(tree.records)
         self.first_child, self.branches = memoryview(tree.first_child), memoryview(tree.branches)
         self.test_start, self.test_stop = memoryview(tree.test_start), memoryview(tree.test_stop)
-        self.numeric = numeric
+        self.numeric, self.values = numeric, values
+        self.value_edges, self.first_value = value_edges, first_value
 
     def sift(
         self, start: Index, stop: Index, floats: double[::1], tests: double[::1], spans: cython.int[:, ::1]
-    ) -> tuple[int, int]:
-        """Returns how many `floats` and `tests` there are. `spans` gives each test's bytes: start, length."""
+    ) -> tuple[int, int, int]:
+        """Returns how many `floats` and `tests` there are, and the bytes that the groups' values will take.
+
+        `spans` gives each test's start and length, in bytes.
+        """
+        group_bytes: Index = 0
         float_count: Index = 0
         test_count: Index = 0
         used: Index = 0
@@ -103,6 +140,9 @@ class Speller:
                 at: Index = self.test_start[node]
                 while self.branches[node] and at < self.test_stop[node] and self.records[at] != ALWAYS:
                     size: Index = self.size(at)
+                    if self.records[at] == GROUPS:
+                        group_bytes += self.group_bytes(at)
+                        size = HEADER - 1  # its kind and attribute
                     for k in range(size):
                         tests[used + k] = self.records[at + k]
                     if self.has_threshold(at):
@@ -111,8 +151,8 @@ class Speller:
                     spans[test_count, 0], spans[test_count, 1] = NUMBER_BYTES * used, NUMBER_BYTES * size
                     test_count += 1
                     used += size
-                    at += size
-        return float_count, test_count
+                    at += self.size(at)
+        return float_count, test_count, group_bytes
 
     def spell(
         self, start: Index, stop: Index, out: Any, words: Any, edges: Any, codes: Any, floats: Any
@@ -149,11 +189,7 @@ class Speller:
     @cython.nogil
     @cython.exceptval(check=False)
     def put_word(self, end: Index, word: Index) -> Index:
-        start: Index = self.edges[word]
-        size: Index = self.edges[word + 1] - start
-        for k in range(size):
-            self.out[end + k] = self.words[start + k]
-        return end + size
+        return put_text(self.out, end, self.words, self.edges[word], self.edges[word + 1])
 
     @cython.cfunc
     @cython.nogil
@@ -178,10 +214,8 @@ class Speller:
                 end = self.put_float(end)
                 if self.out[end - 2] == ord(".") and self.out[end - 1] == ord("0"):
                     end -= 2
-            self.out[end] = ord(",")
-            end += 1
-        self.out[end - 1] = ord("]")
-        return end
+            end = put_letter(self.out, end, ord(","))
+        return close_list(self.out, end)
 
     @cython.cfunc
     @cython.nogil
@@ -195,6 +229,8 @@ class Speller:
             end = self.put_word(end, word)
             if self.has_threshold(at):
                 end = self.put_word(self.put_float(end), word + 1)
+            elif self.records[at] == GROUPS:
+                end = self.put_word(self.put_groups(end, at), word + 1)
             written += 1
             at += self.size(at)
         self.next_code += written
@@ -211,7 +247,52 @@ class Speller:
     def put_children(self, end: Index, node: Index) -> Index:
         end = self.put_word(end, CHILDREN)
         for child in range(self.first_child[node], self.first_child[node] + self.branches[node]):
-            end = put_digits(self.out, end, child) + 1
-            self.out[end - 1] = ord(",")
-        self.out[end - 1] = ord("]")
-        return end
+            end = put_letter(self.out, put_digits(self.out, end, child), ord(","))
+        return close_list(self.out, end)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def group_bytes(self, at: Index) -> Index:
+        """At most: a branch may have no values, but still has its brackets."""
+        count: Index = (self.size(at) - HEADER) // 2
+        size: Index = 3 * self.group_count(at)
+        for k in range(count):
+            size += self.value_edges[self.value(at, k) + 1] - self.value_edges[self.value(at, k)]
+        return size
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def put_groups(self, end: Index, at: Index) -> Index:
+        count: Index = (self.size(at) - HEADER) // 2
+        end = put_letter(self.out, end, ord("["))
+        for branch in range(self.group_count(at)):
+            end = put_letter(self.out, end, ord("["))
+            for k in range(count):
+                if self.records[at + HEADER + count + k] == branch:
+                    value: Index = self.value(at, k)
+                    end = put_text(
+                        self.out, end, self.values, self.value_edges[value], self.value_edges[value + 1]
+                    )
+            end = put_letter(self.out, close_list(self.out, end), ord(","))
+        return close_list(self.out, end)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def group_count(self, at: Index) -> Index:
+        count: Index = 2
+        for k in range((self.size(at) + HEADER) // 2, self.size(at)):
+            count = max(count, cython.cast(Index, self.records[at + k]) + 1)
+        return count
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def value(self, at: Index, k: Index) -> Index:
+        """The place in `values` of the kth that a test's groups name."""
+        first: Index = self.first_value[cython.cast(Index, self.records[at + 1])]
+        return first + cython.cast(Index, self.records[at + HEADER + k])
