@@ -2,7 +2,7 @@
 
 MAX_COLUMNS = 100_000
 MAX_CLASSES = 10_000
-MAX_ROWS = 2**31 - 1  # row numbers are 32-bit
+MAX_ROWS = 10**9  # the grower packs a row's position and two flags into 32 bits
 MAX_LINE_BYTES = 16 * 2**20
 MAX_HEADER_BYTES = 256 * 2**20
 MAX_WORKBOOK_BYTES = 2**30  # unpacked

@@ -59,6 +59,10 @@ def shuffled(rows: Ints, seed: int) -> Ints:
     return order
 
 
+def rising(rows: Ints) -> Ints:
+    return rows if np.all(rows[:-1] < rows[1:]) else np.sort(rows)
+
+
 def seeds(seed: int, count: int) -> list[int]:
     random = JavaRandom(seed)
     return [random.below(1 << 30) for _ in range(count)]

@@ -7,21 +7,21 @@ on its rows alone, and the nodes are numbered afterwards, so the tree is the sam
 import queue
 import threading
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from dtcli import feedback, threads
 from dtcli.data.table import Floats, Ints
+from dtcli.grow import thresholds
 from dtcli.grow.kernels.grower import Grower
 from dtcli.grow.kernels.stack import Stack
 from dtcli.grow.plan import Plan
 from dtcli.grow.ranking import Ranking
 from dtcli.grow.settings import GrowSettings
 from dtcli.model import buffers
-from dtcli.model.records import HEADER, TestKind
-from dtcli.model.tree import Tree, ranges
+from dtcli.model.tree import Tree
 
 WORTH_SHARING = 20_000  # cells; for fewer, setting up another grower takes longer than growing
 
@@ -36,7 +36,7 @@ def grow(
 ) -> Tree:
     """The unpruned tree of `rows`, which have a class.
 
-    `context` is all the training rows, held-out and unlabelled ones too: J48 counts them and moves
+    `context` is all the training rows, rising, held-out and unlabelled ones too: J48 counts them and moves
     thresholds to their values.
     """
     plan = Plan(ranking, settings, len(context), left_out)
@@ -46,7 +46,7 @@ def grow(
         large = len(rows) * len(plan.attributes) > 2 * WORTH_SHARING
         threads.each(team.work, range(threads.jobs() if large else 1))
     tree = _join(team.parts).compacted()
-    return tree if settings.midpoints else _move_thresholds(tree, ranking, context)
+    return tree if settings.midpoints else thresholds.moved(tree, ranking.table, context)
 
 
 def root_stack(plan: Plan, rows: Ints, weights: Floats) -> Stack:
@@ -125,21 +125,3 @@ def _join(parts: list[_Part]) -> Tree:
     arrays += [np.concatenate([tree.records for tree in trees]), trees[0].regression]
     parts.clear()
     return Tree(*arrays)
-
-
-def _move_thresholds(tree: Tree, ranking: Ranking, rows: Ints) -> Tree:
-    """Lower each threshold to a value that some row has."""
-    records, chosen = tree.records.copy(), np.zeros(len(ranking.table), bool)
-    chosen[rows] = True
-    starts = tree.test_start[tree.branches > 0]
-    starts = starts[records[starts] == TestKind.CUTS]
-    attributes = records[starts + 1].astype(int)
-
-    def move(attribute: int) -> None:
-        values, tests = ranking.values(attribute, chosen), starts[attributes == attribute]
-        cuts = ranges(tests + HEADER, records[tests + 2].astype(np.int32))
-        records[cuts] = values[np.searchsorted(values, records[cuts], side="right") - 1] + 0.0  # never -0
-
-    with threads.limit(None if len(rows) > WORTH_SHARING else 1):
-        threads.each(move, np.flatnonzero(np.bincount(attributes)).tolist())
-    return replace(tree, records=records)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dtcli import threads
-from dtcli.data.table import Flags, Floats, Ints, Table
+from dtcli.data.table import Floats, Ints, Table
 from dtcli.grow.kernels import coding
 from dtcli.model.buffers import view
 from dtcli.model.cells import Cells
@@ -60,17 +60,6 @@ class Ranking:
             range(len(self.listed)),
         )
         return target
-
-    def values(self, attribute: int, rows: Flags) -> Floats:
-        """The values that these rows have, rising, and perhaps repeated or followed by NaN."""
-        slot = self.cells.slots[attribute]
-        if slot < 0:
-            values = self.table.columns[attribute][rows].astype(float, copy=False)
-            values.sort()
-            return values
-        return np.asarray(
-            self.cells.levels[slot, np.flatnonzero(np.bincount(self.cells.narrow[:, slot][rows]))]
-        )
 
     def _each(self, function: Any, items: Any) -> list[Any]:
         with threads.limit(None if self._parallel else 1):

@@ -69,7 +69,7 @@ class Trainer(TreeLearner):
 def training_totals(table: Table, rows: Ints | None) -> Floats:
     """As at a tree's root: the weight of each class or, of a numeric class, the weight and the mean."""
     rows = table.labelled(rows)
-    target, weights = table.target[rows], table.weights[rows]
+    target, weights = table.target.take(rows), table.weights.take(rows)
     if table.schema.regression:
         return np.array([weights.sum(), target[0] + np.average(target - target[0], weights=weights)])
     return np.bincount(target, weights, len(table.schema.classes)).astype(np.float64)

@@ -41,6 +41,7 @@ class Start:
 
     ranking: Ranking
     rows: Ints  # all the training rows, held-out and unlabelled ones too
+    rising: Ints  # the same, in the table's order
     growing: Sample
     held_out: Sample | None
     stakes: Stakes
@@ -82,11 +83,11 @@ class TreeLearner:
         rows = self._everyone if rows is None else rows
         if settings.missing == "ignore":
             rows = gaps.complete_rows(table, rows)
-        growing = rows
+        growing = rising = sampling.rising(rows)
         if settings.holds_out and held_out is None:
             growing, others = sampling.holdout(table, rows, settings.prune_folds or HOLDOUT_FOLDS)
-            held_out = self.sample(others, weights)
-        sample = self.sample(growing, weights)
+            growing, held_out = np.sort(growing), self.sample(others, weights)
+        sample = self._sample(growing, weights)
         if sample.weights.sum() < EPSILON:
             raise DtreeError(
                 f"No training row has both a value for the class {table.schema.target.name!r} and a weight "
@@ -99,10 +100,10 @@ class TreeLearner:
         counts = np.zeros(len(table.schema.classes))
         if costs is not None:
             counts = np.bincount(table.target[sample.rows], sample.weights, len(costs)).astype(float)
-        return Start(ranking, rows, sample, held_out, stakes(costs, counts), typical, weights)
+        return Start(ranking, rows, rising, sample, held_out, stakes(costs, counts), typical, weights)
 
     def grow(self, settings: Settings, start: Start) -> Tree:
-        tree = grow(start.ranking, settings, start.growing.rows, start.weights, start.rows, start.left_out)
+        tree = grow(start.ranking, settings, start.growing.rows, start.weights, start.rising, start.left_out)
         if start.typical is not None:
             tree = gaps.with_fills(tree, start.typical)
         if start.stakes.costs is not None:  # the tree keeps true counts, and the costs act on those
@@ -152,12 +153,14 @@ class TreeLearner:
 
     def sample(self, rows: Ints, weights: Floats | None = None) -> Sample:
         """Those of the rows that have a class, in the table's order."""
-        chosen, weights = np.zeros(len(self.table), bool), self.table.weights if weights is None else weights
-        chosen[rows] = True
-        chosen &= ~self.table.missing(self.table.schema.class_index)
-        if chosen.all():
-            return Sample(self.ranking.cells, self.table.target, self._everyone, weights)
-        return Sample(self.ranking.cells, self.table.target, self._everyone[chosen], weights[chosen])
+        return self._sample(sampling.rising(rows), weights)
+
+    def _sample(self, rising: Ints, weights: Floats | None) -> Sample:
+        rows, weights = self.table.labelled(rising), self.table.weights if weights is None else weights
+        everyone = len(rows) == len(self.table)
+        return Sample(
+            self.ranking.cells, self.table.target, rows, weights if everyone else weights.take(rows)
+        )
 
     def _pruner(self, settings: Settings, start: Start) -> Pruner:
         return Pruner(self.table.schema, settings, start.stakes, start.growing, start.held_out)

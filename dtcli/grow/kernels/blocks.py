@@ -1,8 +1,9 @@
 """Bounds on the entropy that the cuts within each block of a sorted list can leave.
 
-With l rows of a class on the left and r on the right, moving d more across changes the impurity by at least
-d·slope − d²(1/l + 1/r)/ln 2, the slope being its derivative there. That follows from ln x ≤ x − 1 for the
-classes' terms, and from convexity for the sides'. The bound is concave in d, so it is least at an end.
+With l rows of a class on the left and r on the right, moving up to D more across, d of them so far, changes
+the impurity by at least d·slope − d²(1/2l + 1/max(r, 2r − 2D))/ln 2, the slope being its derivative there.
+That follows from Taylor's theorem and ln x ≤ x − 1 for the classes' terms, and from convexity for the sides'.
+The bound is concave in d, so it is least at an end.
 """
 
 from __future__ import annotations
@@ -65,7 +66,8 @@ def _bound(blocks: Blocks, block: Index, left: Index, moved: Index, whole: Index
         impurity -= below * log_below + above * log_above
         if min(below, above) > NOTHING:
             slope = (log_left - log_below) - (log_right - log_above)
-            fall += min(0.0, crossing * (slope - crossing * (1 / below + 1 / above) * 1.4427))
+            bend = 1.4427 * (0.5 / below + 1 / max(above, 2 * (above - crossing)))
+            fall += min(0.0, crossing * (slope - crossing * bend))
         elif crossing > 0.0:
             fall = UNBOUNDED
     blocks.at_edge[block] = impurity

@@ -3,7 +3,8 @@ cimport cython
 @cython.final
 cdef class Stack:
     cdef long long[:, ::1] lists, frames
-    cdef int[::1] rows, row, branch, place
+    cdef int[::1] rows, row, branch
+    cdef unsigned int[::1] place
     cdef double[::1] weights, weight, shares
     cdef long long[::1] sizes, offsets, cursors, sharers
     cdef readonly Py_ssize_t strips, waiting, node, depth, offset, size, first_strip, next_branch

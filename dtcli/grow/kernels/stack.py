@@ -23,6 +23,8 @@ from dtcli.model import tolerance
 from dtcli.model.buffers import enlarged, view
 
 EPSILON = cython.declare(double, tolerance.EPSILON)
+INFINITY = cython.declare(double, float("inf"))
+SMALL = cython.declare(Index, 32)  # rows
 
 
 class Stack:
@@ -32,7 +34,8 @@ class Stack:
         """Holds one node, numbered 0. `frame` is its depth, offset, size and first strip in the arrays."""
         depth, offset, size, first_strip = frame
         self.rows, self.weights, self.lists, self.strips = view(rows), view(weights), view(lists), len(lists)
-        self.row, self.branch, self.place = map(view, np.empty((3, size), np.int32))
+        self.row, self.branch = map(view, np.empty((2, size), np.int32))
+        self.place = view(np.empty(size, np.uint32))
         self.weight = view(np.empty(size))
         self.sizes, self.offsets, self.cursors, self.sharers = map(
             view, np.empty((4, most_branches + 1), np.int64)
@@ -126,7 +129,10 @@ class Stack:
             if self.shares[b] > EPSILON:
                 self.sharers[self.sharer_count] = b
                 self.sharer_count += 1
-        _deal_rows(self, first, last, branches)
+        if branches == 2 and not self.unknown:
+            _deal_rows_in_two(self)
+        else:
+            _deal_rows(self, first, last, branches)
         if least - heaviest <= EPSILON:
             _deal_lists(self, first, last, branches)
         return 0
@@ -143,13 +149,18 @@ class Stack:
 @cython.nogil
 @cython.exceptval(check=False)
 def _measure_branches(stack: Stack, branches: Index) -> double:
-    """Find each child's share of the unknown rows and its size. Returns the weight of the heaviest."""
+    """Find each child's share of the unknown rows and its size. Returns the weight of the heaviest.
+
+    With nothing to share, a large node isn't weighed, and counts as heavy.
+    """
     for b in range(branches + 1):
         stack.sizes[b], stack.shares[b] = 0, 0.0
-    for i in range(stack.size):
-        stack.sizes[stack.branch[i]] += 1
-        stack.shares[stack.branch[i]] += stack.weight[i]
+    _count_branches(stack, branches)
     stack.unknown = stack.sizes[branches]
+    if not stack.unknown and stack.size > SMALL:
+        return INFINITY
+    for i in range(stack.size):
+        stack.shares[stack.branch[i]] += stack.weight[i]
     known: double = 0.0
     heaviest: double = 0.0
     for b in range(branches):
@@ -159,6 +170,37 @@ def _measure_branches(stack: Stack, branches: Index) -> double:
         stack.shares[b] /= known
         stack.sizes[b] += stack.unknown * (stack.shares[b] > EPSILON)
     return heaviest * (1 + stack.shares[branches] / known)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _count_branches(stack: Stack, branches: Index) -> cython.void:
+    if branches > 2:
+        for i in range(stack.size):
+            stack.sizes[stack.branch[i]] += 1
+        return
+    right: cython.int = 0
+    unknown: cython.int = 0
+    for i in range(stack.size):
+        right += stack.branch[i] & 1
+        unknown += stack.branch[i] >> 1
+    stack.sizes[0], stack.sizes[1], stack.sizes[2] = stack.size - right - unknown, right, unknown
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _deal_rows_in_two(stack: Stack) -> cython.void:
+    """Where none is shared, each row's position follows from one count, which can stay in a register."""
+    left, right = stack.offsets[0], stack.offsets[1]
+    rights: Index = 0
+    for i in range(stack.size):
+        branch: Index = stack.branch[i]
+        place: Index = i - rights + ((2 * rights - i) & -branch)
+        at: Index = place + left + ((right - left) & -branch)
+        stack.place[i], stack.rows[at], stack.weights[at] = place, stack.row[i], stack.weight[i]
+        rights += branch
 
 
 @cython.cfunc
@@ -190,7 +232,7 @@ def _deal_rows(stack: Stack, first: Index, last: Index, branches: Index) -> cyth
 def _deal_lists(stack: Stack, first: Index, last: Index, branches: Index) -> cython.void:
     if stack.strips == 1:
         return
-    if branches == 2 and stack.sharer_count == 2:
+    if branches == 2 and (stack.sharer_count == 2 or not stack.unknown):
         for i in range(stack.size):  # the low bits say who takes the row: 1 left, 2 right, 3 both
             stack.place[i] = stack.place[i] << 2 | (stack.branch[i] + 1)
         for number in range(stack.strips - 1):
@@ -204,18 +246,20 @@ def _deal_lists(stack: Stack, first: Index, last: Index, branches: Index) -> cyt
 @cython.nogil
 @cython.exceptval(check=False)
 def _deal_two(stack: Stack, source: Index, target: Index) -> cython.void:
-    """Writes every entry twice, if need be to the same place, so that the processor has no jump to guess."""
+    """Where rows are shared, every entry is written twice, so that the processor has no jump to guess."""
+    shared: cython.bint = stack.unknown > 0
     left: Index = stack.offsets[0]
     right: Index = stack.offsets[1]
     low: longlong = 0xFFFFFFFF
     for i in range(stack.offset, stack.offset + stack.size):
         entry: longlong = stack.lists[source, i]
-        place = stack.place[entry & low]
+        place: Index = stack.place[entry & low]
         entry = entry & ~low | place >> 2
         to_left: Index = place & 1
         to_right: Index = place >> 1 & 1
         stack.lists[target, right + ((left - right) & -to_left)] = entry
-        stack.lists[target, left + ((right - left) & -to_right)] = entry
+        if shared:
+            stack.lists[target, left + ((right - left) & -to_right)] = entry
         left += to_left
         right += to_right
 

@@ -32,7 +32,9 @@ else:
 ENTROPY = cython.declare(Index, Impurity.ENTROPY)
 ERROR = cython.declare(Index, Impurity.ERROR)
 LOW = cython.declare(cython.const[longlong], 0x7FFFFFFF)  # the part of an entry that numbers its row
-LONG = cython.declare(Index, 60)  # entries: a shorter list is quicker swept whole than by blocks
+# A list with fewer entries is quicker swept whole than by blocks.
+LONG = cython.declare(Index, 60)
+LONG_IF_WHOLE = cython.declare(Index, 1000)
 
 
 class Sweeper:
@@ -51,16 +53,15 @@ class Sweeper:
         self.tie = self.scorer.tolerance * self.scorer.node_size
         self.bar = before - self.no_gain * self.scorer.node_size - self.tie  # what a cut must beat
         self.scorer.clear(self.scorer.left)
+        short: cython.bint = stop - start < (LONG_IF_WHOLE if self.tally.whole_weights else LONG)
         if self.tally.in_runs:
             _scan_runs(self, start, whole)
         elif self.scorer.measure == ERROR:
             _sweep_errors(self, start, whole)
         elif self.scorer.measure != ENTROPY:
             _sweep_squares(self, start, whole)
-        elif self.tally.unit_weights:
-            _sweep_rows(self, start, whole)
-        elif stop - start < LONG or not _sweep_blocks(self, start, whole, before):
-            _sweep_weights(self, start, self.places.last + 1, whole)
+        elif short or not _sweep_blocks(self, start, whole, before):
+            _sweep_entropy(self, start, self.places.last + 1, whole)
         self.gain = self.scorer.gain(self.bar + self.tie + (self.scorer.before - before))
 
 
@@ -97,22 +98,43 @@ def _scan_runs(sweeper: Sweeper, start: Index, whole: Index) -> cython.void:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _sweep_rows(sweeper: Sweeper, start: Index, whole: Index) -> cython.void:
-    """Entropy where every weight is 1, so that the table of x·log₂x gives it exactly."""
+def _sweep_entropy(sweeper: Sweeper, start: Index, stop: Index, whole: Index) -> cython.void:
+    """The rows before `start` are counted in `left`."""
+    if sweeper.tally.unit_weights:
+        _sweep_counts(sweeper, start, stop, whole, True)
+    elif sweeper.tally.whole_weights:
+        _sweep_counts(sweeper, start, stop, whole, False)
+    else:
+        _sweep_weights(sweeper, start, stop, whole)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _sweep_counts(
+    sweeper: Sweeper, start: Index, stop: Index, whole: Index, unit: cython.bint
+) -> cython.void:
+    """Entropy where every weight is a whole number, so that the table of x·log₂x gives it exactly."""
     table, counts, labels = sweeper.scorer.table, sweeper.counts, sweeper.tally.label
     lists, strip, offset = sweeper.tally.stack.lists, sweeper.tally.strip, sweeper.tally.stack.offset
+    weights = sweeper.tally.stack.weight
     total = cython.cast(Index, sweeper.scorer.pad[whole])
+    size = cython.cast(Index, sweeper.scorer.pad[sweeper.scorer.left])
     order: double = 0.0
     for k in range(sweeper.scorer.width):
-        counts[2 * k], counts[2 * k + 1] = 0, cython.cast(Index, sweeper.scorer.pad[whole + 1 + k])
-        order += table[counts[2 * k + 1]]
-    for item in range(start, sweeper.places.last + 1):
-        at: Index = 2 * labels[lists[strip, offset + item] & LOW]
+        counts[2 * k] = cython.cast(Index, sweeper.scorer.pad[sweeper.scorer.left + 1 + k])
+        counts[2 * k + 1] = cython.cast(Index, sweeper.scorer.pad[whole + 1 + k])
+        order += table[counts[2 * k]] + table[counts[2 * k + 1] - counts[2 * k]]
+    for item in range(start, stop):
+        i: Index = lists[strip, offset + item] & LOW
+        at: Index = 2 * labels[i]
+        weight: Index = 1 if unit else cython.cast(Index, weights[i])
         left: Index = counts[at]
         right: Index = counts[at + 1] - left
-        counts[at] = left + 1
-        order += (table[left + 1] - table[left]) - (table[right] - table[right - 1])
-        size = item - start + 1
+        counts[at] = left + weight
+        order += (table[left + weight] - table[left]) - (table[right] - table[right - weight])
+        size += weight
         after = table[size] + table[total - size] - order
         if after < sweeper.bar and sweeper.places.allows(item):
             _consider(sweeper, item, size, after)
@@ -142,7 +164,9 @@ def _sweep_blocks(sweeper: Sweeper, start: Index, whole: Index, before: double) 
     sweeper.blocks.measure(start, sweeper.places.last + 1, whole)
     slack: double = 1e-4 * sweeper.scorer.width + 1e-9 * sweeper.scorer.pad[whole]
     if sweeper.charged:  # a gain below the least that the MDL correction could charge is of no use
-        sweeper.bar = min(bar, before - log2(max(sweeper.places.count(200), 1)))
+        sweeper.bar = min(
+            bar, before - log2(max(sweeper.places.count(max(200, sweeper.tally.items >> 4)), 1))
+        )
     for block in range(1, sweeper.blocks.count):
         reached = sweeper.blocks.at_edge[block] + 16 * sweeper.tie + 1 + slack
         if reached < sweeper.bar and sweeper.places.allows(start + block * sweeper.blocks.size - 1):
@@ -152,7 +176,7 @@ def _sweep_blocks(sweeper: Sweeper, start: Index, whole: Index, before: double) 
         if sweeper.blocks.at_best[block] - slack < sweeper.bar:
             first = start + block * sweeper.blocks.size
             sweeper.scorer.subtract(sweeper.scorer.left, sweeper.blocks.left_of(block), sweeper.scorer.zero)
-            _sweep_weights(sweeper, first, min(first + sweeper.blocks.size, sweeper.places.last + 1), whole)
+            _sweep_entropy(sweeper, first, min(first + sweeper.blocks.size, sweeper.places.last + 1), whole)
     if sweeper.leapt or sweeper.cut < 0:
         return True
     sweeper.cut, sweeper.bar = -1, bar

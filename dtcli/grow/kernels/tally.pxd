@@ -12,11 +12,12 @@ cdef class Tally:
     cdef const double[::1] targets, numbers
     cdef const double[:, ::1] narrow_values
     cdef const long long[::1] starts
+    cdef int[::1] bins
     cdef double[::1] amount
     cdef unsigned short[::1] label, renumbered
     cdef long long[::1] tables, vectors, codes, firsts
     cdef Py_ssize_t tables_end, attribute, strip, known_rows, items, touched
-    cdef bint unit_weights, in_runs, numeric
+    cdef bint unit_weights, whole_weights, in_runs, numeric
 
     cdef void count_classes(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
     cdef void count_numbers(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil

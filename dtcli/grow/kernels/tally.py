@@ -27,6 +27,8 @@ else:
     from dtcli.grow.kernels.stack import Stack
 
 UNKNOWN = cython.declare(Index, UNKNOWN_CODE)
+NO_FRACTION = cython.declare(double, 2.0**52)  # a float this large has no room for one
+ONE_HOT = cython.declare(double[16], np.eye(4).ravel().tolist())
 MOST_RUNS = cython.declare(Index, 1 << 15)  # of a numeric attribute; also more than a list has blocks
 
 
@@ -66,15 +68,21 @@ class Tally:
             plan.tolerance,
             plan.settings.missing == "branch",
         )
+        self.bins = view(np.empty(self.scorer.free + bins * (width + 1), np.int32))
 
     def count_classes(self, counts: double[:, ::1], node: Index) -> None:
         """Fill the node's `counts`, and label its rows. Only classes that are present take up a label."""
         unit: cython.bint = True
+        whole: cython.bint = True
         for i in range(self.stack.size):
             self.label[i] = self.classes[self.stack.row[i]]
-            counts[node, self.label[i]] += self.stack.weight[i]
             unit &= self.stack.weight[i] == 1.0
-        self.unit_weights = unit
+        if unit:
+            _count_labels(self, counts, node)
+        for i in range(0 if unit else self.stack.size):
+            weight = self.stack.weight[i]
+            counts[node, self.label[i]] += weight
+            whole &= (weight + NO_FRACTION) - NO_FRACTION == weight
 
         width: Index = 0
         size: double = 0.0
@@ -86,6 +94,7 @@ class Tally:
                 self.scorer.pad[self.scorer.node + width] = counts[node, k]
                 size += counts[node, k]
         self.scorer.width, self.scorer.pad[self.scorer.node] = width, size
+        self.unit_weights, self.whole_weights = unit, whole and size < self.scorer.table.shape[0]
         if width < counts.shape[1]:
             for i in range(self.stack.size):
                 self.label[i] = self.renumbered[self.label[i]]
@@ -112,7 +121,7 @@ class Tally:
             self.label[i] = 0
             self.amount[i] *= self.stack.weight[i] * scale
             total += self.amount[i]
-        self.scorer.width, self.unit_weights = 1, False
+        self.scorer.width, self.unit_weights, self.whole_weights = 1, False, False
         self.scorer.pad[self.scorer.node], self.scorer.pad[self.scorer.node + 1] = size, total
 
     def count_narrow(self) -> None:
@@ -123,12 +132,13 @@ class Tally:
             self.tables[slot] = at
             at += (self.levels[self.narrow_attributes[slot]] + 1) * stride
         self.tables_end = at
+        if self.unit_weights and self.stack.size > 64 and self.tables.shape[0]:
+            _count_narrow_rows(self)
+            return
         for k in range(self.scorer.free, at):
             self.scorer.pad[k] = 0.0
         for i in range(self.stack.size if self.tables.shape[0] else 0):
-            if i & 63 == 0:  # far-apart rows arrive together if they are asked for together
-                for ahead in range(i, min(i + 64, self.stack.size)):
-                    self.touched += self.narrow[self.stack.row[ahead], 0]
+            _fetch_ahead(self, i)
             _count_row(self, self.stack.row[i], stride, 1 + self.label[i], self.amount[i])
             if self.numeric:
                 _count_row(self, self.stack.row[i], stride, 0, self.stack.weight[i])
@@ -166,9 +176,52 @@ class Tally:
                 self.scorer.add(at, self.vectors[item])
             return
         low: longlong = 0xFFFFFFFF
+        if not self.numeric and self.scorer.width <= 4:
+            _count_few_classes(self, self.stack.offset + start, self.stack.offset + stop, at)
+            start = stop
         for item in range(self.stack.offset + start, self.stack.offset + stop):
             _count_entry(self, at, self.stack.lists[self.strip, item] & low)
         _add_up(self, at)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _count_labels(tally: Tally, counts: double[:, ::1], node: Index) -> cython.void:
+    """Whole numbers, here and below, since one in memory is updated several times quicker than a float."""
+    for k in range(counts.shape[1]):
+        tally.bins[k] = 0
+    for i in range(tally.stack.size):
+        tally.bins[tally.label[i]] += 1
+    for k in range(counts.shape[1]):
+        counts[node, k] = tally.bins[k]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _count_narrow_rows(tally: Tally) -> cython.void:
+    stride = tally.scorer.width + 1
+    for k in range(tally.scorer.free, tally.tables_end):
+        tally.bins[k] = 0
+    for i in range(tally.stack.size):
+        _fetch_ahead(tally, i)
+        row: Index = tally.stack.row[i]
+        column: Index = 1 + tally.label[i]
+        for slot in range(tally.tables.shape[0]):
+            tally.bins[tally.tables[slot] + tally.narrow[row, slot] * stride + column] += 1
+    for k in range(tally.scorer.free, tally.tables_end):
+        tally.scorer.pad[k] = tally.bins[k]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _fetch_ahead(tally: Tally, i: Index) -> cython.void:
+    """Far-apart rows arrive together if they are asked for together."""
+    for ahead in range(i, 0 if i & 63 else min(i + 64, tally.stack.size)):
+        tally.touched += tally.narrow[tally.stack.row[ahead], 0]
 
 
 @cython.cfunc
@@ -188,6 +241,31 @@ def _count_entry(tally: Tally, at: Index, i: Index) -> cython.void:
     tally.scorer.pad[at + 1 + tally.label[i]] += tally.amount[i]
     if tally.numeric:
         tally.scorer.pad[at] += tally.stack.weight[i]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _count_few_classes(tally: Tally, start: Index, stop: Index, at: Index) -> cython.void:
+    """In registers. A count in memory would have to wait for its last update, which is seldom far back."""
+    low: longlong = 0xFFFFFFFF
+    if tally.unit_weights and stop - start < 1 << 15:
+        packed: longlong = 0  # 16 bits to a class
+        one: longlong = 1
+        for item in range(start, stop):
+            packed += one << 16 * tally.label[tally.stack.lists[tally.strip, item] & low]
+        for k in range(tally.scorer.width):
+            tally.scorer.pad[at + 1 + k] = packed >> 16 * k & 0xFFFF
+        return
+    sums = cython.declare(double[4], [0.0, 0.0, 0.0, 0.0])
+    for item in range(start, stop):
+        i: Index = tally.stack.lists[tally.strip, item] & low
+        label: Index = tally.label[i]
+        amount = tally.amount[i]
+        for k in range(4):
+            sums[k] += amount * ONE_HOT[4 * label + k]
+    for k in range(tally.scorer.width):
+        tally.scorer.pad[at + 1 + k] = sums[k]
 
 
 @cython.cfunc

@@ -7,7 +7,7 @@ cdef class Router:
     cdef const long long[::1] starts
     cdef const double[::1] numbers
     cdef double[:, ::1] counts
-    cdef int[::1] first_child, branches, test_start, test_stop
+    cdef int[::1] by_value, first_child, branches, test_start, test_stop
     cdef double[::1] records
 
     @cython.final

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import cython
+import numpy as np
 from cython import Py_ssize_t as Index
 from cython import double
 
@@ -16,6 +17,7 @@ HEADER = cython.declare(Index, records.HEADER)
 VALUES = cython.declare(Index, records.TestKind.VALUES)
 EQUALS = cython.declare(Index, records.TestKind.EQUALS)
 CUTS = cython.declare(Index, records.TestKind.CUTS)
+GROUPS = cython.declare(Index, records.TestKind.GROUPS)
 SIDES = cython.declare(Index, records.TestKind.SIDES)
 ALWAYS = cython.declare(Index, records.TestKind.ALWAYS)
 OBLIQUE = cython.declare(Index, records.TestKind.OBLIQUE)
@@ -26,6 +28,7 @@ NAN = cython.declare(double, float("nan"))
 class Router:
     def __init__(self, tree: Any, cells: Cells) -> None:
         self.slots, self.starts, self.numbers, self.codes, self.narrow, self.levels = map(view, cells)
+        self.by_value = view(np.empty(1 << 12, np.int32))
         self.follow(tree)
 
     def follow(self, tree: Any) -> None:
@@ -92,7 +95,8 @@ class Router:
         unknown: Index = self.branches[node]
         at: Index = self.test_start[node]
         attribute = cython.cast(Index, self.records[at + 1])
-        if self.records[at] == CUTS and self.records[at + 2] == 1:  # the two commonest tests go quickest
+        past: Index = _tabulate(self, at, size, unknown) if self.records[at] == GROUPS else 0
+        if self.records[at] == CUTS and self.records[at + 2] == 1:  # the commonest tests go quickest
             threshold = self.records[at + HEADER]
             for i in range(size):
                 value = self.cell(attribute, rows[start + i])
@@ -103,6 +107,11 @@ class Router:
                 value = self.cell(attribute, rows[start + i])
                 branch[i] = cython.cast(Index, value if value == value else unknown)
             at += HEADER
+        elif past:
+            for i in range(size):
+                value = self.cell(attribute, rows[start + i])
+                branch[i] = self.by_value[cython.cast(Index, value if value < past else past)]
+            at += HEADER + cython.cast(Index, self.records[at + 2])
         else:
             for i in range(size):
                 branch[i] = unknown
@@ -125,3 +134,22 @@ def _count_below(router: Router, first: Index, count: Index, value: double) -> I
         low += half * (router.records[first + low + half - 1] < value)
         count -= half
     return low + (router.records[first + low] < value)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _tabulate(router: Router, at: Index, rows: Index, unknown: Index) -> Index:
+    """Spell out groups `by_value`, up to one past its last, and return that; 0 if it won't pay."""
+    count: Index = cython.cast(Index, router.records[at + 2]) >> 1
+    first = at + HEADER
+    past: Index = cython.cast(Index, router.records[first + count - 1]) + 1
+    if past >= min(router.by_value.shape[0], 32 * rows):
+        return 0
+    for value in range(past + 1):
+        router.by_value[value] = unknown
+    for place in range(first, first + count):
+        router.by_value[cython.cast(Index, router.records[place])] = cython.cast(
+            Index, router.records[place + count]
+        )
+    return past
