@@ -63,6 +63,22 @@ def test_skipping_blocks_keeps_the_winner_among_near_equal_cuts(seed):
     )
 
 
+@pytest.mark.parametrize("seed", range(24))
+def test_skipping_blocks_keeps_the_winner_for_any_weights_and_classes(seed):
+    random, classes = np.random.default_rng(seed), 2 + seed % 4
+    value = random.normal(size=2500)
+    weights = [np.ones(2500), random.integers(1, 4, 2500) * 1.0, random.random(2500) + 0.1][seed % 3]
+    signal = np.sin(value * random.uniform(1, 5)) * [0.15, 0.4, 2][seed // 8]
+    target = np.argsort(np.argsort(signal + random.normal(size=2500))) * classes // 2500
+    data = from_arrays([value], target, weights)
+    settings = Settings(prune="none", collapse=False, max_depth=1, mdl_correction=seed % 5 > 0)
+    best = PlainJ48(data, settings).best_split(0, list(enumerate(weights)), weights.sum())
+
+    assert [test.parameters for test in train(data, settings).tree.tests(0)] == (
+        [best[2][2:]] if best else []
+    )
+
+
 CLOSE_VALUES = [
     lambda steps: (3 + steps * 1e-6).round(6),  # ten steps are the gap, give or take rounding
     lambda steps: 0.01 - 5e-4 + steps * 1.1e-6,  # across the end of the tiny values
