@@ -64,7 +64,7 @@ class NodeWriter:
         if test not in self.wordings:
             kind, attribute, *rest = np.frombuffer(test).tolist()
             has_gap = kind == TestKind.GROUPS or self.numeric[int(attribute)]
-            parameters = (None, *rest[2:]) if has_gap else tuple(rest[1:])
+            parameters: Any = (None, *rest[2:]) if has_gap else tuple(rest[1:])
             if kind == TestKind.GROUPS:
                 members = as_json(Test(TestKind.VALUES, int(attribute), ()), self.schema) | {"groups": None}
             else:
