@@ -2,13 +2,17 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+
+class Cancelled(Exception):
+    """Unwinds a worker whose result is no longer wanted."""
 
 
 class _State(threading.local):
@@ -40,7 +44,7 @@ def limit(count: int | None) -> Iterator[None]:
 def checkpoint() -> None:
     """End this worker if a sibling failed or the user pressed Ctrl-C. Call it between bursts of work."""
     if _state.stop is not None and _state.stop.is_set():
-        raise CancelledError
+        raise Cancelled
 
 
 def each(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
@@ -49,18 +53,49 @@ def each(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Resu
     if jobs() == 1 or len(pending) < 2:
         return [_unless_stopped(function, item) for item in pending]
 
-    stop = threading.Event()
-    with ThreadPoolExecutor(jobs(), initializer=_become_worker, initargs=(stop,)) as pool:
+    stop, waiting = threading.Event(), deque(enumerate(pending))
+    results: dict[int, Result] = {}
+    errors: dict[int, BaseException] = {}
+
+    def work() -> None:
+        _state.jobs, _state.stop = 1, stop
+        with suppress(IndexError):  # none is waiting
+            while not stop.is_set():
+                at, item = waiting.popleft()
+                try:
+                    results[at] = function(item)
+                except Cancelled:
+                    return
+                except BaseException as error:
+                    errors[at] = error
+                    stop.set()
+
+    _run(work, min(jobs(), len(pending)), stop)
+    if errors:
+        raise errors[min(errors)]
+    return [results[at] for at in range(len(pending))]
+
+
+def _run(work: Callable[[], None], count: int, stop: threading.Event) -> None:
+    """Plain threads, since concurrent.futures takes 3 ms to import and costs more for each item."""
+    finished = threading.Semaphore(0)  # Ctrl-C during a join would mark that thread as ended
+
+    def run() -> None:
         try:
-            futures = [pool.submit(_unless_stopped, function, item) for item in pending]
-            finished = wait(futures, return_when=FIRST_EXCEPTION).done
-            return [future.result() for future in futures if future in finished]
+            work()
         finally:
-            stop.set()
+            finished.release()
 
-
-def _become_worker(stop: threading.Event) -> None:
-    _state.jobs, _state.stop = 1, stop
+    workers = [threading.Thread(target=run) for _ in range(count)]
+    try:
+        for worker in workers:
+            worker.start()
+        for _ in workers:
+            finished.acquire()
+    finally:
+        stop.set()
+        for worker in filter(threading.Thread.is_alive, workers):
+            worker.join()
 
 
 def _unless_stopped(function: Callable[[Item], Result], item: Item) -> Result:

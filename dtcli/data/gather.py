@@ -115,7 +115,7 @@ class Fingerprints(Collector):
 def gather(
     sheet: Sheet, batches: Iterable[list[Cells]], collectors: Sequence[Collector]
 ) -> tuple[int, Cells | None]:
-    """Feed every block to every collector. Returns the number of rows, and the last block."""
+    """Feed every block to every collector. Empties the batches, and returns the row count and last block."""
     rows, room, last, stream = 0, 0, None, sheet.stream
     with stage(f"Reading {sheet.name}", stream.size) as progress:
         for batch in batches:
@@ -130,4 +130,5 @@ def gather(
                 Collector.make_room(collectors, room)
             across(batch, methodcaller("extend", batch), collectors)
             last = batch[-1]
+            batch.clear()  # so that the next blocks take the same memory
     return rows, last

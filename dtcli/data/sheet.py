@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from dtcli import threads
+from dtcli.data.kernels.split import count_lines
 from dtcli.data.kernels.values import number_words, read_amounts, read_numbers, recode
 from dtcli.data.messages import counted
 from dtcli.data.options import ReadOptions
@@ -21,6 +22,7 @@ BLOCK_BYTES = 2**20
 BYTES_PER_COLUMN = 2**11  # wide tables get larger blocks, or the cost of visiting a column would dominate
 MOST_CELLS = 2**22  # in a block: sparse rows hold far more cells than bytes
 MOST_BLOCKS = 16  # in a batch
+REUSED_BYTES = 2**24
 
 GAP, OMITTED = -1, -2  # lengths of cells without text, as in kernels/split.py
 FAULTS = {
@@ -151,12 +153,13 @@ class Sheet(ABC):
         stream = self.stream
         size = min(max(BLOCK_BYTES, BYTES_PER_COLUMN * len(self.names)), MAX_LINE_BYTES)
         count = min(threads.jobs() * (2 if size == BLOCK_BYTES else 1), MOST_BLOCKS)
+        # Once it has freed this much in one piece, glibc reuses the blocks' memory. Otherwise it gives
+        # that back after every batch, and fresh pages cost as much as splitting does.
+        np.empty(REUSED_BYTES, np.uint8)
         while stream.buffer or not stream.ended:
             blocks: list[tuple[bytearray, int, int]] = []
             if not (self.rows_end(2**12) or self.rows_end(MAX_LINE_BYTES)):
-                stream.fill(max(size * count, len(stream.buffer) + 1), wait=False)
-            elif stream.is_ready(0):
-                stream.fill(size * count, wait=False)
+                stream.fill(max(size, len(stream.buffer) + 1), wait=False)
             while len(blocks) < count and (block := self._next_block(size)):
                 blocks.append(block)
             if batch := [cells for cells in threads.each(self._cells, blocks) if len(cells)]:
@@ -168,12 +171,14 @@ class Sheet(ABC):
     def _next_block(self, size: int) -> tuple[bytearray, int, int] | None:
         """The text, first line and number of lines of the next whole rows in the buffer."""
         stream = self.stream
-        end = self.rows_end(size) or self.rows_end(MAX_LINE_BYTES)
+        if stream.is_ready(0):
+            stream.fill(size, wait=False)
+        end = self.rows_end(size + size // 4) or self.rows_end(MAX_LINE_BYTES)
         if not end and (stream.ended or len(stream.buffer) > MAX_LINE_BYTES) and stream.buffer:
             is_quoted = stream.buffer.find(b"\n", 0, MAX_LINE_BYTES) >= 0
             raise self.error(stream.line, FAULTS[2]) if is_quoted else self.long_line()
         while end:
-            lines = int(np.count_nonzero(np.frombuffer(stream.buffer, np.uint8, end) == ord("\n")))
+            lines = count_lines(memoryview(stream.buffer)[:end])
             if lines * len(self.names) <= MOST_CELLS or not (half := self.rows_end(end // 2)):
                 line = stream.line
                 return stream.take(end, lines), line, lines

@@ -93,8 +93,12 @@ class Stream:
         self.fill(len(self.buffer) + CHUNK_BYTES, wait=False)
 
     def take(self, size: int, lines: int) -> bytearray:
-        taken = self.buffer[:size]
-        del self.buffer[:size]
+        if 2 * size > len(self.buffer):  # copy the smaller part
+            taken, self.buffer = self.buffer, self.buffer[size:]
+            del taken[size:]
+        else:
+            taken = self.buffer[:size]
+            del self.buffer[:size]
         self.line += lines
         self.taken += size
         return taken

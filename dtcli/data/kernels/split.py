@@ -22,6 +22,45 @@ TEXT_AFTER_QUOTE = cython.declare(cython.int, 3)
 BAD_BRACES = cython.declare(cython.int, 4)
 BAD_INDEX = cython.declare(cython.int, 5)
 
+SPECIAL = cython.declare(cython.int, 2)  # the kind of a byte that is neither plain (0) nor the delimiter (1)
+
+
+def count_lines(text: uchar[::1]) -> int:
+    count: cython.int = 0
+    for at in range(text.shape[0]):
+        count += text[at] == ord("\n")
+    return count
+
+
+def byte_kinds(delimiter: uchar, special: bytes) -> bytearray:
+    """Blanks and control characters are special too."""
+    kinds = bytearray([SPECIAL] * 33).ljust(256, b"\0")
+    for byte in special:
+        kinds[byte] = SPECIAL
+    kinds[delimiter] = 1
+    return kinds
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def plain_cells(text: uchar[::1], at: Index, kinds: uchar[::1], ends: cython.int[::1]) -> Index:
+    """Note where a row's cells end, until one has a special byte. Returns how many there are.
+
+    Most rows are plain throughout. No branch here depends on a cell's length, which is hard to predict.
+    """
+    found: Index = 0
+    width: Index = ends.shape[0] - 1
+    kind: Index = kinds[text[at]]
+    while kind != SPECIAL and found < width:
+        ends[found] = at
+        found += kind
+        at += 1
+        kind = kinds[text[at]]
+    ends[found] = at
+    return found + (text[at] == ord("\n") and found < width)
+
 
 def records_end(text: uchar[::1], delimiter: uchar) -> int:
     """The position after the last line feed outside quotes, or 0. This text may end anywhere."""
@@ -61,6 +100,8 @@ def split_delimited(
 ) -> tuple[int, int, int]:
     """Empty cells past the last column don't count. A row of bare separators counts only if `keep_blank`."""
     size, width = text.shape[0], spans.shape[0]
+    kinds: uchar[::1] = memoryview(byte_kinds(delimiter, b'"N' if bare_na else b'"'))
+    ends: cython.int[::1] = memoryview(bytearray(4 * width + 4)).cast("i")
     at: Index = 0
     row: Index = 0
     line: cython.int = 0
@@ -69,9 +110,13 @@ def split_delimited(
     with cython.nogil:
         while at < size:
             lines[row] = line
-            found = 0
             filled: Index = 0  # the cells up to the last that has text
-            byte: uchar = delimiter
+            found = 0 if delimiter == ord(" ") else plain_cells(text, at, kinds, ends)
+            for column in range(found):
+                spans[column, row, 0], spans[column, row, 1] = at, ends[column] - at
+                filled = column + 1 if ends[column] > at else filled
+                at = ends[column] + 1
+            byte: uchar = text[at - 1] if found else delimiter
             while byte == delimiter:
                 while is_padding(text[at], delimiter):
                     at += 1
@@ -144,6 +189,8 @@ def split_arff(
 ) -> tuple[int, int, int]:
     """The last column of `spans` takes the rows' weights."""
     size, width = text.shape[0], spans.shape[0] - 1
+    kinds: uchar[::1] = memoryview(byte_kinds(ord(","), b"%'\"{}"))
+    ends: cython.int[::1] = memoryview(bytearray(4 * width + 4)).cast("i")
     at: Index = 0
     row: Index = 0
     line: cython.int = 0
@@ -151,10 +198,21 @@ def split_arff(
     found: Index = 0  # columns so far
     braces: cython.int = 0  # 1 inside a sparse row, 2 inside a weight
     indexed: bint = False  # a sparse index is waiting for its value
+    line_start: Index = 0
     closed: bint = False  # a sparse row or a weight has ended
     with cython.nogil:
         while at < size and not fault:
             lines[row] = line
+            if at == line_start:
+                for column in range(plain_cells(text, at, kinds, ends)):
+                    length: Index = ends[column] - at
+                    if length == 0:  # ARFF has no empty cells: commas in a row count as one
+                        break
+                    is_gap: bint = (length == 1) & (text[at] == ord("?"))
+                    spans[column, row, 0], spans[column, row, 1] = at, GAP if is_gap else length
+                    at = ends[column] + 1
+                    found += 1
+                at -= found > 0  # back to the comma or line feed
             byte = text[at]
             start: Index = at
             end: Index = at
@@ -201,7 +259,7 @@ def split_arff(
                             spans[width, row, 0], spans[width, row, 1] = 0, OMITTED
                         row += 1
                         found, closed = 0, False
-                    line += 1
+                    line, line_start = line + 1, at
                 continue
 
             if closed:

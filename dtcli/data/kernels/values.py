@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import cython
+import numpy as np
 from cython import Py_ssize_t as Index
-from cython import bint, double, longlong, uchar, uint, ulonglong
+from cython import bint, double, longlong, uchar, ulonglong
 
 if cython.compiled:
     from cython.cimports.libc.math import fma
@@ -17,6 +18,83 @@ OMITTED = cython.declare(cython.int, -2)  # as in split.py
 UNREAD = cython.declare(double, float("inf"))
 NAN = cython.declare(double, float("nan"))
 POWERS = cython.declare(double[23], [float(10**power) for power in range(23)])  # all exact
+SIGNS = cython.declare(double[2], [1.0, -1.0])
+WHOLE_POWERS = cython.declare(longlong[9], [10**power for power in range(9)])
+LOW_BYTES = cython.declare(ulonglong[9], [256**count - 1 for count in range(9)])
+
+
+def windows_on(text: uchar[::1]) -> object:
+    """Item i is text[i : i + 8] as one number, the first byte lowest. Nothing is copied."""
+    return np.ndarray(max(text.shape[0] - 7, 0), "<u8", text, strides=(1,))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def eight_bytes(windows: ulonglong[:], at: Index) -> ulonglong:
+    return cython.cast(ulonglong, windows[at])  # interpreted, this leaves numpy's numbers for Python's
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def non_digits(word: ulonglong) -> ulonglong:
+    """1 in each of the eight bytes that isn't 0 to 9. Those after the first such byte may be wrong."""
+    ones: ulonglong = 0x0101010101010101
+    return (((word + 118 * ones) | word) >> 7) & ones  # 10 + 118 sets a byte's top bit
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def count_digits(word: ulonglong) -> Index:
+    """How many of the eight bytes, from the first on, are 0 to 9."""
+    ones: ulonglong = 0x0101010101010101
+    others: ulonglong = non_digits(word)
+    return ((((others - 1) & ~others & ones) * ones) >> 56) & 0xFF  # the product adds up the bytes
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def join_digits(word: ulonglong) -> longlong:
+    """The number with these eight digits. Each product joins neighbours: 1 2 3 4, then 12 34, then 1234."""
+    pairs: ulonglong = 0x00FF00FF00FF00FF
+    fours: ulonglong = 0x0000FFFF0000FFFF
+    eight: ulonglong = 0x00000000FFFFFFFF
+    last_join: ulonglong = 0x0000271000000001  # 10000 << 32 | 1
+    word = (word * (10 << 8 | 1) >> 8) & pairs
+    word = (word * (100 << 16 | 1) >> 16) & fours
+    return (word * last_join >> 32) & eight
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def short_number(text: uchar[::1], windows: ulonglong[:], at: Index, end: Index, mark: uchar) -> double:
+    """Up to 7 digits, and perhaps the mark and up to 8 more, with no loop over them. Otherwise -1."""
+    if end < 8 or at >= windows.shape[0]:
+        return -1
+    zeros: ulonglong = 0x3030303030303030
+    head: ulonglong = eight_bytes(windows, at) ^ zeros
+    count: Index = count_digits(head)
+    if not 0 < count < 8:
+        return -1
+    whole: longlong = join_digits(head << (64 - 8 * count))
+    decimals: Index = end - at - count - 1
+    if decimals == -1:
+        return cython.cast(double, whole)
+    if text[at + count] != mark or not 0 < decimals <= 8:
+        return -1
+    tail: ulonglong = (eight_bytes(windows, end - 8) ^ zeros) & ~LOW_BYTES[8 - decimals]
+    if non_digits(tail):
+        return -1
+    return (whole * WHOLE_POWERS[decimals] + join_digits(tail)) / POWERS[decimals]  # as in `scaled`
 
 
 @cython.cfunc
@@ -42,6 +120,7 @@ def scaled(digits: longlong, power: Index) -> double:
 
 def read_numbers(text: uchar[::1], spans: cython.int[:, ::1], mark: uchar, out: double[::1]) -> int:
     """Read the plain numbers, such as -1.5e3, and the gaps. Returns how many cells it left as infinity."""
+    windows: ulonglong[:] = windows_on(text)
     unread: Index = 0
     most_digits: longlong = 10**17
     with cython.nogil:
@@ -51,8 +130,12 @@ def read_numbers(text: uchar[::1], spans: cython.int[:, ::1], mark: uchar, out: 
             if end < at:
                 out[row] = 0.0 if end - at == OMITTED else NAN
                 continue
-            negative: bint = text[at] == ord("-")
+            negative: Index = text[at] == ord("-")
             at += negative
+            value: double = short_number(text, windows, at, end, mark)
+            if value >= 0:
+                out[row] = value * SIGNS[negative]
+                continue
             first: Index = at
             point: Index = -1
             digits: longlong = 0
@@ -74,9 +157,9 @@ def read_numbers(text: uchar[::1], spans: cython.int[:, ::1], mark: uchar, out: 
                     exponent = 10 * exponent + (text[at] - ord("0"))
                     at += 1
                 power += sign * exponent
-            value: double = scaled(digits, power) if has_digits and at == end else UNREAD
+            value = scaled(digits, power) if has_digits and at == end else UNREAD
             unread += value == UNREAD
-            out[row] = value * (1 - 2 * negative)
+            out[row] = value * SIGNS[negative]
     return unread
 
 
@@ -118,6 +201,47 @@ def read_amounts(text: uchar[::1], spans: cython.int[:, ::1], mark: uchar, out: 
     return unread
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def key_of(text: uchar[::1], windows: ulonglong[:], start: Index, length: Index) -> ulonglong:
+    """The length in the top byte. Below it, a cell of up to 7 bytes itself, or a hash of a longer one."""
+    key: ulonglong = 0
+    if length >= 8:
+        for at in range(start, start + length - 8, 8):
+            key = mixed(key ^ eight_bytes(windows, at))
+        key = mixed(key ^ eight_bytes(windows, start + length - 8)) >> 8
+    elif start < windows.shape[0]:
+        key = eight_bytes(windows, start) & LOW_BYTES[max(length, 0)]
+    else:
+        for at in range(length):
+            key |= cython.cast(ulonglong, text[start + at]) << (8 * at)
+    return key | (cython.cast(ulonglong, min(length, 8) + 2) << 56)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def mixed(key: ulonglong) -> ulonglong:
+    golden: ulonglong = 0x9E3779B97F4A7C15
+    low_64: ulonglong = 0xFFFFFFFFFFFFFFFF
+    return ((key ^ (key >> 32)) * golden) & low_64
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def same_bytes(windows: ulonglong[:], start: Index, other: Index, length: Index) -> bint:
+    """Of two cells that are 8 bytes or longer."""
+    for at in range(0, length - 8, 8):
+        if eight_bytes(windows, start + at) != eight_bytes(windows, other + at):
+            return False
+    return eight_bytes(windows, start + length - 8) == eight_bytes(windows, other + length - 8)
+
+
 def number_words(
     text: uchar[::1],
     spans: cython.int[:, ::1],
@@ -129,29 +253,26 @@ def number_words(
 
     `slots` is a hash table of code + 1: zeroed, longer than the column, and a power of two in size.
     """
+    windows: ulonglong[:] = windows_on(text)
+    keys: ulonglong[::1] = np.empty(spans.shape[0], np.uint64).data  # by code
     count: cython.int = 0
     mask: ulonglong = slots.shape[0] - 1
-    low_32: ulonglong = 0xFFFFFFFF
-    prime: uint = 16777619
     with cython.nogil:
         for row in range(spans.shape[0]):
             start: Index = spans[row, 0]
             length: Index = spans[row, 1]
-            slot: ulonglong = length & 0xFF
-            for at in range(start, start + length):
-                slot = ((slot ^ text[at]) * prime) & low_32
-            slot = (slot ^ (slot >> 15)) & mask
+            key: ulonglong = key_of(text, windows, start, length)
+            slot: ulonglong = (mixed(key) >> 32) & mask
             while slots[slot]:
-                other = first_rows[slots[slot] - 1]
-                if spans[other, 1] == length:
-                    same: Index = 0
-                    while same < length and text[start + same] == text[spans[other, 0] + same]:
-                        same += 1
-                    if same >= length:
+                if keys[slots[slot] - 1] == key:
+                    if length < 8:  # the key is the whole cell
+                        break
+                    other = first_rows[slots[slot] - 1]
+                    if spans[other, 1] == length and same_bytes(windows, start, spans[other, 0], length):
                         break
                 slot = (slot + 1) & mask
             if not slots[slot]:
-                first_rows[count] = row
+                keys[count], first_rows[count] = key, row
                 count += 1
                 slots[slot] = count
             codes[row] = slots[slot] - 1
