@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from dtcli.data.dates import ARFF_DEFAULT, EPOCH_TEXT, pattern_fault
-from dtcli.data.kernels.split import split_arff
+from dtcli.data.kernels.split import split_arff, unescaped
 from dtcli.data.messages import quoted
 from dtcli.data.options import ReadOptions
 from dtcli.data.schema import Attribute
@@ -15,7 +15,6 @@ from dtcli.errors import DtreeError
 from dtcli.limits import MAX_HEADER_BYTES, MAX_LINE_BYTES
 
 TOKEN = re.compile(rb"""%.*|[{}]|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|['"]|[^\x00- ,%'"{}]+""")
-ESCAPES = {b"n": b"\n", b"r": b"\r", b"t": b"\t"}
 PREAMBLE = re.compile(rb"(?:\s++|%.*+)*+")
 DATA = re.compile(rb"[ \t]*+@data(?=[ \t]++[^\s%])", re.IGNORECASE)
 KEYWORD = re.compile(rb"@(?:relation|attribute)[\s'\"]", re.IGNORECASE)
@@ -130,4 +129,4 @@ class ArffSheet(Sheet):
 def _unquoted(token: bytes) -> bytes:
     if token[:1] not in b"'\"":
         return token
-    return re.sub(rb"\\(.)", lambda escape: ESCAPES.get(escape[1], escape[1]), token[1:-1])
+    return unescaped(token[1:-1])

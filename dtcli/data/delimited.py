@@ -53,7 +53,7 @@ class DelimitedSheet(Sheet):
         self._skip(header.line if options.header is False else header.end)
 
     def split(self, text: bytearray, spans: Ints, lines: Ints) -> tuple[int, int, int]:
-        style = ord(self.delimiter), self.bare_na, self._keep_blank
+        style = ord(self.delimiter), ord(self._escape), self.bare_na, self._keep_blank
         return split_delimited(memoryview(text), memoryview(spans), memoryview(lines), *style)
 
     def clean(self, texts: list[str | None]) -> list[str | None]:
@@ -63,7 +63,7 @@ class DelimitedSheet(Sheet):
     def rows_end(self, limit: int) -> int:
         if self.stream.buffer.find(b'"', 0, limit) < 0:
             return super().rows_end(limit)
-        return records_end(memoryview(self.stream.buffer)[:limit], ord(self.delimiter))
+        return records_end(memoryview(self.stream.buffer)[:limit], ord(self.delimiter), ord(self._escape))
 
     def _skip(self, lines: int) -> None:
         stream = self.stream
@@ -84,6 +84,8 @@ class DelimitedSheet(Sheet):
             self._skip(1)
         while True:
             text, is_full = self._sample()
+            self._escape = layout.guess_escape(text)
+            text = text.replace(self._escape + '"', '""')
             self.delimiter = options.delimiter or (hint[1].decode() if hint else layout.guess_delimiter(text))
             rows = layout.first_rows(text, self.delimiter)
             matches = [len(known.intersection(map(name_key, row.cells))) for row in rows] if known else []

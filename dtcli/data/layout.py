@@ -13,7 +13,8 @@ from dtcli.data.spelling import GAP_WORDS, PLAIN_GAPS
 from dtcli.limits import MAX_LINE_BYTES
 
 DELIMITERS = "\t;|,"  # the rarer in ordinary text, the earlier: the first wins a tie
-QUOTED_NAMES = re.compile(r'"[^"\n]*+"(?: "[^"\n]*+")++\n')  # as R's write.table starts
+QUOTED_NAMES = re.compile(r'(?:"[^"\n]*+")++(?: (?:"[^"\n]*+")++)++\n')  # as R's write.table starts
+WELL_QUOTED = r'(?:[^"]++|(?<![^\s,;|])"(?:[^"]++|"")*+"(?![^\s,;|]))*+'
 SAMPLE_ROWS = 100
 JUDGED_COLUMNS = 200
 
@@ -64,6 +65,15 @@ def guess_delimiter(text: str) -> str:
     scores = {delimiter: regularity(delimiter) for delimiter in DELIMITERS if delimiter in text}
     best = max(scores, key=scores.__getitem__, default=",")
     return best if scores.get(best, 0) > 0.25 else ","
+
+
+def guess_escape(text: str) -> str:
+    """What stands before a quote inside quotes: another quote or, from R's write.table, a backslash."""
+    if '\\"' not in text:
+        return "\\" if QUOTED_NAMES.match(text) else '"'
+    if re.fullmatch(WELL_QUOTED, text):  # the backslashes end their cells, as in "C:\data\"
+        return '"'
+    return "\\" if re.fullmatch(WELL_QUOTED, text.replace('\\"', '""')) else '"'
 
 
 def count_titles(rows: list[Row]) -> int:

@@ -126,3 +126,21 @@ def test_numeric_class_can_be_read_as_labels_or_for_regression(files):
 
     assert files.table(text, types=(("y", "nominal"),)).schema.classes == ("1", "0")
     assert files.table(text, numeric_class=True).target.tolist() == [1, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),  # by Weka 3.9.7, which has no \u escape
+    [
+        (r"a\101b", "aAb"),
+        (r"a\18", "a\x018"),
+        (r"\1011", "A1"),
+        (r"caf\351", "café"),
+        (r"\477", "'7"),
+        (r"\a\b\f\v\q\8", "\a\b\f\vq8"),
+        (r"a\\101", r"a\101"),
+        (r"\u00e9", "u00e9"),
+    ],
+)
+def test_escapes_in_names_and_values_are_read_as_weka_reads_them(files, written, read):
+    text = f"@attribute '{written}' {{'{written}'}}\n@data\n\"{written}\"\n"
+    assert files.columns(text) == {read: [read]}

@@ -153,3 +153,21 @@ def test_arff_rows_may_start_on_the_data_line(files):
     content = "@relation r\n@attribute x numeric\n@attribute y {p}\n@DATA 1,p\n"
     assert files.columns(content) == {"x": [1], "y": ["p"]}
     assert files.error(content + "z,p\n").startswith(":5: 'z'")
+
+
+@pytest.mark.parametrize("separator", " ,\t;")
+def test_r_write_table_puts_a_backslash_before_a_quote(files, tiny_blocks, separator):
+    texts = ['5"', 'say "hi", twice', '"a" b', "C:\\x", 'two "\nlines'] * 20
+    cells = [text.replace('"', '\\"') for text in texts]
+    rows = [['"x"', '"y"'], *([f'"{at}"', f'"{cell}"', '"a"'] for at, cell in enumerate(cells, 1))]
+    assert files.columns("".join(separator.join(row) + "\n" for row in rows))["x"] == texts
+
+
+def test_r_write_table_s_first_escaped_quote_may_come_late(files):
+    assert files.columns('"x" "y"\n' + '"a" "b"\n' * 10_000 + '"5\\"" "b"\n')["x"][-1] == '5"'
+
+
+@pytest.mark.parametrize("separator", " ,")
+def test_a_backslash_may_end_a_quoted_cell(files, separator):
+    text = '"x","y"\n"C:\\","a"\n"D:\\","b"\n'.replace(",", separator)
+    assert files.columns(text)["x"] == ["C:\\", "D:\\"]

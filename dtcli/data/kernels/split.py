@@ -22,6 +22,7 @@ TEXT_AFTER_QUOTE = cython.declare(cython.int, 3)
 BAD_BRACES = cython.declare(cython.int, 4)
 BAD_INDEX = cython.declare(cython.int, 5)
 
+ESCAPED = cython.declare(uchar[256], list(bytes.maketrans(b"abfnrtv", b"\a\b\f\n\r\t\v")))
 SPECIAL = cython.declare(cython.int, 2)  # the kind of a byte that is neither plain (0) nor the delimiter (1)
 
 
@@ -62,7 +63,7 @@ def plain_cells(text: uchar[::1], at: Index, kinds: uchar[::1], ends: cython.int
     return found + (text[at] == ord("\n") and found < width)
 
 
-def records_end(text: uchar[::1], delimiter: uchar) -> int:
+def records_end(text: uchar[::1], delimiter: uchar, escape: uchar) -> int:
     """The position after the last line feed outside quotes, or 0. This text may end anywhere."""
     end: Index = 0
     quoted: bint = False
@@ -70,7 +71,7 @@ def records_end(text: uchar[::1], delimiter: uchar) -> int:
     for at in range(text.shape[0]):
         byte = text[at]
         if quoted:
-            quoted = byte != ord('"')
+            quoted = byte != ord('"') or text[at - 1] == escape != ord('"')
         elif byte == ord('"'):
             quoted = may_open
         elif byte == ord("\n"):
@@ -95,10 +96,14 @@ def split_delimited(
     spans: cython.int[:, :, ::1],
     lines: cython.int[::1],
     delimiter: uchar,
+    escape: uchar,
     bare_na: bint,
     keep_blank: bint,
 ) -> tuple[int, int, int]:
-    """Empty cells past the last column don't count. A row of bare separators counts only if `keep_blank`."""
+    """Empty cells past the last column don't count. A row of bare separators counts only if `keep_blank`.
+
+    A quote inside quotes is doubled, or follows `escape`.
+    """
     size, width = text.shape[0], spans.shape[0]
     kinds: uchar[::1] = memoryview(byte_kinds(delimiter, b'"N' if bare_na else b'"'))
     ends: cython.int[::1] = memoryview(bytearray(4 * width + 4)).cast("i")
@@ -125,10 +130,11 @@ def split_delimited(
                 if text[at] == ord('"'):
                     at += 1
                     while at < size and (text[at] != ord('"') or text[at + 1] == ord('"')):
-                        text[end] = byte = text[at]
+                        byte = text[at]
+                        at += (byte == ord('"') or byte == escape) and text[at + 1] == ord('"')
+                        text[end] = text[at]
                         line += byte == ord("\n")
-                        end += 1
-                        at += 2 if byte == ord('"') else 1
+                        at, end = at + 1, end + 1
                     if at == size:
                         fault = OPEN_QUOTE
                         break
@@ -180,8 +186,37 @@ def in_word(byte: uchar) -> bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def unescaped(byte: uchar) -> uchar:
-    return 10 if byte == ord("n") else 13 if byte == ord("r") else 9 if byte == ord("t") else byte
+def unescape(text: uchar[::1], at: Index, to: Index) -> tuple[Index, Index]:
+    """Write what the escape at `at` means, as Weka reads it. Returns the positions after both."""
+    first: Index = at + 1
+    code: cython.int = 0
+    at = first
+    while at < first + 3 and ord("0") <= text[at] <= ord("7") and code < 32:  # octal, up to 377
+        code = 8 * code + text[at] - ord("0")
+        at += 1
+    if at == first:
+        text[to] = ESCAPED[text[at]]
+        return at + 1, to + 1
+    if code < 128:
+        text[to] = code
+        return at, to + 1
+    text[to], text[to + 1] = 0xC0 | code >> 6, 0x80 | code & 0x3F  # in UTF-8
+    return at, to + 2
+
+
+def unescaped(token: bytes) -> bytes:
+    """For the quoted names and values of an ARFF header, where every backslash has a byte after it."""
+    result = bytearray(token + b"\n")
+    text: uchar[::1] = memoryview(result)
+    at: Index = 0
+    end: Index = 0
+    while at < len(token):
+        if text[at] == ord("\\"):
+            at, end = unescape(text, at, end)
+        else:
+            text[end] = text[at]
+            at, end = at + 1, end + 1
+    return bytes(result[:end])
 
 
 def split_arff(
@@ -224,10 +259,11 @@ def split_arff(
                 at += text[at] == ord(",")
             elif byte == ord("'") or byte == ord('"'):
                 while text[at] != byte and text[at] != ord("\n"):
-                    escape: bint = text[at] == ord("\\") and text[at + 1] != ord("\n")
-                    text[end] = unescaped(text[at + 1]) if escape else text[at]
-                    end += 1
-                    at += 1 + escape
+                    if text[at] == ord("\\") and text[at + 1] != ord("\n"):
+                        at, end = unescape(text, at, end)
+                    else:
+                        text[end] = text[at]
+                        at, end = at + 1, end + 1
                 if text[at] != byte:
                     fault = OPEN_QUOTE
                     break
