@@ -1,26 +1,37 @@
 """What the library tells its user on the way: notes about guesses, and the progress of long work."""
 
-import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
-log = logging.getLogger("dtcli")
+_listeners: list[Callable[[str], None]] = []
 
 
 def note(text: str) -> None:
     """Report, in one line, something that changes the result."""
-    log.warning("%s", text)
+    if _listeners:
+        return _listeners[-1](text)
+    import logging  # slow to load, and commands have a listener
+
+    logging.getLogger("dtcli").warning("%s", text)
 
 
-@dataclass
+@contextmanager
+def notes_to(listener: Callable[[str], None]) -> Iterator[None]:
+    """Inside the block, notes go to `listener` and not to the log."""
+    _listeners.append(listener)
+    try:
+        yield
+    finally:
+        _listeners.pop()
+
+
 class Stage:
     """Work under way. The worker adds to `done`, and a display may read it at any time."""
 
-    title: str
-    total: float | None
-    done: float = 0
+    def __init__(self, title: str, total: float | None) -> None:
+        self.title, self.total = title, total
+        self.done: float = 0
 
 
 stages: list[Stage] = []  # those of the main thread, outermost first

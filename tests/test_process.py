@@ -27,6 +27,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and ps
         ("train --help", {"numpy", "rich", "pyarrow"}),
         ("show model.json", {"pyarrow", "pandas"}),
         ("train {datasets}/weather.arff", {"pandas"}),
+        ("train {datasets}/weather.arff -q -o model.json", {"rich", "logging"}),
         ("eval {datasets}/weather.numeric.csv", {"pandas"}),
     ],
 )

@@ -59,16 +59,3 @@ def write_json(report: dict[str, Any]) -> None:
 def tell(text: str) -> None:
     """Print one line on standard error."""
     sys.stderr.write(printable(text) + "\n")
-
-
-def show_notes() -> None:
-    """Send the library's notes to standard error."""
-    import logging
-
-    from dtcli.feedback import log
-
-    class Notes(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            tell(f"Note: {record.getMessage()}")
-
-    log.handlers = [Notes()]

@@ -1,5 +1,6 @@
 """The `dtree` command: finds the subcommand, and turns errors into messages and exit codes."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -11,9 +12,10 @@ from typing import Any
 import click
 
 from dtcli import __version__
-from dtcli.cli.console import show_notes, tell
+from dtcli.cli.console import tell
 from dtcli.cli.dashes import refuse_misread_words
 from dtcli.errors import DtreeError, SettingsError
+from dtcli.feedback import notes_to
 from dtcli.render.text import printable
 
 COMMANDS = [
@@ -129,7 +131,8 @@ def _print_version(ctx: click.Context, _option: click.Parameter, wanted: bool) -
     callback=_print_version,
     help="Show the version, and whether the kernels are compiled.",
 )
-def main() -> None:
+@click.pass_context
+def main(ctx: click.Context) -> None:
     """Learn, show, prune and evaluate decision trees.
 
     \b
@@ -137,4 +140,22 @@ def main() -> None:
       dtree datasets weather > weather.arff
       dtree train weather.arff
     """
-    show_notes()
+    ctx.with_resource(notes_to(lambda text: tell(f"Note: {text}")))
+
+
+def run() -> None:
+    """`main`, as a process that after a success doesn't spend 4 ms on taking every module apart."""
+    succeeded = False
+
+    @atexit.register  # before any library's handler, so it runs after them
+    def leave() -> None:
+        if succeeded:
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(0)
+
+    try:
+        main()
+    except SystemExit as end:
+        succeeded = not end.code
+        raise

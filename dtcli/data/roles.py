@@ -1,7 +1,7 @@
 """Which column of a sheet is the class, which the weight, and which are left out or given a type."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from dtcli.data.messages import quoted, suggestion
 from dtcli.data.schema import Kind
@@ -10,8 +10,7 @@ from dtcli.data.spelling import name_key
 from dtcli.errors import DtreeError, SettingsError
 
 
-@dataclass(frozen=True)
-class Roles:
+class Roles(NamedTuple):
     """By position in the sheet."""
 
     target: int

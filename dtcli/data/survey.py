@@ -1,7 +1,8 @@
 """From a scanned sheet to a Table: each column gets its type, and each guess a note."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +19,7 @@ from dtcli.data.spelling import GAP_WORDS, LIKELY_GAPS, SHEET_ERRORS, without_we
 from dtcli.data.table import MISSING_CODE, Column, Table
 
 
-@dataclass(frozen=True)
-class Survey:
+class Survey(NamedTuple):
     """All that a file holds. A string column of the table has codes for `texts`, which no model ever sees."""
 
     table: Table
