@@ -29,6 +29,7 @@ class Router:
     def __init__(self, tree: Any, cells: Cells) -> None:
         self.slots, self.starts, self.numbers, self.codes, self.narrow, self.levels = map(view, cells)
         self.by_value = view(np.empty(1 << 12, np.int32))
+        self.sums = view(np.empty(1 << 10))
         self.follow(tree)
 
     def follow(self, tree: Any) -> None:
@@ -59,9 +60,7 @@ class Router:
         if kind == OBLIQUE:
             value = 0.0
             for term in range(first + 1, first + 1 + (count >> 1)):
-                value += self.records[term + (count >> 1)] * self.cell(
-                    cython.cast(Index, self.records[term]), row
-                )
+                value += _term(self, term, count >> 1, row)
             count = 1
         if value != value:
             return -1
@@ -107,6 +106,13 @@ class Router:
                 value = self.cell(attribute, rows[start + i])
                 branch[i] = cython.cast(Index, value if value == value else unknown)
             at += HEADER
+        elif self.records[at] == OBLIQUE:
+            for first in range(0, size, 1 << 10):
+                _add_terms(self, at, rows, start + first, min(size - first, 1 << 10))
+                for i in range(first, min(first + (1 << 10), size)):
+                    value = self.sums[i - first]
+                    branch[i] = (value > self.records[at + HEADER]) + unknown * (value != value)
+            at += HEADER + cython.cast(Index, self.records[at + 2])
         elif past:
             for i in range(size):
                 value = self.cell(attribute, rows[start + i])
@@ -153,3 +159,26 @@ def _tabulate(router: Router, at: Index, rows: Index, unknown: Index) -> Index:
             Index, router.records[place + count]
         )
     return past
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _term(router: Router, at: Index, terms: Index, row: Index) -> double:
+    return router.records[at + terms] * router.cell(cython.cast(Index, router.records[at]), row)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _add_terms(
+    router: Router, at: Index, rows: cython.const[cython.int][::1], start: Index, size: Index
+) -> cython.void:
+    """The `sums` of an oblique test, an attribute at a time, so that many cells are fetched together."""
+    terms: Index = cython.cast(Index, router.records[at + 2]) >> 1
+    for i in range(size):
+        router.sums[i] = 0.0
+    for term in range(at + HEADER + 1, at + HEADER + 1 + terms):
+        for i in range(size):
+            router.sums[i] += _term(router, term, terms, rows[start + i])
