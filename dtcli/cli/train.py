@@ -31,7 +31,7 @@ from dtcli.cli.showing import (
     model_lines,
     quiet_option,
 )
-from dtcli.render.formats import PICTURE_FORMATS
+from dtcli.render.formats import one_tree_option
 
 if TYPE_CHECKING:
     from dtcli.data.options import ReadOptions
@@ -80,9 +80,8 @@ def command(
 
     source, settings = one_of(data, weka_data), learning.settings()
     check_gaps(gaps, form)
-    trees_only = ["weka", *PICTURE_FORMATS, *["rules"] * bool(settings.members)]
-    if (settings.members or settings.rules) and (form in trees_only or gaps or depth is not None):
-        asked = f"--format {form}" if form in trees_only else "--show-missing" if gaps else "--depth"
+    asked = one_tree_option(form, depth, gaps, rule_set=not settings.members)
+    if asked and (settings.members or settings.rules):
         advice = " Save the model with -o, and use dtree show --tree K." * bool(settings.members)
         raise click.UsageError(f"{asked} needs one tree, and these options don't make one.{advice}")
     check_validation(validation, settings)

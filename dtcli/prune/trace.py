@@ -11,9 +11,11 @@ from dtcli.prune.verdicts import Verdicts
 
 LONGEST_PATH = 8
 
+Path = tuple[tuple[Test, int], ...]  # the last LONGEST_PATH tests above, each with the branch taken
+
 
 class Step(NamedTuple):
-    path: tuple[tuple[Test, int], ...]  # the last LONGEST_PATH tests above, each with the branch taken
+    path: Path
     depth: int
     test: Test
     rows: float
@@ -46,17 +48,23 @@ def steps_of(tree: Tree, verdicts: Verdicts) -> list[Step]:
 def replay(tree: Tree, log: Iterable[Any]) -> Iterator[Step]:
     """Follows the tree as raised children take their parents' places."""
     parents, first_child = tree.parents.tolist(), tree.first_child.tolist()
-    depths, branches = tree.depths.copy(), tree.branches.tolist()
+    depths, branches = tree.depths.tolist(), tree.branches.tolist()
     tests = {node: tree.tests(node)[0] for node in np.flatnonzero(tree.branches).tolist()}
+    paths: dict[int, Path] = {0: ()}  # those worked out so far
+
+    def path_to(node: int) -> Path:
+        below = []
+        while node not in paths:
+            below.append(node)
+            node = parents[node]
+        for child in reversed(below):
+            paths[child] = (*paths[node][1 - LONGEST_PATH :], (tests[node], child - first_child[node]))
+            node = child
+        return paths[node]
+
     for node, rows, as_leaf, as_subtree, as_raised, cut, raised in log:
-        path, below = list[tuple[Test, int]](), node
-        while below and len(path) < LONGEST_PATH:
-            path.append((tests[parents[below]], below - first_child[parents[below]]))
-            below = parents[below]
         verdict: Any = "cut" if cut else "raise" if raised else "keep"
-        yield Step(
-            tuple(path[::-1]), int(depths[node]), tests[node], rows, as_leaf, as_subtree, as_raised, verdict
-        )
+        yield Step(path_to(node), depths[node], tests[node], rows, as_leaf, as_subtree, as_raised, verdict)
         if raised:
             tests[node], first_child[node], branches[node] = (
                 tests[raised],
@@ -68,4 +76,5 @@ def replay(tree: Tree, log: Iterable[Any]) -> Iterator[Step]:
                 parent = waiting.pop()
                 for child in range(first_child[parent], first_child[parent] + branches[parent]):
                     parents[child], depths[child] = parent, depths[parent] + 1
+                    paths.pop(child, None)
                     waiting.append(child)

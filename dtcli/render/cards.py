@@ -13,7 +13,7 @@ from dtcli.render.outline import outline
 from dtcli.render.palette import NEUTRAL, SCALE, class_colours, mixed
 from dtcli.render.text import amount, counted, printable
 from dtcli.render.tree import LEAST_ERRORS, RELATIONS, deviation
-from dtcli.render.words import Condition, conditions, quantity
+from dtcli.render.words import Condition, quantity, subject
 
 LINE_CELLS = 30
 NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
@@ -36,13 +36,14 @@ def cards(model: Model, depth: int | None = None) -> Iterator[Card]:
     weights, errors, branches = tree.weights.tolist(), model.errors.tolist(), tree.branches.tolist()
     answers, colours = _answers(model)
     leaves, scale = tree.over_leaves(np.ones(len(tree))), deviation(model)
+    rows = cache(lambda weight: counted(weight, "row") if weight else "no rows")
 
     def card(node: int, parent: int, condition: Condition, opened: bool) -> Card:
-        subject, relation, value = condition
-        way = node, parent, text(subject), f"{RELATIONS.get(relation, relation)} {text(value)}".lstrip()
-        note = counted(weights[node], "row") if weights[node] else "no rows"
+        name, relation, value = condition
+        way = node, parent, text(name), f"{RELATIONS.get(relation, relation)} {text(value)}".lstrip()
+        note = rows(weights[node])
         if branches[node]:
-            tested = text(conditions(schema, tree.tests(node)[0])[0].subject)
+            tested = text(subject(schema, tree.tests(node)[0]))
             hidden = "" if opened else f", {counted(leaves[node], 'leaf', 'leaves')} folded"
             return Card(*way, tested, note + hidden, None, not opened)
         if tree.regression and errors[node]:

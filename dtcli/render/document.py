@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from dtcli.render.grid import grid
@@ -10,6 +11,7 @@ from dtcli.render.text import printable
 
 LEAST_NAMES = 20  # columns for the rows' names, which wrap
 _ASCII = str.maketrans({"×": "*", "²": "^2"})
+_PHRASE_END = re.compile("(?<=, )")
 _MARKUP = re.compile(r"[\\`*\[\]|~$#@]|(?<!\w)_|_(?![^\W_])|<(?=[^\s=\d])|&(?=\S)|^[-+>]|:(?=//)")
 
 
@@ -81,28 +83,31 @@ def _equations(equations: Sequence[Sequence[str]], screen: Screen, margin: str) 
 
 
 def _grid(table: Figures, screen: Screen) -> Iterator[str]:
-    cells = [[screen.text(cell) for cell in row] for row in [table.header, *table.rows]]
-    widths = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        for at in table.words:
-            row[at] += " " * (widths[at] - width_of(row[at]))
+    text, span = cache(screen.text), cache(Span)  # a long table has few distinct figures
+    columns = [[*map(text, column)] for column in zip(table.header, *table.rows, strict=True)]
+    widths = [max(map(width_of, {*column})) for column in columns]
+    for at in table.words:
+        columns[at] = [cell + " " * (widths[at] - width_of(cell)) for cell in columns[at]]
     narrow = Screen(max(screen.width - sum(widths[1:]) - 2 * len(widths[1:]), LEAST_NAMES))
-    body = []
-    for number, (name, *others) in enumerate(cells[1:]):
+    header, *rows = zip(*columns, strict=True)
+    body, blanks = [], [Span("")] * (len(header) - 1)
+    for number, (name, *others) in enumerate(rows):
         style = "bold" if number in table.marked else ""
         first, *rest = [name] if width_of(name) <= narrow.width else _broken(name, narrow)
-        body.append([Span(cell, style) for cell in (first, *others)])
-        body += [[Span(line, style), *[Span("")] * len(others)] for line in rest]
-    return grid(screen, cells[0], body)
+        body.append([span(cell, style) for cell in (first, *others)])
+        body += [[span(line, style), *blanks] for line in rest]
+    return grid(screen, header, body)
 
 
 def _broken(name: str, screen: Screen) -> Iterator[str]:
     """After commas, or failing that between words or their parts."""
-    phrases = re.split("(?<=, )", name)
-    pieces = [
-        [it] if width_of(it) <= screen.width - 2 else re.split(r"(?<=[ _/])|(?<=\w-)", it) for it in phrases
-    ]
-    return screen.wrap([Span(word) for piece in pieces for word in piece], later=Span("  "))
+    pieces = [piece for phrase in _PHRASE_END.split(name) for piece in _pieces(phrase, screen.width - 2)]
+    return screen.wrap(pieces, later=Span("  "))
+
+
+@lru_cache(4096)
+def _pieces(phrase: str, room: int) -> list[Span]:
+    return [*map(Span, [phrase] if width_of(phrase) <= room else re.split(r"(?<=[ _/])|(?<=\w-)", phrase))]
 
 
 def _markdown(block: Block, screen: Screen) -> Iterable[str]:

@@ -1,6 +1,7 @@
 """The tree in Graphviz's language."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from dtcli.model.model import Model
 from dtcli.render.cards import cards, legible, wrapped
@@ -29,6 +30,7 @@ def dot_lines(model: Model, depth: int | None = None) -> Iterator[str]:
     yield "}"
 
 
+@lru_cache(4096)
 def _label(*texts: str) -> str:
     lines = [line.translate(ESCAPES) for text in texts for line in wrapped(text, 40)]
     # Graphviz refuses a string of more than 16 kB, but joins shorter ones.

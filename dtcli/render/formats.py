@@ -6,12 +6,20 @@ from typing import TYPE_CHECKING
 from dtcli.errors import SettingsError
 
 if TYPE_CHECKING:
+    from dtcli.model.model import Model
     from dtcli.model.predictor import Predictor
     from dtcli.render.screen import Screen
 
 PICTURE_FORMATS = ["dot", "svg", "html"]
 EXPORT_FORMATS = ["rules", "sql", "python"]
 MODEL_FORMATS = ["tree", "weka", *EXPORT_FORMATS, *PICTURE_FORMATS]
+
+
+def one_tree_option(form: str, depth: int | None, gaps: bool, rule_set: bool) -> str | None:
+    """The option, if any, that suits only a single tree. A rule set's own view is its rules."""
+    if form in ("weka", *PICTURE_FORMATS) or (form == "rules" and not rule_set):
+        return f"--format {form}"
+    return "--show-missing" if gaps else None if depth is None else "--depth"
 
 
 def format_lines(
@@ -31,23 +39,32 @@ def format_lines(
         from dtcli.render.python import python_lines
 
         return python_lines(model)
-    if form == "rules" and not isinstance(model, RuleSet):  # a rule set's own view is its rules
-        from dtcli.render.if_then import if_then_lines
-
-        return if_then_lines(one_tree(model, f"--format {form}"))
-    if form in PICTURE_FORMATS:
-        from dtcli.render.pictures import picture_lines
-
-        return picture_lines(one_tree(model, f"--format {form}"), form, depth, output.encoding)
-    if form == "weka":
-        from dtcli.render.weka import weka_lines
-
-        return weka_lines(one_tree(model, "--format weka"), depth, output.text if output.terminal else str)
-    if isinstance(model, Model) or gaps or depth is not None:
-        from dtcli.render.tree import tree_lines
-
-        return tree_lines(one_tree(model, "--show-missing" if gaps else "--depth"), output, depth, fold, gaps)
+    if option := one_tree_option(form, depth, gaps, isinstance(model, RuleSet)):
+        model = one_tree(model, option)
+    if isinstance(model, Model):
+        return _tree_format_lines(model, form, output, depth, fold, gaps)
 
     from dtcli.render.voters import voter_lines
 
     return voter_lines(model, output, fold)
+
+
+def _tree_format_lines(
+    model: "Model", form: str, output: "Screen", depth: int | None, fold: bool, gaps: bool
+) -> Iterator[str]:
+    if form == "rules":
+        from dtcli.render.if_then import if_then_lines
+
+        return if_then_lines(model)
+    if form in PICTURE_FORMATS:
+        from dtcli.render.pictures import picture_lines
+
+        return picture_lines(model, form, depth, output.encoding)
+    if form == "weka":
+        from dtcli.render.weka import weka_lines
+
+        return weka_lines(model, depth, output.text if output.terminal else str)
+
+    from dtcli.render.tree import tree_lines
+
+    return tree_lines(model, output, depth, fold, gaps)

@@ -15,9 +15,8 @@ def grid(
 ) -> Iterator[str]:
     """The first column names the rows, and is repeated in each block. The others are aligned right."""
     head = [Span(title, "bold") for title in header]
-    sections = [[head], body, *([[footer]] if footer else [])]
-    rows = [row for section in sections for row in section]
-    widths = [max(width_of(cell.text) for cell in column) for column in zip(*rows, strict=True)]
+    columns = [*zip(head, *body, *([footer] if footer else []), strict=True)]
+    widths = [max(width_of(cell.text) for cell in {*column}) for column in columns]
     room = screen.width - sum(widths[1:]) - gap * (len(widths) - 1)
     names = min(widths[0], max(room, screen.width // 2, 8))
 
@@ -25,17 +24,22 @@ def grid(
         if number:
             yield ""
         rule = screen.paint(screen.signs("─") * (names + sum(widths[at] + gap for at in block)), "dim")
-        for section in sections:
-            if section is not sections[0]:
+        figures = zip(*(_aligned(screen, columns[at], widths[at] + gap) for at in block), strict=True)
+        for row, ((name, style), cells) in enumerate(zip(columns[0], figures, strict=True)):
+            if row == len(body) + 1:  # the footer
                 yield rule
-            for row in section:
-                name, style = row[0]
-                first, *rest = [name] if width_of(name) <= names else chop_cells(name, names)
-                cells = (
-                    " " * (widths[at] + gap - width_of(row[at].text)) + screen.paint(*row[at]) for at in block
-                )
-                yield (screen.paint(first, style) + " " * (names - width_of(first)) + "".join(cells)).rstrip()
-                yield from (screen.paint(piece, style) for piece in rest)
+            first, *rest = [name] if width_of(name) <= names else chop_cells(name, names)
+            yield (screen.paint(first, style) + " " * (names - width_of(first)) + "".join(cells)).rstrip()
+            for piece in rest:
+                yield screen.paint(piece, style)
+            if row == 0:
+                yield rule
+
+
+def _aligned(screen: Screen, column: Sequence[Span], width: int) -> Iterator[str]:
+    """A long column has few distinct cells, so each is set once."""
+    texts = {cell: " " * (width - width_of(cell.text)) + screen.paint(*cell) for cell in {*column}}
+    return map(texts.__getitem__, column)
 
 
 def _blocks(widths: list[int], room: int) -> list[list[int]]:

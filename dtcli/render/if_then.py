@@ -12,15 +12,19 @@ MOST_SUMMARISED = 40  # leaves
 
 def if_then_lines(model: Model) -> Iterator[str]:
     tree, schema = model.tree, model.schema
-    waiting: list[tuple[int, dict[Subject, Limits]]] = [(0, {})]
+    # With each node go the limits on the way to it, and the words for them.
+    waiting: list[tuple[int, dict[Subject, Limits], dict[Subject, str]]] = [(0, {}, {})]
     while waiting:
-        node, path = waiting.pop()
+        node, path, words = waiting.pop()
         if children := tree.children(node):
-            at = subject_of(schema, tree.tests(node)[0])
-            parts = zip(children, narrowed(schema, tree.tests(node)[0], path.get(at, Limits())), strict=False)
-            waiting += reversed([(child, path | {at: limits}) for child, limits in parts])
+            test = tree.tests(node)[0]
+            at = subject_of(schema, test)
+            parts = zip(children, narrowed(schema, test, path.get(at, Limits())), strict=False)
+            waiting += reversed(
+                [(child, path | {at: left}, words | {at: worded(schema, at, left)}) for child, left in parts]
+            )
             continue
-        premise = " AND ".join(worded(schema, at, limits) for at, limits in path.items())
+        premise = " AND ".join(words.values())
         weight = tree.weights[node]
         figures = f"covers {amount(weight)}, {percent(weight / tree.weights[0])}"
         answer = f"{model.answers[node, 0]:.6g}" if tree.regression else schema.classes[model.labels[node]]

@@ -74,16 +74,22 @@ class Screen:
 
     def wrap(self, spans: Sequence[Span], first: Span = Span(""), later: Span = Span("")) -> Iterator[str]:  # noqa: B008
         """Lines within the width, led by `first` and then by `later`. Breaks between spans where it can."""
-        line, used = [first], width_of(first.text)
-        room = max(self.width - width_of(later.text), 16)
+        line, used = [self.paint(*first)], width_of(first.text)
+        indent = width_of(later.text)
+        room = max(self.width - indent, 16)
         for text, style in spans:
-            for piece in [text] if width_of(text) <= room else chop_cells(text, room):
-                if len(line) > 1 and used + width_of(piece.rstrip()) > self.width:
-                    yield self.line(line).rstrip()
-                    line, used, piece = [later], width_of(later.text), piece.lstrip()
-                line.append(Span(piece, style))
-                used += width_of(piece)
-        yield self.line(line).rstrip()
+            size = width_of(text)
+            for piece in [text] if size <= room else chop_cells(text, room):
+                if (
+                    len(line) > 1
+                    and used + size > self.width
+                    and used + width_of(piece.rstrip()) > self.width
+                ):
+                    yield "".join(line).rstrip()
+                    line, used, piece = [self.paint(*later)], indent, piece.lstrip()
+                line.append(self.paint(piece, style))
+                used += size if piece is text else width_of(piece)
+        yield "".join(line).rstrip()
 
     def paragraph(self, text: str, style: str = "") -> Iterator[str]:
         """Prose, broken between words."""

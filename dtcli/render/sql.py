@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from itertools import accumulate
 
 from dtcli.data.schema import Attribute
@@ -204,6 +205,7 @@ def _quoted(text: str, mark: str = "'") -> str:
     return mark + text.replace(mark, mark * 2) + mark
 
 
+@lru_cache(4096)
 def _number(number: float) -> str:
     """As arithmetic on whole numbers, which is exact. SQLite can misread a decimal's last digit."""
     top, bottom = Decimal(repr(number)).as_integer_ratio()

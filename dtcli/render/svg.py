@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape
+from itertools import starmap
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -20,7 +21,7 @@ WIDTHS = dict.fromkeys(" .,:;!'|()[]{}/\\-fijlrtI", 0.39) | dict.fromkeys("mwMW@
 
 
 class Words(NamedTuple):
-    lines: list[str]
+    lines: tuple[str, ...]
     width: float
     height: float
 
@@ -45,8 +46,10 @@ def svg_lines(model: Model, depth: int | None = None) -> Iterator[str]:
     def point(across: float, along: float) -> tuple[float, float]:
         return (along, across) if sideways else (across, along)
 
+    spelt = ("{1:.0f} {0:.0f}" if sideways else "{:.0f} {:.0f}").format
+
     def path(*corners: tuple[float, float]) -> str:
-        return "M" + "L".join("{:.0f} {:.0f}".format(*point(*corner)) for corner in corners)
+        return "M" + "L".join(starmap(spelt, corners))
 
     sized = list(zip(places, boxes, tags, strict=True))
     width, height = point(
@@ -79,7 +82,7 @@ def svg_lines(model: Model, depth: int | None = None) -> Iterator[str]:
 
 @lru_cache(4096)
 def _words(text: str, font: int = FONT) -> Words:
-    lines = wrapped(text)
+    lines = tuple(wrapped(text))
     return Words(lines, font * max(sum(map(_ems, line)) for line in lines), LEADING * len(lines))
 
 
@@ -116,10 +119,12 @@ def _box(
     return "".join(parts) + "</g>"
 
 
+@lru_cache(4096, typed=True)
 def _patch(x: float, y: float, width: float, height: float, colour: str) -> str:
     return f'<rect x="{x:.1f}" y="{y:.0f}" width="{width:.1f}" height="{height}" fill="{colour}"/>'
 
 
+@lru_cache(4096)
 def _text(words: Words, x: float, top: float, look: str = "") -> str:
     return "".join(
         f'<text x="{x:.0f}" y="{top + LEADING * number + 12:.0f}"{look}>{escape(line)}</text>'

@@ -131,17 +131,19 @@ def trace_json(model: Model, pruning: Pruning) -> list[dict[str, Any]]:
 
 
 def trace_blocks(model: Model, pruning: Pruning) -> Iterator[Block]:
-    for run in trace_json(model, pruning):
-        method, steps = run["method"], run["steps"]
+    for run in pruning.passes or []:
+        method, rule = run.method, _rule(model, pruning, run.method)
         if method == "collapse":  # it comes before the method that was asked for, and seldom does anything
-            if not (steps := [step for step in steps if step["verdict"] == "cut"]):
+            run = Pass(method, [step for step in run.steps if step.verdict == "cut"])
+            if not run.steps:
                 continue
-            run["rule"] += " Only the cuts are listed."
+            rule += " Only the cuts are listed."
+        steps = _steps(model, pruning, run)
         yield Heading(TITLES[method])
         if not steps:
             yield Prose("The tree is one leaf, so there is no test to weigh.")
             continue
-        yield Prose(run["rule"])
+        yield Prose(rule)
         keys = [key for key in _HEADERS if key in steps[0]]
         rows = [
             [

@@ -11,6 +11,7 @@ from dtcli.model.trails import Trail, shares, trails
 from dtcli.render.words import conditions
 
 REMEMBERED = 1 << 16  # texts, of trails and of the ways to nodes
+LONGEST_REMEMBERED = 4096  # letters of a way: all those of a chain-like tree would fill the memory
 
 
 class Reasons:
@@ -25,6 +26,7 @@ class Reasons:
         self._words, self._ending = cache(self._words_of), cache(self._ending_of)
         self._share = cache(lambda node: f"{self.shares[node] * 100:.3g}% ")
         self._way, self._text = lru_cache(REMEMBERED)(self._way_to), lru_cache(REMEMBERED)(self._text_of)
+        self._known_ways = {0: ""}
 
     def column(self, table: Table) -> TextColumn:
         distinct, codes = trails(self.model, table, self.shares)
@@ -58,12 +60,18 @@ class Reasons:
         return f" -> {model.schema.classes[label]}{chance}"
 
     def _way_to(self, node: int) -> str:
-        steps = []
-        while node:
-            parent = self.parents[node]
-            steps.append(self._words(parent, 0, False)[node - self.first_child[parent]])
-            node = parent
-        return " and ".join(reversed(steps))
+        """From the nearest test above whose own way is known."""
+        below = []
+        while node not in self._known_ways:
+            below.append(node)
+            node = self.parents[node]
+        way = self._known_ways[node]
+        for child in reversed(below):
+            way += (" and " if node else "") + self._words(node, 0, False)[child - self.first_child[node]]
+            if self.branches[child] and len(way) <= LONGEST_REMEMBERED and len(self._known_ways) < REMEMBERED:
+                self._known_ways[child] = way
+            node = child
+        return way
 
     def _text_of(self, trail: Trail) -> str:
         if isinstance(trail, int):
