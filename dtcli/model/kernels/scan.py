@@ -45,11 +45,9 @@ class Scanner:
     thresholds_size = cython.declare(Index, visibility="readonly")
 
     def __init__(self, text: bytes, key: bytes, buffers: Any) -> None:
-        keys = b'{"id":', b',"%s":[' % key, b',"test":', b'"thresholds":[', b',"children":['
-        self.id_key, self.counts_key, self.test_key, self.thresholds_key, self.children_key = map(
-            memoryview, keys
-        )
-        self.text = memoryview(text)
+        self.text, self.id_key = memoryview(text), memoryview(b'{"id":')
+        self.counts_key, self.test_key = memoryview(b',"%s":[' % key), memoryview(b',"test":')
+        self.thresholds_key, self.children_key = memoryview(b'"thresholds":['), memoryview(b',"children":[')
         self.counts, self.links, self.spans, self.wordings, self.fractions, self.thresholds = buffers
         self.node_count = self.test_count = 0
         self.wordings_size = self.fractions_size = self.thresholds_size = 0
