@@ -81,12 +81,13 @@ class Labels(Collector):
 
     def _encode(self, cells: Cells, out: Ints) -> None:
         words = cells.words(self.column)
+        codes = []
         for text, line in zip(words.texts, words.lines, strict=True):
-            if text not in self._codes:
-                self._codes[text] = len(self.lines)
+            if (code := self._codes.get(text)) is None:
+                code = self._codes[text] = len(self.lines)
                 self.lines.append(line)
                 self._counts.append(0)
-        codes = [self._codes[text] for text in words.texts]
+            codes.append(code)
         for code, count in zip(codes, words.recode(codes, out), strict=True):
             if code != MISSING_CODE:
                 self._counts[code] += count

@@ -37,7 +37,7 @@ def tidy(text: str) -> str:
     text = text.strip()
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.replace("\xa0", " ").strip("\u200b\ufeff "))
-    return unguard_formula(text)
+    return unguard_formula(text) if "'" in text else text
 
 
 def name_key(name: str) -> str:

@@ -146,7 +146,8 @@ class Surveyor:
 
     def _keep_labels(self, columns: list[tuple[Labels, dict[str, int]]]) -> None:
         words: set[str] = set()
-        if not self.options.na:
+        has_gap_words = any(text.lower() in GAP_WORDS for _, counts in columns for text in counts)
+        if has_gap_words and not self.options.na:
             has_empty = any(sum(counts.values()) < len(column.values) for column, counts in columns) or any(
                 np.isnan(values).any() for values in self.values.values() if values.dtype.kind == "f"
             )

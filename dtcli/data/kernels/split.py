@@ -50,17 +50,19 @@ def plain_cells(text: uchar[::1], at: Index, kinds: uchar[::1], ends: cython.int
     """Note where a row's cells end, until one has a special byte. Returns how many there are.
 
     Most rows are plain throughout. No branch here depends on a cell's length, which is hard to predict.
+    `ends` has 8 places more than the table has columns.
     """
     found: Index = 0
-    width: Index = ends.shape[0] - 1
-    kind: Index = kinds[text[at]]
-    while kind != SPECIAL and found < width:
-        ends[found] = at
-        found += kind
-        at += 1
-        kind = kinds[text[at]]
-    ends[found] = at
-    return found + (text[at] == ord("\n") and found < width)
+    width: Index = ends.shape[0] - 8
+    while found < width:
+        for step in range(8):  # unrolled by the compiler
+            ends[found] = at + step
+            kind: Index = kinds[text[at + step]]
+            if kind == SPECIAL:
+                return min(found + (text[at + step] == ord("\n")), width)
+            found += kind
+        at += 8
+    return width
 
 
 def records_end(text: uchar[::1], delimiter: uchar, escape: uchar) -> int:
@@ -106,7 +108,7 @@ def split_delimited(
     """
     size, width = text.shape[0], spans.shape[0]
     kinds: uchar[::1] = memoryview(byte_kinds(delimiter, b'"N' if bare_na else b'"'))
-    ends: cython.int[::1] = memoryview(bytearray(4 * width + 4)).cast("i")
+    ends: cython.int[::1] = memoryview(bytearray(4 * (width + 8))).cast("i")
     at: Index = 0
     row: Index = 0
     line: cython.int = 0
@@ -225,7 +227,7 @@ def split_arff(
     """The last column of `spans` takes the rows' weights."""
     size, width = text.shape[0], spans.shape[0] - 1
     kinds: uchar[::1] = memoryview(byte_kinds(ord(","), b"%'\"{}"))
-    ends: cython.int[::1] = memoryview(bytearray(4 * width + 4)).cast("i")
+    ends: cython.int[::1] = memoryview(bytearray(4 * (width + 8))).cast("i")
     at: Index = 0
     row: Index = 0
     line: cython.int = 0
