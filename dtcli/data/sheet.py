@@ -22,7 +22,6 @@ BLOCK_BYTES = 2**20
 BYTES_PER_COLUMN = 2**11  # wide tables get larger blocks, or the cost of visiting a column would dominate
 MOST_CELLS = 2**22  # in a block: sparse rows hold far more cells than bytes
 MOST_BLOCKS = 16  # in a batch
-REUSED_BYTES = 2**24
 
 GAP, OMITTED = -1, -2  # lengths of cells without text, as in kernels/split.py
 FAULTS = {
@@ -153,9 +152,6 @@ class Sheet(ABC):
         stream = self.stream
         size = min(max(BLOCK_BYTES, BYTES_PER_COLUMN * len(self.names)), MAX_LINE_BYTES)
         count = min(threads.jobs() * (2 if size == BLOCK_BYTES else 1), MOST_BLOCKS)
-        # Once it has freed this much in one piece, glibc reuses the blocks' memory. Otherwise it gives
-        # that back after every batch, and fresh pages cost as much as splitting does.
-        np.empty(REUSED_BYTES, np.uint8)
         while stream.buffer or not stream.ended:
             blocks: list[tuple[bytearray, int, int]] = []
             if not (self.rows_end(2**12) or self.rows_end(MAX_LINE_BYTES)):
