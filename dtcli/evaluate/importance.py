@@ -4,8 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dtcli import threads
 from dtcli.data.table import Floats
+from dtcli.model.buffers import view
 from dtcli.model.ensemble import Ensemble
+from dtcli.model.kernels.usage import add_usage
 from dtcli.model.model import Model
 from dtcli.model.predictor import Predictor
 from dtcli.model.rules import RuleSet
@@ -21,7 +24,7 @@ class Importance(NamedTuple):
 def importances(model: Predictor) -> list[Importance]:
     """Every input, the greatest gain first. An ensemble averages its members by their votes."""
     if isinstance(model, Ensemble):
-        each = np.array([_of_tree(member) for member in model.members])
+        each = np.array(threads.each(_of_tree, model.members))
         gains, rows, _ = np.average(each, axis=0, weights=model.votes)
         tests = each[:, 2].sum(axis=0)
     elif isinstance(model, RuleSet):
@@ -39,26 +42,17 @@ def importances(model: Predictor) -> list[Importance]:
 
 def _of_tree(model: Model) -> Floats:
     """Gains, rows and tests, by attribute. Surrogates don't count, and an oblique test's gain is shared."""
-    tree, impurity = model.tree, model.errors
-    if not tree.regression:
+    tree = model.tree
+    if tree.regression:
+        impurity = model.errors
+    else:
         totals = tree.weights[:, np.newaxis]
         shares = np.divide(tree.counts, totals, out=np.ones_like(tree.counts), where=tree.counts > 0)
         impurity = -(tree.counts * np.log2(shares)).sum(axis=1)
     removed = np.maximum(impurity - tree.over_children(impurity), 0)
-    gains, rows, tests = figures = np.zeros((3, len(model.schema.attributes)))
-    waiting: list[tuple[int, frozenset[int]]] = [(0, frozenset())]
-    while waiting:
-        node, above = waiting.pop()
-        if children := tree.children(node):
-            tested = tree.tests(node)[0].attributes()
-            for at in tested:
-                gains[at] += removed[node] / len(tested)
-                tests[at] += 1
-                if at not in above:
-                    rows[at] += tree.weights[node] / tree.weights[0]
-                    above |= {at}
-            waiting += [(child, above) for child in children]
-    gains /= gains.sum() or 1
+    figures = np.zeros((3, len(model.schema.attributes)))
+    add_usage(tree, view(removed), view(figures))
+    figures[0] /= figures[0].sum() or 1
     return figures
 
 
