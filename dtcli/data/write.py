@@ -13,7 +13,7 @@ from dtcli.data.table import Floats
 
 ARFF_SPECIAL = re.compile(r"""[\x00- ,%'"{}\\]|^\??\Z""")
 ARFF_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
-CSV_SPECIAL = re.compile(r"""[,;|\t"\r\n]|^\s|\s\Z""")  # any separator that a spreadsheet may split at
+CSV_SPECIAL = re.compile(r"""[,;|\t"\r\n]""")  # any separator that a spreadsheet may split at
 
 
 class Writer(ABC):
@@ -61,7 +61,8 @@ class DelimitedWriter(Writer):
         if text is None:
             return self.gap
         text = self.shown(text if self.raw else guard_formula(text))
-        return '"' + text.replace('"', '""') + '"' if CSV_SPECIAL.search(text) else text
+        needs_quotes = CSV_SPECIAL.search(text) or text != text.strip()
+        return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 
 
 class JsonWriter(Writer):
