@@ -16,8 +16,17 @@ def listed(texts: Sequence[str]) -> str:
     return ", ".join(map(quoted, texts[:LONGEST_LIST])) + (f" and {rest} more" if rest > 0 else "")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def amount(weight: float) -> str:
+    """A count of rows, which weights and missing values can make fractional: 1,200 or 2.53."""
+    if 0 < weight < 0.01:
+        return f"{weight:.2g}"
+    return f"{weight:,.2f}".rstrip("0").rstrip(".")
+
+
+def counted(count: float, noun: str, plural: str = "") -> str:
+    """1 leaf, 2 leaves."""
+    number = amount(count)
+    return f"{number} {noun if number == '1' else plural or noun + 's'}"
 
 
 def suggestion(name: str, names: Sequence[str]) -> str:

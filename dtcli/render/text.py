@@ -2,6 +2,9 @@
 
 import re
 
+from dtcli.data.messages import amount as amount
+from dtcli.data.messages import counted as counted
+
 # Control characters, line separators, and the marks that reorder the text around them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -14,19 +17,6 @@ def printable(text: str) -> str:
 def _escape(match: re.Match[str]) -> str:
     # JSON leaves the codes above the space unescaped, so those get a spelling that it can read back.
     return repr(match[0])[1:-1] if match[0] < " " else f"\\u{ord(match[0]):04x}"
-
-
-def amount(weight: float) -> str:
-    """A count of rows, which weights and missing values can make fractional: 1,200 or 2.53."""
-    if 0 < weight < 0.01:
-        return f"{weight:.2g}"
-    return f"{weight:,.2f}".rstrip("0").rstrip(".")
-
-
-def counted(count: float, noun: str, plural: str = "") -> str:
-    """1 leaf, 2 leaves."""
-    number = amount(count)
-    return f"{number} {noun if number == '1' else plural or noun + 's'}"
 
 
 def percent(share: float) -> str:
