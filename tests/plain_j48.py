@@ -21,6 +21,18 @@ def majority(counts):
     return best
 
 
+def extra_errors(confidence, n, e):
+    if e < 1:
+        base = n * (1 - confidence ** (1 / n))
+        return base + e * (extra_errors(confidence, n, 1) - base)
+    if e + 0.5 >= n:
+        return max(n - e, 0)
+    p, z = (e + 0.5) / n, NormalDist().inv_cdf(1 - confidence)
+    return (
+        n * (p + z * z / (2 * n) + z * math.sqrt(p * (1 - p) / n + z * z / (4 * n * n))) / (1 + z * z / n) - e
+    )
+
+
 def errors(counts):
     return counts.sum() - counts[majority(counts)]
 
@@ -161,24 +173,12 @@ class PlainJ48:
             self.collapse(child)
 
     def estimate(self, counts):
-        confidence, n = float(np.float32(self.settings.confidence)), counts.sum()
-        z = NormalDist().inv_cdf(1 - confidence)
-
-        def extra(e):
-            if e < 1:
-                base = n * (1 - confidence ** (1 / n))
-                return base + e * (extra(1) - base)
-            if e + 0.5 >= n:
-                return max(n - e, 0)
-            p = (e + 0.5) / n
-            return (
-                n
-                * (p + z * z / (2 * n) + z * math.sqrt(p * (1 - p) / n + z * z / (4 * n * n)))
-                / (1 + z * z / n)
-                - e
-            )
-
-        return 0.0 if n < EPSILON else errors(counts) + extra(errors(counts))
+        n, wrong = counts.sum(), errors(counts)
+        return (
+            0.0
+            if n < EPSILON
+            else wrong + extra_errors(float(np.float32(self.settings.confidence)), n, wrong)
+        )
 
     def refilled(self, node, rows):
         groups = self.deal(node.test, len(node.children), rows) if node.children else []

@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from plain_rules import meets
 from tables import from_arrays, random_table
 
 from dtcli.data.read import read_table
 from dtcli.learn.settings import Settings
 from dtcli.learn.trainer import train
-from dtcli.model.records import TestKind
-from dtcli.model.rules import UNANSWERED
 
 C50 = Settings.preset("c50")
 
@@ -56,22 +55,6 @@ def test_winnowing_drops_noise_and_keeps_what_matters():
 
     assert {4, 11} <= set(winnowed)
     assert len(winnowed) < len(plain)
-
-
-def meets(data, premise):
-    """Plainly, by row."""
-    test, branch = premise
-    cells, unknown = data.columns[test.attribute], data.missing(test.attribute)
-    if test.kind == TestKind.GROUPS:
-        places = {
-            value: at for at, group in enumerate(test.groups(test.branches(data.schema))) for value in group
-        }
-        answers = np.array([places.get(cell, UNANSWERED) for cell in cells])
-    elif test.kind == TestKind.CUTS:
-        answers = np.searchsorted(test.parameters, cells)
-    else:
-        answers = cells if test.kind == TestKind.VALUES else cells != test.parameters[0]
-    return np.where(unknown, UNANSWERED, answers) == branch
 
 
 @pytest.mark.parametrize("seed", range(24))

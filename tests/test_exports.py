@@ -13,7 +13,8 @@ from dtcli.learn.settings import Settings
 from dtcli.learn.trainer import train
 from dtcli.model import records
 from dtcli.model.ensemble import Ensemble
-from dtcli.model.rules import UNANSWERED, Rule, RuleSet
+from dtcli.model.matcher import UNANSWERED
+from dtcli.model.rules import Rule, RuleSet
 from dtcli.render.python import python_lines
 from dtcli.render.sql import sql_lines
 

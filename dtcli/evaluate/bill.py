@@ -8,9 +8,10 @@ from dtcli.data.table import Flags, Floats, Ints, Table
 from dtcli.evaluate.confusion import Confusion
 from dtcli.model.cells import Cells
 from dtcli.model.ensemble import Ensemble
+from dtcli.model.matcher import Matcher
 from dtcli.model.model import Model
 from dtcli.model.predictor import Predictor
-from dtcli.model.rules import Matcher, RuleSet
+from dtcli.model.rules import RuleSet
 from dtcli.model.tree import Tree
 
 Bill = dict[str, float]  # sums over rows, by weight; only of the costs that the model has
@@ -75,13 +76,10 @@ def _tested_above(tree: Tree, tested: list[int]) -> Flags:
 def _asked_by_rules(model: RuleSet, tested: list[int]) -> Asked:
     """Every rule is read as far as its first condition that fails."""
     steps = [(rule, at) for rule in model.rules for at in range(len(rule.premises))]
-    matcher = Matcher([rule._replace(premises=rule.premises[:at]) for rule, at in steps])
+    matcher = Matcher([rule.premises[:at] for rule, at in steps])
 
     def asked(cells: Cells, size: int) -> Floats:
-        found, reaching = (
-            np.zeros((size, len(tested))),
-            matcher.covered(cells, np.arange(size, dtype=np.int32)),
-        )
+        found, reaching = np.zeros((size, len(tested))), matcher.covered(cells, size)
         for (rule, at), rows in zip(steps, reaching, strict=True):
             for attribute in rule.premises[at][0].attributes():
                 found[rows, tested.index(attribute)] = 1

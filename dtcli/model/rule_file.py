@@ -7,10 +7,11 @@ import orjson
 
 from dtcli.data.schema import Schema
 from dtcli.errors import DtreeError
+from dtcli.model.matcher import UNANSWERED, Premise
 from dtcli.model.nodes_in import TestReader, is_amount
 from dtcli.model.nodes_out import as_json
 from dtcli.model.records import TestKind
-from dtcli.model.rules import UNANSWERED, Premise, Rule
+from dtcli.model.rules import Rule
 
 
 def rule_lines(rules: Sequence[Rule], schema: Schema) -> list[bytes]:

@@ -1,7 +1,6 @@
 """A set of IF-THEN rules that vote."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,15 +8,10 @@ import numpy as np
 
 from dtcli.data.schema import Schema
 from dtcli.data.table import Floats, Ints
+from dtcli.model.buffers import view
 from dtcli.model.cells import Cells
-from dtcli.model.kernels.coverage import Coverage
+from dtcli.model.matcher import Matcher, Premise
 from dtcli.model.predictor import Predictor
-from dtcli.model.records import Test
-from dtcli.model.tree import Tree
-
-UNANSWERED = -1
-
-Premise = tuple[Test, int]  # a test, and the branch that it must give or UNANSWERED
 
 
 class Rule(NamedTuple):
@@ -31,23 +25,6 @@ class Rule(NamedTuple):
     @property
     def confidence(self) -> float:
         return (self.rows - self.errors + 1) / (self.rows + 2)
-
-
-class Matcher:
-    """Rules in the form that the kernel reads."""
-
-    def __init__(self, rules: Sequence[Rule]) -> None:
-        starts: dict[Test, int] = {}
-        records: list[float] = []
-        for test in dict.fromkeys(test for rule in rules for test, _ in rule.premises):
-            starts[test] = len(records)
-            records += test.record()
-        self.tests = replace(Tree.leaf(np.zeros(1)), records=np.array(records, float))
-        self.conditions = [[(starts[test], branch) for test, branch in rule.premises] for rule in rules]
-
-    def covered(self, cells: Cells, rows: Ints) -> Iterator[Ints]:
-        """For each rule, those of the rows that it applies to. Each array is good until the next."""
-        return map(Coverage(self.tests, cells, rows).of, self.conditions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +44,12 @@ class RuleSet(Predictor):
 
     @cached_property
     def matcher(self) -> Matcher:
-        return Matcher(self.rules)
+        return Matcher([rule.premises for rule in self.rules])
+
+    @cached_property
+    def _ballots(self) -> tuple[Ints, Floats]:
+        labels = np.array([rule.label for rule in self.rules], np.int32)
+        return labels, np.array([rule.confidence for rule in self.rules], float)
 
     @cached_property
     def _tested(self) -> list[int]:
@@ -79,9 +61,7 @@ class RuleSet(Predictor):
 
     def answer(self, cells: Cells, size: int) -> Floats:
         votes = np.zeros((len(self.schema.classes), size))
-        for rule, rows in zip(
-            self.rules, self.matcher.covered(cells, np.arange(size, dtype=np.int32)), strict=True
-        ):
-            votes[rule.label, rows] += rule.confidence
+        labels, confidences = self._ballots
+        self.matcher.coverage(cells, size).vote(view(labels), view(confidences), view(votes))
         votes[self.default, ~votes.any(axis=0)] = 1
         return np.ascontiguousarray((votes / votes.sum(axis=0)).T)

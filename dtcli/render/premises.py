@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from dtcli.data.schema import Attribute, Schema
+from dtcli.model.matcher import UNANSWERED, Premise
 from dtcli.model.records import Test, TestKind
-from dtcli.model.rules import UNANSWERED, Premise
 from dtcli.render.program import ranges
 from dtcli.render.words import among, exact_threshold, weighted_sum
 

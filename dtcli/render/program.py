@@ -10,10 +10,11 @@ from dtcli.data.numbers import PLAIN
 from dtcli.data.schema import Attribute, Schema
 from dtcli.data.spelling import label_key, tidy
 from dtcli.model.ensemble import Ensemble
+from dtcli.model.matcher import UNANSWERED
 from dtcli.model.model import Model
 from dtcli.model.predictor import Predictor
 from dtcli.model.records import Test, TestKind
-from dtcli.model.rules import UNANSWERED, RuleSet
+from dtcli.model.rules import RuleSet
 from dtcli.model.tolerance import EPSILON
 
 # A date is compared as one number that rises with time: each field of its ISO text, times its worth.

@@ -45,7 +45,7 @@ def _rule_texts(model: RuleSet) -> list[str]:
 
 def _rules_applied(model: RuleSet, texts: list[str], table: Table) -> list[str]:
     applied: list[list[str]] = [[] for _ in range(len(table))]
-    covered = model.matcher.covered(Cells.plain(table, model.tested_attributes()), table.all_rows())
+    covered = model.matcher.covered(Cells.plain(table, model.tested_attributes()), len(table))
     for text, rows in zip(texts, covered, strict=True):
         for row in rows.tolist():
             applied[row].append(text)

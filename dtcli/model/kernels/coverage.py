@@ -7,50 +7,84 @@ from typing import Any
 import cython
 import numpy as np
 from cython import Py_ssize_t as Index
+from cython import double
+from cython import ulonglong as Word
 
-from dtcli.model.buffers import enlarged, view
+from dtcli.model.buffers import view
 
 if cython.compiled:
-    from cython.cimports.dtcli.model.kernels.router import Router
+    from cython.cimports.dtcli.model.kernels.sieve import Sieve
 else:
-    from dtcli.model.kernels.router import Router
+    from dtcli.model.kernels.sieve import Sieve
 
 
 @cython.final
 @cython.cclass
-class Coverage(Router):
-    """Keeps the rows that passed each of the last rule's conditions, since the next often starts alike."""
+class Coverage(Sieve):
+    """Keeps the rows that passed each of the last rule's premises, since the next often starts alike."""
 
-    rows: cython.int[::1]
-    ends: list  # type: ignore[type-arg]
-    conditions: list  # type: ignore[type-arg]
+    steps: cython.const[cython.int][::1]
+    edges: cython.const[cython.int][::1]
+    places: cython.int[::1]
+    last: Index
 
-    def __init__(self, tests: Any, cells: Any, rows: Any) -> None:
-        Router.__init__(self, tests, cells)
-        self.rows, self.ends, self.conditions = view(np.array(rows, np.int32)), [0, len(rows)], []
+    def __init__(self, matcher: Any, cells: Any, rows: Any) -> None:
+        longest = int(np.diff(matcher.edges).max(initial=0))
+        Sieve.__init__(self, matcher, cells, rows, matcher.sets(cells, rows), longest + 1)
+        self.steps, self.edges, self.last = view(matcher.steps), view(matcher.edges), -1
+        self.places = view(np.empty(len(rows), np.int32))
 
-    def of(self, conditions: list[tuple[int, int]]) -> Any:
-        """Each is where a test's record starts, and the answer it must give. Good until the next call."""
-        shared = 0
-        while (
-            shared < min(len(conditions), len(self.conditions))
-            and conditions[shared] == self.conditions[shared]
-        ):
-            shared += 1
-        self.conditions, self.ends = conditions, self.ends[: shared + 2]
-        for level in range(shared, len(conditions)):
-            start, stop = self.ends[level], self.ends[level + 1]
-            if 2 * stop - start > self.rows.shape[0]:
-                self.rows = enlarged(self.rows, 2 * stop - start, stop)
-            self.ends.append(self.narrow_down(start, stop, conditions[level][0], conditions[level][1]))
-        return np.asarray(self.rows)[self.ends[len(conditions)] : self.ends[len(conditions) + 1]]
+    def of(self, rule: Index) -> Any:
+        """Their places among the rows. Good until the next call."""
+        with cython.nogil:
+            count = self.find(rule)
+        return np.asarray(self.places)[:count]
+
+    def vote(
+        self,
+        labels: cython.const[cython.int][::1],
+        confidences: cython.const[double][::1],
+        votes: double[:, ::1],
+    ) -> None:
+        """Add every rule's confidence to the votes, which are by class and row."""
+        with cython.nogil:
+            for rule in range(labels.shape[0]):
+                for i in range(self.find(rule)):
+                    votes[labels[rule], self.places[i]] += confidences[rule]
 
     @cython.cfunc
+    @cython.nogil
     @cython.exceptval(check=False)
-    def narrow_down(self, start: Index, stop: Index, record: Index, answer: Index) -> Index:
-        end: Index = stop
-        with cython.nogil:
-            for i in range(start, stop):
-                self.rows[end] = self.rows[i]
-                end += self.answer(record, self.rows[i]) == answer
-        return end
+    def find(self, rule: Index) -> Index:
+        first, length = self.edges[rule], self.edges[rule + 1] - self.edges[rule]
+        for level in range(self.shared(rule), length):
+            self.sift(self.steps[first + level], level, level + 1)
+        self.last = rule
+        return self.list_places(length)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def list_places(self, level: Index) -> Index:
+        count: Index = 0
+        for word in range(self.work.shape[1]):
+            left: Word = self.work[level, word]
+            while left:
+                self.places[count] = 64 * word + self.lowest_bit[(left & -left) % 67]
+                count += 1
+                left &= left - 1
+        return count
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def shared(self, rule: Index) -> Index:
+        """How many premises it starts with that the last rule did."""
+        if self.last < 0:
+            return 0
+        mine, theirs = self.edges[rule], self.edges[self.last]
+        most: Index = min(self.edges[rule + 1] - mine, self.edges[self.last + 1] - theirs)
+        for level in range(most):
+            if self.steps[mine + level] != self.steps[theirs + level]:
+                return level
+        return most
