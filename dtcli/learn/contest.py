@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from dtcli.grow.growth import root_stack
+from dtcli.grow.kernels.cuts import least_side
 from dtcli.grow.kernels.grower import Grower
 from dtcli.grow.plan import Plan
 from dtcli.learn.counting import Counter, Rivals, Split
@@ -97,8 +98,7 @@ class Contest:
         if not settings.least_side or self.plan.nominal[attribute]:
             return settings.min_leaf
         known = float(self.counter.sizes(self.entries[attribute].split.branches).sum())
-        share = 0.1 * known / max(len(schema.classes), 1)
-        return settings.min_leaf if share - settings.min_leaf < EPSILON else min(share, 25.0)
+        return float(least_side(settings.min_leaf, known, max(len(schema.classes), 1)))
 
     def _examine(self, plan: Plan) -> tuple[int, float, dict[int, Any]]:
         if self.counter.pure:  # the grower never scores such a node

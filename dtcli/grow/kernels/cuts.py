@@ -27,6 +27,15 @@ CUTS = cython.declare(Index, records.TestKind.CUTS)
 EPSILON = cython.declare(double, tolerance.EPSILON)
 
 
+@cython.ccall
+@cython.nogil
+@cython.exceptval(check=False)
+def least_side(min_leaf: double, known: double, classes: Index) -> double:
+    """The weight that J48 wants on each side of a cut."""
+    share: double = 0.1 * known / classes
+    return min_leaf if share - min_leaf < EPSILON else min(share, 25.0)
+
+
 class CutFinder:
     def __init__(self, tally: Tally, candidates: Candidates, plan: Any) -> None:
         self.tally, self.scorer, self.candidates = tally, tally.scorer, candidates
@@ -40,8 +49,7 @@ class CutFinder:
         self.tally.load(attribute, False)
         least = self.min_leaf
         if self.least_side and not self.nominal[attribute]:
-            share = 0.1 * self.scorer.pad[self.scorer.known] / self.classes
-            least = least if share - least < EPSILON else min(share, 25.0)
+            least = least_side(least, self.scorer.pad[self.scorer.known], self.classes)
             if 2 * least - self.tally.known_rows > EPSILON:
                 return False
         self.sweeper.places.load(attribute, max(least - EPSILON, EPSILON))
