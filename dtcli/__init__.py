@@ -3,11 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 from dtcli.errors import DtreeError, SettingsError
+from dtcli.version import VERSION
 
 if TYPE_CHECKING:
     from dtcli.api.verbs import Model, compare, cross_validate, load, train, tune
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = ["DtreeError", "Model", "SettingsError", "compare", "cross_validate", "load", "train", "tune"]
 
 

@@ -6,11 +6,11 @@ import numpy as np
 from plain_j48 import extra_errors
 
 from dtcli.learn.rules import CONFIDENCE, MOST_PASSES, REDUNDANCY
+from dtcli.model.kernels.lengths import Coder
 from dtcli.model.matcher import UNANSWERED
 from dtcli.model.records import TestKind
 from dtcli.model.rules import Rule
 from dtcli.model.tolerance import EPSILON
-from dtcli.prune.mdl import bits_of_tests
 
 
 def meets(data, premise):
@@ -40,7 +40,7 @@ def paths(model, node=0, above=()):
     for branch, child in enumerate(tree.children(node)):
         test = tree.tests(node)[0]
         premise = test, branch if branch < test.branches(model.schema) else UNANSWERED
-        bits = bits_of_tests(tree, model.schema)[node] + math.log2(tree.branches[node])
+        bits = Coder(model.schema).tests(tree)[node] + math.log2(tree.branches[node])
         yield from paths(model, child, (*above, (premise, bits)))
 
 

@@ -11,6 +11,7 @@ from dtcli.cli.paths import FILE, refuse_shared_input
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options
 from dtcli.cli.recipes import beneath, read_for, recipe_of, seeds_of
+from dtcli.cli.resources import cluster_option
 from dtcli.cli.sections import SectionedCommand
 from dtcli.cli.showing import format_option
 from dtcli.errors import SettingsError
@@ -46,6 +47,7 @@ Rivals = dict[str, tuple[Choices, bool]]  # by name: the options, and whether to
 )
 @format_option("table", "json")
 @learning_options()
+@cluster_option
 @reading_options
 def command(
     data: tuple[Path, ...],
@@ -54,6 +56,7 @@ def command(
     folds: int,
     repeats: int,
     form: str,
+    cluster: str | None,
     learning: Choices,
     reading: "ReadOptions",
 ) -> None:
@@ -68,6 +71,7 @@ def command(
       dtree compare credit.arff --with "" --with "-C 0.1" --with "--binary -M 5"
       dtree compare credit.arff --pruning
     """
+    from dtcli.cluster.current import on_cluster
     from dtcli.data.stream import name_of
     from dtcli.evaluate.comparison import compare, is_regression
 
@@ -75,7 +79,7 @@ def command(
         raise click.UsageError("--with and --pruning both say what to compare. Give one.")
     refuse_shared_input(*data)
     rivals = _rivals(texts)
-    with progress():
+    with on_cluster(cluster), progress():
         tables = [(name_of(source), read_for(source, reading, None)) for source in data]
         recipes = _recipes(rivals, pruning, learning, is_regression(tables))
         comparison = compare(tables, recipes, folds, repeats, next(iter(recipes.values())).seed)

@@ -16,6 +16,7 @@ from dtcli.cli.paths import FILE, STANDARD, one_of, refuse_shared_input, require
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, refuse_overwrite
 from dtcli.cli.recipes import read_for, recipe_of, seeds_of
+from dtcli.cli.resources import cluster_option, memory_option
 from dtcli.cli.sections import SectionedCommand
 from dtcli.cli.showing import format_option
 from dtcli.cli.writing import destination, format_of, raw_option
@@ -88,6 +89,8 @@ def _percentage(_ctx: click.Context, _option: click.Parameter, percent: float | 
 @format_option("table", "json")
 @click.option("-o", "-d", "--output", type=FILE, metavar="MODEL", help="Also save the tree of all of DATA.")
 @learning_options()
+@memory_option
+@cluster_option
 @validation_option
 @reading_options
 @weka_data_option
@@ -107,6 +110,8 @@ def command(
     raw: bool,
     form: str,
     output: Path | None,
+    memory: str | None,
+    cluster: str | None,
     validation: Path | None,
     no_cv: bool,
     learning: Choices,
@@ -124,6 +129,9 @@ def command(
       dtree eval training.csv --test new.csv
       dtree eval new.csv --model loans.json --format json
     """
+    from dtcli.cluster.current import on_cluster
+    from dtcli.learn.budget import within
+
     fixed_rows = {"--leave-one-out": leave_one_out, "--model (-l)" if model else "--test (-T)": model or test}
     _refuse_mixed({"--folds (-x)": folds, "--split": split, **fixed_rows})
     _refuse_mixed({"--repeats": repeats, **fixed_rows})
@@ -135,18 +143,27 @@ def command(
         )
     if model:
         files = ["-o (-d)"] * bool(output) + ["--validation"] * bool(validation) + ["--tune"] * tune
+        files += ["--cluster"] * bool(cluster)
         if unused := [spelt(flag) for flag, _ in learning.given] + files:
             raise click.UsageError(
                 f"{unused[0]} is for training, but --model tests a finished tree. Leave it out."
             )
-        title, evaluation = _test_saved(model, one_of(data, weka_data, test), reading, bool(predictions))
-    else:
-        count = None if leave_one_out else folds or DEFAULT_FOLDS
-        repeats = repeats or (BIAS_REPEATS if bias_variance else 1)
-        way = _Way(count, split, test, repeats, bool(predictions), bias_variance)
-        title, evaluation = _train_and_test(
-            one_of(data, weka_data), way, validation, output, learning, tune, reading
-        )
+    keeping_rows = {
+        "--predictions": predictions,
+        "--bias-variance": bias_variance,
+        "--tune": tune,
+        "--cluster": cluster,
+    }
+    with within(memory, learning.settings(), filter(keeping_rows.get, keeping_rows)), on_cluster(cluster):
+        if model:
+            title, evaluation = _test_saved(model, one_of(data, weka_data, test), reading, bool(predictions))
+        else:
+            count = None if leave_one_out else folds or DEFAULT_FOLDS
+            repeats = repeats or (BIAS_REPEATS if bias_variance else 1)
+            way = _Way(count, split, test, repeats, bool(predictions), bias_variance)
+            title, evaluation = _train_and_test(
+                one_of(data, weka_data), way, validation, output, learning, tune, reading
+            )
 
     if predictions and evaluation.predictions:
         _write_predictions(evaluation.predictions, predictions, raw)

@@ -9,6 +9,7 @@ import click
 
 from dtcli.cli.flags import HELD_OUT, SECTIONS, Flag, Need
 from dtcli.cli.paths import FILE
+from dtcli.cli.resources import jobs_option
 from dtcli.cli.sections import SharedOption
 from dtcli.errors import SettingsError
 
@@ -118,7 +119,9 @@ def learning_options(*fields: str) -> Callable[[Command], Command]:
                 command(learning=Choices(given), **options)
 
         decorated: Command = gather
-        for option in reversed([*map(_option, flags, flags.values()), _JOBS, *([] if fields else _IDLE)]):
+        for option in reversed(
+            [*map(_option, flags, flags.values()), jobs_option, *([] if fields else _IDLE)]
+        ):
             decorated = option(decorated)
         return decorated
 
@@ -138,9 +141,6 @@ def _option(flag: Flag, section: str) -> Callable[[Command], Command]:
     return option(is_flag=True, callback=lambda _c, _o, on: [flag.value] * on)
 
 
-_JOBS = click.option(
-    "--jobs", type=click.IntRange(min=1), metavar="N", help="Use N threads.  [default: all cores]"
-)
 _IDLE = [  # J48 takes these, and they change no result
     click.option("-Q", type=int, hidden=True, expose_value=False),
     click.option("-L", is_flag=True, hidden=True, expose_value=False),

@@ -21,6 +21,7 @@ from dtcli.cli.paths import (
 )
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, refuse_overwrite
+from dtcli.cli.resources import cluster_option, memory_option
 from dtcli.cli.sections import SectionedCommand
 from dtcli.cli.showing import (
     MODEL_FORMATS,
@@ -47,6 +48,8 @@ if TYPE_CHECKING:
 @gaps_option
 @quiet_option
 @learning_options()
+@memory_option
+@cluster_option
 @validation_option
 @reading_options
 @weka_data_option
@@ -59,6 +62,8 @@ def command(
     depth: int | None,
     gaps: bool,
     quiet: bool,
+    memory: str | None,
+    cluster: str | None,
     validation: Path | None,
     learning: Choices,
     reading: "ReadOptions",
@@ -77,6 +82,8 @@ def command(
       dtree train -C 0.25 -M 2 -t weather.arff --format weka
     """
     from dtcli.api.inputs import learn_from
+    from dtcli.cluster.current import on_cluster
+    from dtcli.learn.budget import within
 
     source, settings = one_of(data, weka_data), learning.settings()
     check_gaps(gaps, form)
@@ -88,14 +95,15 @@ def command(
     refuse_shared_input(source, validation)
     require_folder(output)
     refuse_overwrite(output, source, validation)
-    with progress():
-        model, table = learn_from(source, settings, reading, validation)
-    if output:
-        from dtcli.model.file import save_model
+    with within(memory, settings):
+        with on_cluster(cluster), progress():
+            model, table = learn_from(source, settings, reading, validation)
+        if output:
+            from dtcli.model.file import save_model
 
-        save_model(model, output)
-    if not quiet and output != STANDARD:
-        _report(model, table, form, depth, gaps)
+            save_model(model, output)
+        if not quiet and output != STANDARD:
+            _report(model, table, form, depth, gaps)
 
 
 def _report(model: "Predictor", table: "Table", form: str, depth: int | None, gaps: bool) -> None:

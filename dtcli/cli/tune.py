@@ -9,6 +9,7 @@ from dtcli.cli.paths import FILE, STANDARD, output_option, require_folder
 from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, refuse_overwrite
 from dtcli.cli.recipes import learning_words, read_for, search_of, train_command
+from dtcli.cli.resources import cluster_option
 from dtcli.cli.sections import SectionedCommand
 from dtcli.cli.showing import format_option, quiet_option
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 @format_option("table", "json")
 @quiet_option
 @learning_options()
+@cluster_option
 @reading_options
 def command(
     data: Path,
@@ -33,6 +35,7 @@ def command(
     folds: int | None,
     form: str,
     quiet: bool,
+    cluster: str | None,
     learning: Choices,
     reading: "ReadOptions",
 ) -> None:
@@ -47,13 +50,14 @@ def command(
       dtree tune credit.arff -o credit.json
       dtree tune credit.arff --max-depth 4 --cost bad:good=5
     """
+    from dtcli.cluster.current import on_cluster
     from dtcli.data.stream import name_of
     from dtcli.evaluate.tuning import tune
 
     search = search_of(learning)
     require_folder(output)
     refuse_overwrite(output, data)
-    with progress():
+    with on_cluster(cluster), progress():
         tuning = tune(read_for(data, reading, search), search, folds)
     if output:
         from dtcli.model.file import save_model

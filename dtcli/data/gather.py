@@ -6,6 +6,7 @@ from operator import methodcaller
 
 import numpy as np
 
+from dtcli import scratch
 from dtcli.data.kernels.values import fingerprint
 from dtcli.data.readers import Reader
 from dtcli.data.sheet import GAP, Cells, Sheet, across
@@ -31,7 +32,7 @@ class Collector:
         """Move the columns of each type into one array, so that kernels can use them without a copy."""
         for dtype in {collector._room.dtype for collector in collectors}:
             alike = [collector for collector in collectors if collector._room.dtype == dtype]
-            for collector, room in zip(alike, np.empty((len(alike), rows), dtype), strict=True):
+            for collector, room in zip(alike, scratch.empty((len(alike), rows), dtype), strict=True):
                 room[: collector._rows] = collector.values
                 collector._room = room
 
@@ -103,7 +104,8 @@ class Fingerprints(Collector):
     @cached_property
     def distinct(self) -> int:
         """Of the whole column, once it has been read."""
-        return int(np.count_nonzero(np.diff(np.sort(self.values), prepend=np.uint64(0))))
+        hashes = np.sort(self.values)
+        return int(np.count_nonzero(hashes[1:] != hashes[:-1]) + (hashes[0] != 0))
 
     def _hash(self, cells: Cells, out: Column) -> None:
         fingerprint(memoryview(cells.text), cells.spans[self.column].data, out.data)
@@ -128,8 +130,10 @@ def gather(
                 whole = (stream.size or 0) / stream.taken  # says nothing of a pipe, and too little of gzip
                 growth = 1.1 * min(whole, 100) if whole > 1 else 2
                 room = rows if stream.ended and not stream.buffer else int(rows * growth)
+                scratch.expect(rows, likely=int(rows * max(whole, 1)))
                 Collector.make_room(collectors, room)
             across(batch, methodcaller("extend", batch), collectors)
             last = batch[-1]
             batch.clear()  # so that the next blocks take the same memory
+    scratch.expect(rows)
     return rows, last

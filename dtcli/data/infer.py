@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from dtcli import scratch
 from dtcli.data.dates import is_date
 from dtcli.data.numbers import PLAIN, is_number
 from dtcli.data.spelling import (
@@ -146,7 +147,8 @@ def is_row_counter(name: str, values: Floats, is_first: bool) -> bool:
         return bool((np.diff(values) == 1).all()) or is_row_counter(name, values, False)
     if not ID_NAME.search(name):
         return False
-    known = np.sort(values[~np.isnan(values)])
-    whole = bool((known == np.floor(known)).all())
-    distinct = (np.diff(known) > 0) | (known[1:] > 2**53)  # longer numbers can't be told apart as floats
+    known = values[~np.isnan(values)]
+    known.sort()
+    whole = not any((known[block] % 1).any() for block in scratch.blocks(len(known)))
+    distinct = (known[1:] > known[:-1]) | (known[1:] > 2**53)  # longer numbers can't be told apart as floats
     return whole and 2 * len(known) > len(values) and bool(distinct.all())

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from dtcli import scratch
 from dtcli.data.gather import Collector, Converted
 from dtcli.data.messages import counted, listed, quoted, suggestion
 from dtcli.data.readers import DateReader, NumberReader, Reader, WeightReader, sampled_mark
@@ -105,7 +106,10 @@ class Match:
 
     def table(self, collectors: list[Collector], weights: Floats) -> Table:
         read = {at: collector.values for at, collector in zip(self.wanted, collectors, strict=True)}
-        no_codes, no_numbers = np.full(len(weights), MISSING_CODE, np.int32), np.full(len(weights), np.nan)
+        no_codes, no_numbers = (
+            scratch.full(len(weights), MISSING_CODE, np.int32),
+            scratch.full(len(weights), np.nan),
+        )
         columns: list[Column] = [
             read.get(at, no_codes if attribute.kind in ("nominal", "string") else no_numbers)
             for at, attribute in enumerate(self.schema.attributes)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from dtcli import scratch
 from dtcli.data.messages import argument, listed, quoted
 from dtcli.data.schema import Attribute
 from dtcli.data.sheet import Sheet
@@ -30,4 +31,4 @@ def in_order(
             f"{subject} leaves out {quoted(unplaced[0])}. List all of {listed(attribute.values)}."
         )
     recoded = np.array([*(places[fold(value)] for value in attribute.values), MISSING_CODE], np.int32)
-    return replace(attribute, values=order, ordered=True), recoded[codes]
+    return replace(attribute, values=order, ordered=True), scratch.take(recoded, codes)

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dtcli import scratch
+
 
 def pooled(columns: Sequence[NDArray[Any]], dtype: type) -> tuple[NDArray[Any], list[int]]:
     """The array, and where each column starts. Columns that were cut from one array are not copied."""
@@ -15,7 +17,8 @@ def pooled(columns: Sequence[NDArray[Any]], dtype: type) -> tuple[NDArray[Any], 
         assert isinstance(base, np.ndarray)
         return base.reshape(-1), [(_address(column) - _address(base)) // base.itemsize for column in columns]
     starts = [number * len(column) for number, column in enumerate(columns)]
-    return np.concatenate([*columns, np.zeros(1, dtype)]), starts
+    pool = scratch.empty(sum(map(len, columns)) + 1, dtype)
+    return np.concatenate([*columns, np.zeros(1, dtype)], out=pool), starts
 
 
 def _address(array: NDArray[Any]) -> int:

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
-from math import prod
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from dtcli import scratch
 from dtcli.data.arff import ArffSheet, is_arff
 from dtcli.data.delimited import DelimitedSheet
 from dtcli.data.gather import gather
@@ -63,7 +63,10 @@ def read_like(schema: Schema, source: Path, options: ReadOptions, needed: Collec
             raise DtreeError(f"{name_of(source)}: there is a header, but no rows below it.")
         columns, weights = match.collectors(batch[0]), match.weight_collectors()
         rows, _ = gather(match.sheet, chain([batch], batches), columns + weights)
-        return match.table(columns, prod((column.values for column in weights), start=np.ones(rows)))
+        product = scratch.full(rows, 1)
+        for column in weights:
+            product *= column.values
+        return match.table(columns, product)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dtcli import scratch
 from dtcli.data.kernels.shuffle import JavaRandom, group_by_class
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.errors import DtreeError
@@ -18,7 +19,7 @@ class Fold(NamedTuple):
 
 def folds(table: Table, count: int, seed: int, rows: Ints | None = None) -> Iterator[Fold]:
     """Stratified folds of `rows` (by default, all) for cross-validation."""
-    order = table.all_rows() if rows is None else rows.copy()
+    order = table.all_rows() if rows is None else scratch.copy(rows)
     if count > len(order):
         raise DtreeError(
             f"{count} folds need at least {count} rows, but there are {len(order)}. Use fewer folds."
@@ -44,7 +45,7 @@ def percentage_split(table: Table, percent: float, seed: int) -> Fold:
 
 def holdout(table: Table, rows: Ints, count: int) -> Fold:
     """The last of `count` unshuffled folds of the labelled `rows`."""
-    order = table.labelled(rows).copy()
+    order = scratch.copy(table.labelled(rows))
     if count > len(order):
         raise DtreeError(
             f"Holding out one part in {count} needs at least {count} rows with a class, but there are "
@@ -54,13 +55,16 @@ def holdout(table: Table, rows: Ints, count: int) -> Fold:
 
 
 def shuffled(rows: Ints, seed: int) -> Ints:
-    order = rows.copy()
+    order = scratch.copy(rows)
     JavaRandom(seed).shuffle(memoryview(order))
     return order
 
 
 def rising(rows: Ints) -> Ints:
-    return rows if np.all(rows[:-1] < rows[1:]) else np.sort(rows)
+    if not np.all(rows[:-1] < rows[1:]):
+        rows = scratch.copy(rows)
+        rows.sort()
+    return rows
 
 
 def seeds(seed: int, count: int) -> list[int]:
@@ -79,9 +83,13 @@ def _deal(table: Table, order: Ints, count: int, first: int = 0) -> Iterator[Fol
     if not table.schema.regression:
         group_by_class(memoryview(order), memoryview(table.target))
     if first or not table.schema.regression:  # a holdout isn't shuffled, so it must not be the file's end
-        order = np.concatenate([order[start::count] for start in range(count)])
+        order = _joined([order[start::count] for start in range(count)])
     size, larger = divmod(len(order), count)
     for number in range(first, count):
         start = number * size + min(number, larger)
         stop = start + size + (number < larger)
-        yield Fold(np.concatenate([order[:start], order[stop:]]), order[start:stop])
+        yield Fold(_joined([order[:start], order[stop:]]), order[start:stop])
+
+
+def _joined(parts: list[Ints]) -> Ints:
+    return np.concatenate(parts, out=scratch.empty(sum(map(len, parts)), np.int32))

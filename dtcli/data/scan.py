@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from dtcli import scratch
 from dtcli.data.dates import iso_shape
 from dtcli.data.gather import Converted, Fingerprints, Labels, gather
 from dtcli.data.infer import are_codes, are_identifiers, guess_kind
@@ -47,7 +48,7 @@ class Scan:
         rows, last = gather(sheet, chain([batch], batches), [*self.columns.values(), *braces])
         if last and not sheet.declared:
             self._refuse_totals(last)
-        self.weights = braces[0].values if braces else np.ones(rows)
+        self.weights = braces[0].values if braces else scratch.full(rows, 1)
         self._read_doubtful_again(open_sheet)
 
     def stated_kind(self, column: int) -> Kind | None:

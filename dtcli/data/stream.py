@@ -11,6 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from dtcli import scratch
 from dtcli.errors import DtreeError, SettingsError
 
 CHUNK_BYTES = 2**20
@@ -35,7 +36,9 @@ def open_binary(source: Path, rewindable: bool = False) -> Iterator[Any]:
         if rewindable and not file.seekable():
             from tempfile import SpooledTemporaryFile
 
-            file = _Recording(file, stack.enter_context(SpooledTemporaryFile(16 * CHUNK_BYTES)))
+            file = _Recording(
+                file, stack.enter_context(SpooledTemporaryFile(8 * CHUNK_BYTES, dir=scratch.folder()))
+            )
         yield file
 
 
@@ -53,7 +56,9 @@ class _Recording:
         chunk: bytes = self._copy.read(size)
         if not chunk and self._pipe:
             chunk = self._pipe.read(size)
-            self._copy.write(chunk)
+            with scratch.writing():
+                self._copy.write(chunk)
+                self._copy.flush()
             self._pipe = self._pipe if len(chunk) == size else None  # a terminal would wait again
         return chunk
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dtcli import scratch
 from dtcli.data import infer
 from dtcli.data.dates import evident_order, pattern_order
 from dtcli.data.gather import Converted, Fingerprints, Labels
@@ -89,7 +90,7 @@ class Surveyor:
     def _keep_fingerprints(self, column: Fingerprints) -> None:
         at = column.column
         self.attributes[at], self.texts[at] = Attribute(self.sheet.names[at], "string"), []
-        self.values[at] = np.where(column.values, np.int32(0), np.int32(MISSING_CODE))
+        self.values[at] = scratch.take(np.array([MISSING_CODE, 0], np.int32), column.values != 0)
         if at not in self.roles.ignored and not self.scan.stated_kind(at):
             self._leave_out(at, "nominal")
 
@@ -134,7 +135,7 @@ class Surveyor:
         if isinstance(reader, DateReader):
             reader.order = reader.order or evident_order(counts) or self._file_order
         self._keep_converted(
-            reader, np.append(reader.convert(column.texts, column.lines), np.nan)[column.values]
+            reader, scratch.take(np.append(reader.convert(column.texts, column.lines), np.nan), column.values)
         )
         return True
 
@@ -190,7 +191,7 @@ class Surveyor:
         if len(labels) < len(column.lines):
             codes = {label: code for code, label in enumerate(labels)}
             recoded = [codes.get(merged.get(text, text), MISSING_CODE) for text in column.texts]
-            self.values[at] = np.array([*recoded, MISSING_CODE], np.int32)[column.values]
+            self.values[at] = scratch.take(np.array([*recoded, MISSING_CODE], np.int32), column.values)
 
     def _refuse_repeated_header(self, columns: list[Labels]) -> None:
         """Joined files, if all their columns are labels, would otherwise gain a row of names."""
@@ -240,7 +241,8 @@ class Surveyor:
             self.attributes[at] = replace(self.attributes[at], ignored=True)
         weight = None
         if roles.weight is not None:
-            weight, weights = self.sheet.names[roles.weight], weights * self.values[roles.weight]
+            weight = self.sheet.names[roles.weight]
+            weights = np.multiply(weights, self.values[roles.weight], out=scratch.empty(len(weights)))
         order = list(self.scan.columns)
         schema = Schema(tuple(self.attributes[at] for at in order), roles.target - first, weight)
         return Survey(

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dtcli import scratch
 from dtcli.data.schema import Schema
 
 Floats = NDArray[np.float64]
@@ -41,13 +42,23 @@ class Table:
         return np.asarray(np.isnan(column) if column.dtype.kind == "f" else column == MISSING_CODE)
 
     def all_rows(self) -> Ints:
-        return np.arange(len(self), dtype=np.int32)
+        rows = scratch.empty(len(self), np.int32)
+        for block in scratch.blocks(len(self)):
+            rows[block] = np.arange(block.start, block.stop, dtype=np.int32)
+        return rows
 
     def labelled(self, rows: Ints | None = None) -> Ints:
         """Those of `rows` (by default, all) that have a class, in the same order."""
         rows = self.all_rows() if rows is None else rows
         unlabelled = self.missing(self.schema.class_index)
-        return rows[~unlabelled[rows]] if unlabelled.any() else rows
+        return scratch.compress(rows, scratch.take(~unlabelled, rows)) if unlabelled.any() else rows
+
+    def class_totals(self, rows: Ints, weights: Floats | None = None) -> Floats:
+        """The weight of each class among labelled rows. `weights`, for all rows, replaces their own."""
+        totals, weights = np.zeros(len(self.schema.classes)), self.weights if weights is None else weights
+        for block in scratch.blocks(len(rows)):
+            totals += np.bincount(self.target.take(rows[block]), weights.take(rows[block]), len(totals))
+        return totals
 
     def take(self, rows: Ints) -> "Table":
         return Table(self.schema, tuple(column[rows] for column in self.columns), self.weights[rows])

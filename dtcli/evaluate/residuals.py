@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,62 +10,87 @@ from dtcli.data.table import Floats
 from dtcli.evaluate.confusion import ratio
 
 
-@dataclass(frozen=True, eq=False)
-class Residuals:
-    actual: Floats
-    predicted: Floats
-    baseline: Floats  # the mean of the rows that each row's tree was trained on
-    weights: Floats
+class Residuals(NamedTuple):
+    """Of some rows, by weight. The baseline answers the mean of the rows that a row's tree was trained on."""
+
+    rows: int
+    total: float
+    mae: float
+    rmse: float
+    baseline_mae: float
+    baseline_rmse: float
+    actual_mean: float
+    predicted_mean: float
+    actual_spread: float
+    predicted_spread: float
+    correlation: float
+
+    @staticmethod
+    def of(actual: Floats, predicted: Floats, baseline: float, weights: Floats) -> "Residuals":
+        misses, baseline_misses, none = abs(predicted - actual), abs(baseline - actual), np.zeros(len(actual))
+        errors = misses, misses, baseline_misses, baseline_misses
+        return _merged(none + 1, weights, *errors, actual, predicted, none, none, none)
 
     @staticmethod
     def pooled(parts: Sequence["Residuals"]) -> "Residuals":
-        columns = zip(*((it.actual, it.predicted, it.baseline, it.weights) for it in parts), strict=True)
-        return Residuals(*map(np.concatenate, columns))
+        return _merged(*np.array([part for part in parts if part.rows]).reshape(-1, len(Residuals._fields)).T)
 
     def divided(self, parts: int) -> "Residuals":
-        return replace(self, weights=self.weights / parts)
-
-    @property
-    def rows(self) -> int:
-        return len(self.weights)
-
-    @property
-    def total(self) -> float:
-        return float(self.weights.sum())
+        return self._replace(total=self.total / parts)
 
     @property
     def headline(self) -> tuple[str, float]:
         """The one figure by which folds are compared."""
-        return "rmse", self._root_mean_square(self.predicted - self.actual)
+        return "rmse", self.rmse
 
-    @cached_property
+    @property
     def figures(self) -> dict[str, float]:
-        misses, baseline_misses = self.predicted - self.actual, self.baseline - self.actual
-        mae, baseline_mae = self._mean(abs(misses)), self._mean(abs(baseline_misses))
-        rmse, baseline_rmse = self._root_mean_square(misses), self._root_mean_square(baseline_misses)
-        actual, predicted = self._centred(self.actual), self._centred(self.predicted)
-        spread = self._root_mean_square(actual)
-        correlation = self._mean(ratio(actual, spread) * ratio(predicted, self._root_mean_square(predicted)))
-        unexplained = float(ratio(rmse, spread))
+        unexplained = float(ratio(self.rmse, self.actual_spread))
         return {
             "total_weight": self.total,
-            "mae": mae,
-            "rmse": rmse,
-            "rae": float(ratio(mae, baseline_mae)),
-            "rrse": float(ratio(rmse, baseline_rmse)),
-            "correlation": float(np.clip(correlation, -1, 1)),
+            "mae": self.mae,
+            "rmse": self.rmse,
+            "rae": float(ratio(self.mae, self.baseline_mae)),
+            "rrse": float(ratio(self.rmse, self.baseline_rmse)),
+            "correlation": self.correlation,
             "r2": 1 - unexplained * unexplained,
-            "baseline": baseline_rmse,
-            "baseline_mae": baseline_mae,
+            "baseline": self.baseline_rmse,
+            "baseline_mae": self.baseline_mae,
         }
 
-    def _mean(self, values: Floats) -> float:
-        return float(ratio((self.weights * values).sum(), self.total))
 
-    def _root_mean_square(self, values: Floats) -> float:
+def _merged(*columns: Any) -> Residuals:
+    """From each field's values for several sets of rows. A lone row is a set with no spread."""
+    each = Residuals._make(columns)
+    total = float(np.sum(each.total))
+
+    def mean(values: Any) -> float:
+        return float(ratio((each.total * values).sum(), total))
+
+    def root_mean_square(values: Any) -> float:
         scale = float(abs(values).max(initial=0)) or 1.0  # a test row may be too large to square
-        return scale * math.sqrt(self._mean((values / scale) ** 2))
+        return scale * math.sqrt(mean((values / scale) ** 2))
 
-    def _centred(self, values: Floats) -> Floats:
-        shifted = values - values[0]  # so that equal values leave no spread at all
-        return np.asarray(shifted - self._mean(shifted))
+    def moments(means: Any, spreads: Any) -> tuple[float, float, Floats, Floats]:
+        """The mean and the spread; and in spreads, each set's distance from the mean, and its own."""
+        origin = means[0] if len(means) else 0.0  # so that equal values leave no spread at all
+        offsets = means - origin - (shift := mean(means - origin))
+        spread = math.hypot(root_mean_square(offsets), root_mean_square(spreads))
+        return float(origin + shift), spread, ratio(offsets, spread), ratio(spreads, spread)
+
+    actual = moments(each.actual_mean, each.actual_spread)
+    predicted = moments(each.predicted_mean, each.predicted_spread)
+    correlation = mean(actual[2] * predicted[2] + actual[3] * predicted[3] * np.nan_to_num(each.correlation))
+    return Residuals(
+        int(np.sum(each.rows)),
+        total,
+        mean(each.mae),
+        root_mean_square(each.rmse),
+        mean(each.baseline_mae),
+        root_mean_square(each.baseline_rmse),
+        actual[0],
+        predicted[0],
+        actual[1],
+        predicted[1],
+        float(np.clip(correlation, -1, 1)),
+    )

@@ -1,15 +1,16 @@
 """A model's answers on test rows, boiled down to sums that can be pooled over folds."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from dtcli import threads
-from dtcli.data.table import Floats, Ints, Table
+from dtcli import scratch, threads
+from dtcli.data import sampling
+from dtcli.data.table import Column, Floats, Ints, Table
 from dtcli.evaluate.confusion import Confusion, ratio
 from dtcli.evaluate.ranking import Ranking
 from dtcli.evaluate.residuals import Residuals
@@ -17,7 +18,7 @@ from dtcli.evaluate.tally import Tally
 from dtcli.model.predictor import Predictor
 from dtcli.model.tree import MEAN
 
-BLOCK_CELLS = 1 << 21  # probabilities held at once by a thread
+BLOCK_CELLS = 1 << 19  # probabilities held at once by a thread
 LEAST_BLOCK = 2048  # rows: with fewer, the calls made for each class cost more than their work
 Z_95 = 1.959963984540054
 
@@ -155,25 +156,43 @@ def score(model: Predictor, table: Table, rows: Ints | None, training_counts: Fl
             table.target[block], model.choose(probabilities), probabilities, table.weights[block], prior
         )
 
-    counted = counted_rows(table, None if rows is None else np.sort(rows))  # memory is read quickest in order
+    counted = counted_rows(
+        table, None if rows is None else sampling.rising(rows)
+    )  # memory is read quickest in order
     blocks = np.array_split(counted, len(counted) // max(BLOCK_CELLS // len(prior), LEAST_BLOCK) + 1)
     return Score.pooled(threads.each(score_block, blocks))
 
 
 def fit(model: Predictor, table: Table) -> Confusion:
     """The confusion matrix alone, which is less work than a score."""
-    rows, predicted = counted_rows(table, None), model.predict(table)
-    return Confusion.of(table.target[rows], predicted[rows], table.weights[rows], len(table.schema.classes))
+    classes = len(table.schema.classes)
+    return Confusion.pooled(
+        [
+            Confusion.of(actual, predicted, weights, classes)
+            for actual, predicted, weights in _answers(model, table, None)
+        ]
+    )
 
 
 def residuals(model: Predictor, table: Table, rows: Ints | None, training: Floats) -> Residuals:
     """Test a regression tree on `rows`. `training` is the `training_totals` of its training rows."""
-    rows = counted_rows(table, rows)
-    baseline = np.full(len(rows), training[MEAN])
-    return Residuals(table.target[rows], model.predict(table, rows), baseline, table.weights[rows])
+    return Residuals.pooled(
+        [
+            Residuals.of(actual, predicted, training[MEAN], weights)
+            for actual, predicted, weights in _answers(model, table, rows)
+        ]
+    )
+
+
+def _answers(model: Predictor, table: Table, rows: Ints | None) -> Iterator[tuple[Column, Column, Floats]]:
+    """A block at a time: the true classes, the predicted ones, and the weights."""
+    counted = counted_rows(table, None if rows is None else sampling.rising(rows))
+    for block in scratch.blocks(len(counted)):
+        chosen = counted[block]
+        yield table.target.take(chosen), model.predict(table, chosen), table.weights.take(chosen)
 
 
 def counted_rows(table: Table, rows: Ints | None) -> Ints:
     """Those of `rows` that have a class and some weight."""
     rows = table.labelled(rows)
-    return rows if table.weights.all() else rows[table.weights[rows] > 0]
+    return rows if table.weights.all() else scratch.compress(rows, scratch.take(table.weights > 0, rows))

@@ -1,25 +1,33 @@
 """What the kernels need to know about each attribute to grow one tree."""
 
+import copy
 from collections.abc import Collection
+from typing import Literal
 
 import numpy as np
 
 from dtcli.data.schema import Schema
-from dtcli.data.table import Floats
+from dtcli.data.table import Floats, Ints
 from dtcli.grow.impurity import BY_CRITERION, Impurity
 from dtcli.grow.ranking import Ranking
 from dtcli.grow.settings import GrowSettings
 from dtcli.model.tolerance import EPSILON, ROUNDING
 
+Pruning = Literal["mdl", "collapse and mdl"] | None  # all that follows, if the grower can foresee it
 MANY_VALUES = 0.3  # of the number of rows: J48 keeps such attributes out of the average gain
 
 
 class Plan:
     def __init__(
-        self, ranking: Ranking, settings: GrowSettings, row_count: int, left_out: Collection[int] = ()
+        self,
+        ranking: Ranking,
+        settings: GrowSettings,
+        row_count: int,
+        left_out: Collection[int] = (),
+        to_come: Pruning = None,
     ) -> None:
         schema = ranking.table.schema
-        self.ranking, self.settings = ranking, settings
+        self.ranking, self.settings, self.to_come = ranking, settings, to_come
         self.measure = Impurity.VARIANCE if schema.regression else BY_CRITERION[settings.criterion]
         self.by_ratio = settings.criterion == "ratio" and not schema.regression
         self.mdl_correction = settings.mdl_correction and self.measure == Impurity.ENTROPY  # it is in bits
@@ -50,6 +58,11 @@ class Plan:
         self.cost_divisors = (
             costs if settings.cost_criterion == "tan" else (costs + 1) ** settings.cost_exponent
         )
+
+    def of_part(self, rows: Ints, weight: float) -> "Plan":
+        part = copy.copy(self)
+        part.ranking = self.ranking.part(rows, weight)
+        return part
 
 
 def attribute_costs(schema: Schema, settings: GrowSettings) -> Floats:

@@ -1,11 +1,14 @@
 """A table's inputs, coded and sorted once, for every tree that will grow on its rows."""
 
+import copy
+import threading
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dtcli import threads
+from dtcli import scratch, threads
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.grow.kernels import coding
 from dtcli.model.buffers import view
@@ -18,6 +21,7 @@ Lists = NDArray[np.int64]
 # sorted list, since at small nodes it would cost more to clear and read its table than to fill it.
 NARROW = 64
 WORTH_THREADS = 100_000  # cells
+_SORTING_SLOWLY = threading.Lock()  # an argsort takes memory that no budget sees
 
 
 class Ranking:
@@ -39,9 +43,31 @@ class Ranking:
         self.listed = np.array([a for a in inputs if self.cells.slots[a] < 0], np.int32)
         self._sorted: Lists | None = self._sort()
 
-        self.xlogx = np.arange(max(1 << 13, min(table.weights.sum(), 2 * len(table))) + 2, dtype=float)
-        for start in range(1, len(self.xlogx), 1 << 15):
-            self.xlogx[start : start + (1 << 15)] *= np.log2(self.xlogx[start : start + (1 << 15)])
+        self.origins = np.zeros(0, np.int32)  # of a part: its rows' numbers in the whole table
+        self._tabulated = int(min(table.weights.sum(), 2 * len(table)))
+
+    @property
+    def is_part(self) -> bool:
+        return len(self.origins) > 0
+
+    @cached_property
+    def xlogx(self) -> Floats:
+        table = scratch.empty(max(1 << 13, self._tabulated) + 2)
+        for block in scratch.blocks(len(table)):
+            numbers = np.arange(block.start, block.stop, dtype=float)
+            np.multiply(numbers, np.log2(np.maximum(numbers, 1)), out=table[block])
+        return table
+
+    def part(self, rows: Ints, weight: float) -> "Ranking":
+        """Just what it takes to grow a subtree of these rows, numbered from 0, given their sorted lists."""
+        part, table = copy.copy(self), self.table
+        columns = [column[:0].copy() for column in table.columns]
+        columns[table.schema.class_index] = scratch.take(table.target, rows)
+        part.table, part.cells = Table(table.schema, tuple(columns), np.zeros(0)), self.cells.take(rows)
+        part.origins = scratch.take(self.origins, rows) if len(self.origins) else scratch.copy(rows)
+        part._sorted, part._tabulated = None, min(self._tabulated, int(weight) + 1)
+        vars(part).pop("xlogx", None)
+        return part
 
     def lists(self, rows: Ints) -> Lists:
         """A sorted list of these rising rows for each listed attribute, and a spare."""
@@ -51,8 +77,10 @@ class Ranking:
             if len(rows) == len(self.table):
                 return source
         target = source if self._once else self._room(len(rows))
-        places = np.full(len(self.table), -1, np.int32)
-        places[rows] = np.arange(len(rows), dtype=np.int32)
+        with scratch.in_memory():
+            places = scratch.full(len(self.table), -1, np.int32)
+        for block in scratch.blocks(len(rows)):
+            places[rows[block]] = np.arange(block.start, block.stop, dtype=np.int32)
         self._each(
             lambda strip: coding.select(
                 view(source[strip, : len(places)]), view(places), view(target[strip])
@@ -67,11 +95,11 @@ class Ranking:
 
     def _room(self, rows: int) -> Lists:
         """Shared rows need more. What is never touched takes no memory."""
-        return np.empty((len(self.listed) + 1, rows + 1 if self.complete else 2 * rows + 64), np.int64)
+        return scratch.empty((len(self.listed) + 1, rows + 1 if self.complete else 2 * rows + 64), np.int64)
 
     def _code_narrow(self, inputs: list[int]) -> Cells:
         table = self.table
-        codes = np.empty((len(inputs), len(table)), np.uint8)
+        codes = scratch.empty((len(inputs), len(table)), np.uint8)
         ranks = np.zeros((len(inputs), 256), np.uint8)
         levels = np.full((len(inputs), NARROW + 2), np.nan)
 
@@ -90,7 +118,7 @@ class Ranking:
 
         chosen = np.flatnonzero(self._each(code, range(len(inputs)))).astype(np.int32)
         self.narrow = np.array(inputs, np.int32)[chosen]
-        narrow = np.empty((len(table), max(len(chosen), 1)), np.uint8)
+        narrow = scratch.empty((len(table), max(len(chosen), 1)), np.uint8)
         arrays = [*map(view, (codes, chosen, ranks, narrow))]
         step = 1 << 16
         self._each(
@@ -127,20 +155,24 @@ class Ranking:
         """Sorting keys that hold their own row is several times quicker than an argsort."""
         column, declared = self.table.columns[attribute], self.table.schema.attributes[attribute]
         if declared.kind == "nominal":
-            np.left_shift(column & coding.UNKNOWN_CODE, 32, out=entries, dtype=np.int64)
+            np.left_shift(np.bitwise_and(column, coding.UNKNOWN_CODE, out=entries), 32, out=entries)
             coding.tag(view(entries), 0xFFFFFFFF)
             entries.sort()
             self.levels[attribute] = len(declared.values)
             return
         with np.errstate(over="ignore"):  # floats from 0 up have the same order as their bits
             np.subtract(column, np.fmin.reduce(column, initial=np.inf), out=entries.view(np.float64))
-        row_mask, values = (1 << len(column).bit_length()) - 1, np.empty(len(column))
+        row_mask = (1 << len(column).bit_length()) - 1
+        with scratch.in_memory():
+            values = scratch.empty(len(column))
         coding.tag(view(entries), row_mask)
         entries.sort()
         known = coding.settle(view(column), view(entries), row_mask, view(values))
         if known < 0:
-            entries[:] = np.argsort(column, kind="stable")
-            values, known = column[entries], int(np.count_nonzero(~np.isnan(column)))
+            del values
+            with _SORTING_SLOWLY:
+                entries[:] = np.argsort(column, kind="stable")
+            values, known = scratch.take(column, entries), int(np.count_nonzero(~np.isnan(column)))
         self.levels[attribute] = coding.number(
             *map(view, (entries, values[:known], self.spacings[attribute]))
         )

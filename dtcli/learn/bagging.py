@@ -5,9 +5,10 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from dtcli import feedback, threads
+from dtcli import feedback
 from dtcli.data import sampling
 from dtcli.data.table import Floats, Ints, Table
+from dtcli.learn import tasks
 from dtcli.learn.settings import Settings
 from dtcli.learn.trees import Start, TreeLearner
 from dtcli.model.ensemble import Ensemble
@@ -22,26 +23,16 @@ def bag(learner: TreeLearner, settings: Settings, start: Start) -> Ensemble:
     if settings.forest and draws is None:
         inputs = len(table.schema.inputs) - len(start.left_out)
         draws = math.ceil(max(math.sqrt(inputs), inputs / 3 * table.schema.regression))
-
-    def grow(seed: int) -> tuple[Model, Ints, Floats]:
-        counts, mine = (
-            sampling.bag(len(rows), seed),
-            replace(settings, seed=seed, attributes_per_node=draws or None),
-        )
-        weights, unseen = (
-            np.bincount(rows, counts * own, len(table)).astype(float),
-            np.flatnonzero(counts == 0),
-        )
-        drawn = learner.start(mine, np.flatnonzero(weights).astype(np.int32), weights)
-        member = learner.tree(mine, replace(drawn, left_out=start.left_out))
-        progress.done += 1
-        return member, unseen.astype(np.int32), member.probabilities(table, rows[unseen])
-
-    members, seeds = [], sampling.seeds(settings.seed, settings.members)
-    sums, voters = np.zeros((len(rows), len(table.schema.classes) or 1)), np.zeros(len(rows))
-    with feedback.stage("Growing trees", len(seeds)) as progress:
-        for at in range(0, len(seeds), step := 10 * threads.jobs()):  # the answers of a few at a time
-            for member, unseen, answers in threads.each(grow, seeds[at : at + step]):
+    among = None if len(start.rows) == len(table) else start.rows  # so that a task has less to carry
+    seeds, own_draws = sampling.seeds(settings.seed, settings.members), draws or None
+    calls = [
+        (replace(settings, seed=seed, attributes_per_node=own_draws), among, start.left_out) for seed in seeds
+    ]
+    members, sums, voters = [], np.zeros((len(rows), len(table.schema.classes) or 1)), np.zeros(len(rows))
+    with feedback.stage("Growing trees", len(calls)) as progress:
+        for at in range(0, len(calls), step := 10 * tasks.at_once()):  # the answers of a few at a time
+            some = calls[at : at + step]
+            for member, unseen, answers in tasks.run_some(learner, _member, some, len(some), progress):
                 members.append(member)
                 sums[unseen] += answers
                 voters[unseen] += 1
@@ -57,12 +48,25 @@ def bag(learner: TreeLearner, settings: Settings, start: Start) -> Ensemble:
     return replace(ensemble, out_of_bag_error=math.sqrt(error) if table.schema.regression else error)
 
 
-def _cases(table: Table, rows: Ints) -> tuple[Ints, Floats]:
+def _member(
+    learner: TreeLearner, settings: Settings, among: Ints | None, left_out: tuple[int, ...]
+) -> tuple[Model, Ints, Floats]:
+    """A tree, the cases that it never saw, and its answers for them."""
+    table = learner.table
+    rows, own = _cases(table, among)
+    counts = sampling.bag(len(rows), settings.seed)
+    weights, unseen = np.bincount(rows, counts * own, len(table)).astype(float), np.flatnonzero(counts == 0)
+    drawn = learner.start(settings, np.flatnonzero(weights).astype(np.int32), weights)
+    member = learner.tree(settings, replace(drawn, left_out=left_out))
+    return member, unseen.astype(np.int32), member.probabilities(table, rows[unseen])
+
+
+def _cases(table: Table, rows: Ints | None) -> tuple[Ints, Floats]:
     """What is drawn, and its weight. In a table of counts, each case that a row stands for is drawn alone."""
-    rows = table.labelled(np.sort(rows))
+    rows = table.labelled(None if rows is None else sampling.rising(rows))
     rows = rows[table.weights[rows] > 0]
     weights = table.weights[rows]
-    if (weights % 1).any() or weights.sum() > MOST_COPIES:
+    if np.all(weights == 1) or (weights % 1).any() or weights.sum() > MOST_COPIES:
         return rows, weights
     copies = np.repeat(rows, weights.astype(int))
     return copies, np.ones(len(copies))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from dtcli import scratch
 from dtcli.data.table import Column, Floats, Ints, Table
 from dtcli.errors import DtreeError
 from dtcli.model.buffers import view
@@ -16,11 +17,12 @@ def complete_rows(table: Table, rows: Ints) -> Ints:
     complete = np.ones(len(table), bool)
     for attribute in table.schema.inputs:
         complete &= ~table.missing(attribute)
-    if not complete[rows].any():
+    rows = scratch.compress(rows, scratch.take(complete, rows))
+    if not len(rows):
         raise DtreeError(
             "Every training row has a missing value, so --missing ignore leaves none. Choose another way."
         )
-    return rows[complete[rows]]
+    return rows
 
 
 def typical_row(table: Table, rows: Ints) -> Table:

@@ -8,6 +8,7 @@ import numpy as np
 from dtcli.data.schema import Schema
 from dtcli.data.table import Floats
 from dtcli.grow.impurity import BY_CRITERION, Impurity
+from dtcli.grow.plan import Pruning
 from dtcli.grow.scores import impurities
 from dtcli.learn.costs import Stakes
 from dtcli.learn.settings import Settings
@@ -28,6 +29,12 @@ from dtcli.prune.cost_complexity import Links
 from dtcli.prune.sample import Sample
 from dtcli.prune.trace import Pass, replay, steps_of
 from dtcli.prune.verdicts import Verdicts
+
+
+def foreseeable(settings: Settings) -> Pruning:
+    if settings.prune != "mdl" or settings.chi_squared is not None or settings.early_stopping:
+        return None
+    return "collapse and mdl" if settings.collapse else "mdl"
 
 
 @dataclass

@@ -14,13 +14,13 @@ from dtcli.data.table import Flags, Floats, Ints
 from dtcli.learn.kernels.premises import Shortener, leaves_reached
 from dtcli.learn.kernels.votes import FULL_VOTE, Ballot
 from dtcli.model.buffers import view
+from dtcli.model.kernels.lengths import Coder
 from dtcli.model.kernels.sieve import as_set
 from dtcli.model.matcher import UNANSWERED, Matcher, Premise
 from dtcli.model.model import Model
 from dtcli.model.rules import Rule, RuleSet
 from dtcli.model.tolerance import EPSILON
 from dtcli.model.tree import Tree
-from dtcli.prune.mdl import bits_of_tests
 from dtcli.prune.sample import Sample
 
 Key = tuple[frozenset[int], int]  # a rule's premises, by number, and its class
@@ -78,7 +78,7 @@ def _premises(model: Model, nodes: set[int]) -> tuple[dict[int, Premise], list[f
         )
         for node in sorted(nodes)
     }
-    bits = bits_of_tests(tree, model.schema) + np.log2(np.maximum(tree.branches, 1))
+    bits = Coder(model.schema).tests(tree) + np.log2(np.maximum(tree.branches, 1))
     return premises, bits[tree.parents].tolist()
 
 

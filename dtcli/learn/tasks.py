@@ -1,33 +1,59 @@
-"""The one way that folds are run. A task is a module-level function of a Trainer and picklable arguments."""
+"""The one way that folds and members are run, on threads or on a cluster.
+
+A task is a module-level function of a Trainer and picklable arguments.
+"""
 
 import threading
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, TypeVar
 
-from dtcli import feedback, threads
-from dtcli.learn.trainer import Trainer
+from dtcli import feedback, scratch, threads
+from dtcli.cluster.current import cluster
+from dtcli.learn.trees import TreeLearner
 
 Result = TypeVar("Result")
+Calls = Iterable[tuple[Any, ...]]
 
 
 def run(
-    trainer: Trainer, task: Callable[..., Result], calls: Iterable[tuple[Any, ...]], count: int, title: str
+    trainer: TreeLearner, task: Callable[..., Result], calls: Calls, count: int, title: str
 ) -> list[Result]:
     """`task(trainer, *arguments)` for each of the `count` calls, in their order."""
-    # Each worker draws the next call as it becomes free, so that only the folds in use take up memory.
+    with feedback.stage(title, count) as progress:
+        return run_some(trainer, task, calls, count, progress)
+
+
+def run_some(
+    trainer: TreeLearner, task: Callable[..., Result], calls: Calls, count: int, progress: feedback.Stage
+) -> list[Result]:
+    """A call is drawn only when there is room for it, so that only the folds in use take up memory."""
     pending, drawing = enumerate(calls), threading.Lock()
     results: dict[int, Result] = {}
-    with feedback.stage(title, count) as progress:
 
-        def work(_: int) -> None:
-            while True:
-                threads.checkpoint()
-                with drawing:
-                    drawn = next(pending, None)
-                if drawn is None:
-                    return
-                results[drawn[0]] = task(trainer, *drawn[1])
-                progress.done = len(results)
+    def keep(number: int, result: Result) -> None:
+        results[number] = result
+        progress.done += 1
 
-        threads.each(work, range(min(count, threads.jobs())))
+    def work(_: int) -> None:
+        while True:
+            threads.checkpoint()
+            with drawing:
+                drawn = next(pending, None)
+            if drawn is None:
+                return
+            keep(drawn[0], task(trainer, *drawn[1]))
+
+    if there := cluster():
+        batch = there.batch(there.ship(trainer, type(trainer), trainer.table, trainer.validation_table))
+        for number, arguments in pending:
+            batch.add(partial(keep, number), task, *arguments)
+        batch.finish()
+    else:
+        threads.each(work, range(min(count, at_once())))
     return [results[number] for number in range(count)]
+
+
+def at_once() -> int:
+    """Off the disk it is one, whose tree then has all the threads."""
+    return there.slots if (there := cluster()) else 1 if scratch.spilling() else threads.jobs()

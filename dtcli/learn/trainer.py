@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from dtcli import scratch
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.errors import SettingsError
 from dtcli.learn.settings import Settings
@@ -69,10 +70,12 @@ class Trainer(TreeLearner):
 def training_totals(table: Table, rows: Ints | None) -> Floats:
     """As at a tree's root: the weight of each class or, of a numeric class, the weight and the mean."""
     rows = table.labelled(rows)
-    target, weights = table.target.take(rows), table.weights.take(rows)
-    if table.schema.regression:
-        return np.array([weights.sum(), target[0] + np.average(target - target[0], weights=weights)])
-    return np.bincount(target, weights, len(table.schema.classes)).astype(np.float64)
+    if not table.schema.regression:
+        return table.class_totals(rows)
+    weights, offsets = scratch.take(table.weights, rows), scratch.take(table.target, rows)
+    offsets -= table.target[rows[0]]
+    offsets *= weights
+    return np.array([weights.sum(), table.target[rows[0]] + offsets.sum() / weights.sum()])
 
 
 def recorded_totals(model: Predictor) -> Floats | None:

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from dtcli import feedback, threads
+from dtcli import feedback, scratch, threads
 from dtcli.data import sampling
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.errors import DtreeError
@@ -13,7 +13,7 @@ from dtcli.grow.plan import attribute_costs
 from dtcli.grow.ranking import Ranking
 from dtcli.learn import gaps
 from dtcli.learn.costs import Stakes, cost_matrix, stakes
-from dtcli.learn.pruning import Pruner
+from dtcli.learn.pruning import Pruner, foreseeable
 from dtcli.learn.settings import Settings
 from dtcli.model.model import Model
 from dtcli.model.tolerance import EPSILON
@@ -54,9 +54,11 @@ class Start:
         """Of the growing rows. With costs, a class weighs as much as it costs to get wrong."""
         if self.stakes.costs is None:
             return self.growing.weights
-        return np.asarray(
-            self.growing.weights * self.stakes.class_weights[self.growing.target[self.growing.rows]]
+        weights = scratch.take(
+            self.stakes.class_weights, scratch.take(self.growing.target, self.growing.rows)
         )
+        weights *= self.growing.weights
+        return weights
 
 
 class TreeLearner:
@@ -68,7 +70,7 @@ class TreeLearner:
         `once` saves memory if just one tree is to be grown.
         """
         _require_ordinary_size(table)
-        self.table, self._everyone = table, table.all_rows()
+        self.table, self.validation_table, self._everyone = table, validation, table.all_rows()
         self.validation = None if validation is None else Sample.of(validation, table.schema.inputs)
         with feedback.stage("Sorting"):
             self.ranking = Ranking(table, once)
@@ -86,7 +88,7 @@ class TreeLearner:
         growing = rising = sampling.rising(rows)
         if settings.holds_out and held_out is None:
             growing, others = sampling.holdout(table, rows, settings.prune_folds or HOLDOUT_FOLDS)
-            growing, held_out = np.sort(growing), self.sample(others, weights)
+            growing, held_out = sampling.rising(growing), self.sample(others, weights)
         sample = self._sample(growing, weights)
         if sample.weights.sum() < EPSILON:
             raise DtreeError(
@@ -99,11 +101,13 @@ class TreeLearner:
         costs = cost_matrix(table.schema.classes, settings)
         counts = np.zeros(len(table.schema.classes))
         if costs is not None:
-            counts = np.bincount(table.target[sample.rows], sample.weights, len(costs)).astype(float)
+            counts = table.class_totals(sample.rows, weights)
         return Start(ranking, rows, rising, sample, held_out, stakes(costs, counts), typical, weights)
 
     def grow(self, settings: Settings, start: Start) -> Tree:
-        tree = grow(start.ranking, settings, start.growing.rows, start.weights, start.rising, start.left_out)
+        to_come = foreseeable(settings) if start.stakes.costs is None else None
+        rows = start.growing.rows
+        tree = grow(start.ranking, settings, rows, start.weights, start.rising, start.left_out, to_come)
         if start.typical is not None:
             tree = gaps.with_fills(tree, start.typical)
         if start.stakes.costs is not None:  # the tree keeps true counts, and the costs act on those
@@ -128,7 +132,7 @@ class TreeLearner:
             return links.tested(path, start.held_out, start.stakes.costs)
         if len(path.alphas) == 1:
             return path.scored(np.zeros(1), np.zeros(1), 1.0)
-        rows = start.growing.rows[start.growing.weights > 0]
+        rows = scratch.compress(start.growing.rows, start.growing.weights > 0)
 
         if self.ranking.complete:  # the folds' surrogates would take much time, and have nothing to do
             settings = replace(settings, missing="fractional")
@@ -146,9 +150,9 @@ class TreeLearner:
 
         count = min(settings.prune_folds or ALPHA_FOLDS, len(rows))
         with feedback.stage("Choosing alpha", count) as progress:
-            sums, squares = np.sum(
-                threads.each(losses, sampling.folds(self.table, count, settings.seed, rows)), axis=0
-            )
+            folds = sampling.folds(self.table, count, settings.seed, rows)
+            each = [*map(losses, folds)] if scratch.spilling() else threads.each(losses, folds)
+        sums, squares = np.sum(each, axis=0)
         return path.scored(sums, squares, float(start.growing.weights.sum()))
 
     def sample(self, rows: Ints, weights: Floats | None = None) -> Sample:
@@ -159,7 +163,7 @@ class TreeLearner:
         rows, weights = self.table.labelled(rising), self.table.weights if weights is None else weights
         everyone = len(rows) == len(self.table)
         return Sample(
-            self.ranking.cells, self.table.target, rows, weights if everyone else weights.take(rows)
+            self.ranking.cells, self.table.target, rows, weights if everyone else scratch.take(weights, rows)
         )
 
     def _pruner(self, settings: Settings, start: Start) -> Pruner:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from dtcli import threads
+from dtcli import scratch, threads
 from dtcli.model.kernels import walks
 
 # Entries that a kernel handles before it comes up for air: some milliseconds, compiled or not.
@@ -24,6 +24,6 @@ def run(kernel: Callable[..., bool], *arguments: Any) -> None:
 def enlarged(buffer: Any, size: int, used: int | None = None) -> Any:
     """A buffer with room for `size` items and more, which starts with the `used` ones of the old."""
     old = np.asarray(buffer)[:used]
-    new = np.zeros((2 * size, *old.shape[1:]), old.dtype)
+    new = scratch.zeros((2 * size, *old.shape[1:]), old.dtype)
     new[: len(old)] = old
     return view(new)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from dtcli import scratch
 from dtcli.data.pool import pooled
 from dtcli.data.table import Floats, Ints, Table
 
@@ -35,3 +36,21 @@ class Cells(NamedTuple):
             slots[chosen] = slot
             pools.append(pool)
         return cls(slots, starts, *pools)
+
+    @property
+    def row_bytes(self) -> int:
+        return int(
+            self.narrow.shape[1] + 8 * np.sum(self.slots == IN_NUMBERS) + 4 * np.sum(self.slots == IN_CODES)
+        )
+
+    def take(self, rows: Ints) -> "Cells":
+        """A copy that has only these rows, numbered from 0."""
+        starts, pools = self.starts.copy(), []
+        for slot, pool in (IN_NUMBERS, self.numbers), (IN_CODES, self.codes):
+            chosen = np.flatnonzero(self.slots == slot)
+            pools.append(scratch.empty(len(chosen) * len(rows) + 1, pool.dtype))
+            starts[chosen] = np.arange(len(chosen)) * len(rows)
+            for old, new in zip(self.starts[chosen], starts[chosen], strict=True):
+                scratch.take(pool[old:], rows, out=pools[-1][new : new + len(rows)])
+        narrow = scratch.take(self.narrow, rows) if len(self.narrow) > 1 else self.narrow
+        return self._replace(starts=starts, numbers=pools[0], codes=pools[1], narrow=narrow)

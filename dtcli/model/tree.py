@@ -46,6 +46,10 @@ class Tree:
     def leaves(self) -> int:
         return int(np.count_nonzero(self.branches == 0))
 
+    @property
+    def size_in_bytes(self) -> int:
+        return self.counts.nbytes + 4 * self.branches.nbytes + self.records.nbytes
+
     @cached_property
     def weights(self) -> Floats:
         return np.array(self.counts[:, WEIGHT] if self.regression else self.counts.sum(axis=1))

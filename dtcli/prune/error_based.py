@@ -1,12 +1,14 @@
 """C4.5's error-based pruning."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dtcli import feedback, threads
+from dtcli import feedback, scratch, threads
 from dtcli.data.table import Floats, Ints
 from dtcli.model import buffers
 from dtcli.model.buffers import view
@@ -21,6 +23,7 @@ from dtcli.prune.verdicts import Verdicts, children_first
 # on the data alone, since the order of a node's rows decides how their fractional weights round.
 LEAST_SHARED_ROWS = 10_000
 SHARED_LEVELS = 6
+WORKING_BYTES = 120  # for each row of a subtree, besides its cells
 _CHANGED = "counts", "first_child", "branches", "test_start", "test_stop"
 
 
@@ -34,15 +37,11 @@ def prune(
 ) -> Tree:
     """With subtree raising. `log` gets the verdicts in order, as `Raiser.record` writes them."""
     copy = replace(tree, **{name: getattr(tree, name).copy() for name in _CHANGED})
-    work = _Work(
-        copy, training, confidence, costs, log, np.full(len(tree), -1.0), np.ones(len(tree), np.uint8)
-    )
-    levels = [[_Subtree(0, training.rows, training.weights)]]
+    estimates, whole = np.full(len(tree), -1.0), np.ones(len(tree), np.uint8)
     with feedback.stage("Pruning"), threads.limit(None if log is None else 1):
-        while levels[-1] and len(levels) < SHARED_LEVELS:
-            levels.append([child for family in threads.each(work.children, levels[-1]) for child in family])
-        while levels:
-            threads.each(work.prune, sorted(levels.pop(), key=lambda subtree: -len(subtree.rows)))
+        apart = scratch.fitting_rows(training.cells.row_bytes + WORKING_BYTES)
+        work = _Work(copy, training, confidence, costs, log, estimates, whole, apart)
+        work.prune_by_levels(_Subtree(0, training.rows, training.weights, 1))
     return copy.compacted()
 
 
@@ -50,6 +49,7 @@ class _Subtree(NamedTuple):
     node: int
     rows: Ints
     weights: Floats
+    level: int
 
 
 @dataclass
@@ -61,18 +61,46 @@ class _Work:
     log: list[Any] | None
     estimates: Floats
     whole: NDArray[np.uint8]
+    apart: range  # a subtree with so many rows is pruned on its own copy of their cells, off the disk
 
-    def children(self, subtree: _Subtree) -> list[_Subtree]:
+    def prune_by_levels(self, top: _Subtree) -> None:
+        levels = [[top]]
+        while levels[-1]:
+            levels.append([child for family in threads.each(self._children, levels[-1]) for child in family])
+        while levels:
+            threads.each(self._prune, sorted(levels.pop(), key=lambda subtree: -len(subtree.rows)))
+
+    def prune_apart(self, node: int, rows: Ints, weights: Floats) -> None:
+        """Leaves the rows in the order that pruning them in place would, so that later sums round alike."""
+        with self._in_memory(rows) as (work, numbers):
+            raiser = Raiser(work, node, numbers, weights)
+            buffers.run(raiser.prune)
+            order, weights[:] = raiser.first_entries(len(rows))
+            rows[:] = rows[order]
+
+    def _children(self, subtree: _Subtree) -> list[_Subtree]:
         """Those of a large subtree that are themselves worth a thread."""
-        below = self.tree.branches[self.tree.children(subtree.node)]
-        if len(subtree.rows) < LEAST_SHARED_ROWS or not below.any():
+        node, rows, weights, level = subtree
+        closed = len(rows) < LEAST_SHARED_ROWS or level == SHARED_LEVELS or len(rows) in self.apart
+        if closed or not self.tree.branches[self.tree.children(node)].any():
             return []
-        children = map(_Subtree._make, Raiser(self, *subtree).descend())
+        children = (_Subtree._make([*it, level + 1]) for it in Raiser(self, node, rows, weights).descend())
         return [
             child
             for child in children
             if len(child.rows) > LEAST_SHARED_ROWS // 10 and self.tree.branches[child.node]
         ]
 
-    def prune(self, subtree: _Subtree) -> None:
-        buffers.run(Raiser(self, *subtree).prune)
+    def _prune(self, subtree: _Subtree) -> None:
+        if len(subtree.rows) not in self.apart:
+            return buffers.run(Raiser(self, *subtree[:3]).prune)
+        with self._in_memory(subtree.rows) as (work, numbers):
+            work.prune_by_levels(subtree._replace(rows=numbers))
+
+    @contextmanager
+    def _in_memory(self, rows: Ints) -> Iterator[tuple["_Work", Ints]]:
+        """The same work on a copy of these rows, and their numbers there."""
+        with scratch.in_memory():
+            cells, target = self.sample.cells.take(rows), scratch.take(self.sample.target, rows)
+            sample = self.sample._replace(cells=cells, target=target)
+            yield replace(self, sample=sample, apart=range(0)), np.arange(len(rows), dtype=np.int32)

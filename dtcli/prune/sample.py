@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dtcli import scratch
 from dtcli.data.table import Column, Floats, Ints, Table
 from dtcli.errors import DtreeError
 from dtcli.model import buffers
@@ -24,9 +25,9 @@ class Sample(NamedTuple):
     def of(cls, table: Table, attributes: list[int]) -> "Sample":
         """All the rows that have a class, for trees that test only these attributes."""
         rows = table.labelled()
-        if not table.weights[rows].any():
+        if not (weights := scratch.take(table.weights, rows)).any():
             raise DtreeError(f"No row to prune with has a value for the class {table.schema.target.name!r}.")
-        return cls(Cells.plain(table, attributes), table.target, rows, table.weights[rows])
+        return cls(Cells.plain(table, attributes), table.target, rows, weights)
 
     def counts(self, tree: Tree, fresh_shares: bool = False) -> Floats:
         """By node and class, the weight that arrives there.

@@ -22,7 +22,7 @@ cdef class Chooser:
     cdef int[::1] drawn
     cdef Py_ssize_t draws
     cdef long long seed
-    cdef const int[::1] attributes
+    cdef const int[::1] attributes, origins
     cdef const unsigned char[::1] unordered, averaged
     cdef const double[::1] costs
     cdef double no_gain, average

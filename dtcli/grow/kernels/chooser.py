@@ -51,6 +51,7 @@ class Chooser:
             plan.settings.nominal_splits == "groups",
         )
         self.random, self.seed = JavaRandom(0), plan.seed
+        self.origins = view(plan.ranking.origins)
         self.drawn, self.draws = view(plan.attributes.copy()), plan.draws
         self.attributes, self.unordered = view(plan.attributes), view(plan.unordered)
         self.averaged, self.costs = view(plan.averaged), view(plan.cost_divisors)
@@ -104,7 +105,8 @@ def _reseed(chooser: Chooser) -> cython.void:
     size = chooser.tally.stack.size
     chooser.random.state = chooser.seed
     chooser.random.mix(chooser.tally.stack.depth)
-    chooser.random.mix(chooser.tally.stack.row[size >> 1])
+    row: Index = chooser.tally.stack.row[size >> 1]
+    chooser.random.mix(chooser.origins[row] if chooser.origins.shape[0] else row)
     chooser.random.mix(size)
 
 

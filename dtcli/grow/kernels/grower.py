@@ -16,6 +16,7 @@ from dtcli.model.tree import Tree
 if cython.compiled:
     from cython.cimports.dtcli.grow.kernels.candidates import Candidates
     from cython.cimports.dtcli.grow.kernels.chooser import Chooser
+    from cython.cimports.dtcli.grow.kernels.foresight import Foresight
     from cython.cimports.dtcli.grow.kernels.oblique import ObliqueFinder
     from cython.cimports.dtcli.grow.kernels.stack import Stack
     from cython.cimports.dtcli.grow.kernels.surrogates import SurrogateFinder
@@ -25,6 +26,7 @@ if cython.compiled:
 else:
     from dtcli.grow.kernels.candidates import Candidates
     from dtcli.grow.kernels.chooser import Chooser
+    from dtcli.grow.kernels.foresight import Foresight
     from dtcli.grow.kernels.oblique import ObliqueFinder
     from dtcli.grow.kernels.stack import Stack
     from dtcli.grow.kernels.surrogates import SurrogateFinder
@@ -46,12 +48,14 @@ class Grower(Router):
     chooser: Chooser
     surrogates: SurrogateFinder
     oblique: ObliqueFinder
+    foresight: Foresight
     loss: Loss
     min_node: double
     min_gain: double
     max_depth: double
     by_surrogates: cython.bint
     by_planes: cython.bint
+    foresees: cython.bint
     node_count: Index
     record_count: Index
     settled = cython.declare(double, visibility="readonly")  # the weight that has reached a leaf
@@ -70,11 +74,17 @@ class Grower(Router):
             plan.settings.oblique != "none",
         )
         self.by_surrogates = plan.settings.missing == "surrogates"
+        self.foresees = plan.to_come is not None
+        if self.foresees:
+            self.foresight = Foresight(self.tally, plan)
 
-    def grow(self, work: Index) -> bool:
-        """Grow nodes until about `work` cells have been read. False once the subtree is complete."""
+    def grow(self, work: Index, fewest: Index, most: Index) -> bool:
+        """Grow nodes until about `work` cells have been read, or none waits.
+
+        Stops early, and returns True, at a node that has from `fewest` rows to just under `most`.
+        """
         with cython.nogil:
-            while self.stack.waiting and work > 0:
+            while self.stack.waiting and work > 0 and not fewest <= self.stack.next_size() < most:
                 self.stack.pop()
                 work -= (self.stack.size + 16) * self.chooser.attributes.shape[0]
                 node = self.stack.node
@@ -84,7 +94,7 @@ class Grower(Router):
                     self.stack.split(self.first_child[node], self.branches[node], self.min_node)
                 else:
                     self.settled += self.tally.scorer.pad[self.tally.scorer.node]
-        return self.stack.waiting > 0
+        return self.stack.waiting > 0 and work > 0
 
     def examine(self) -> tuple[int, float, dict[int, Any]]:
         """Score the waiting node, even if it is to be a leaf.
@@ -118,6 +128,8 @@ class Grower(Router):
         size = self.tally.scorer.pad[self.tally.scorer.node]
         if not impure or self.min_node - size > EPSILON or self.stack.depth >= self.max_depth:
             return False
+        if self.foresees and self.foresight.dooms_any_test(self, node):
+            return False
         winner = self.chooser.choose(self.least_gain(node))
         gain = max(self.chooser.candidates.gains[winner] if winner >= 0 else 0.0, self.min_gain)
         self.test_start[node] = self.record_count
@@ -129,8 +141,7 @@ class Grower(Router):
         ):
             winner = self.oblique.slot
         else:
-            self.record_count = self.test_stop[node] = self.test_start[node]
-            self.branches[node] = 0
+            self.remove_test(node)
             if winner < 0:
                 return False
             self.apply(node, winner)
@@ -140,7 +151,17 @@ class Grower(Router):
             self.append_fallback(node, self.branches[node])
             self.branches[node] += 1
         self.add_children(node)
-        return True
+        if self.foresees and self.foresight.dooms_its_test(self, node):
+            self.node_count = self.first_child[node]
+            self.remove_test(node)
+        return self.branches[node] > 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def remove_test(self, node: Index) -> cython.void:
+        self.record_count = self.test_stop[node] = self.test_start[node]
+        self.branches[node] = 0
 
     @cython.cfunc
     @cython.nogil

@@ -14,6 +14,7 @@ cdef class Stack:
         self, Py_ssize_t node, Py_ssize_t depth, Py_ssize_t offset, Py_ssize_t size, Py_ssize_t first_strip,
         Py_ssize_t next_branch,
     ) except -1 nogil
+    cdef Py_ssize_t next_size(self) noexcept nogil
     cdef void pop(self) noexcept nogil
     cdef void restore_weights(self) noexcept nogil
     cdef Py_ssize_t strip(self, Py_ssize_t number) noexcept nogil

@@ -19,6 +19,7 @@ import numpy as np
 from cython import Py_ssize_t as Index
 from cython import double, longlong
 
+from dtcli import scratch
 from dtcli.model import tolerance
 from dtcli.model.buffers import enlarged, view
 
@@ -34,9 +35,10 @@ class Stack:
         """Holds one node, numbered 0. `frame` is its depth, offset, size and first strip in the arrays."""
         depth, offset, size, first_strip = frame
         self.rows, self.weights, self.lists, self.strips = view(rows), view(weights), view(lists), len(lists)
-        self.row, self.branch = map(view, np.empty((2, size), np.int32))
-        self.place = view(np.empty(size, np.uint32))
-        self.weight = view(np.empty(size))
+        self.row, self.branch = map(view, scratch.empty((2, size), np.int32))
+        self.weight = view(scratch.empty(size))
+        with scratch.in_memory():
+            self.place = view(scratch.empty(size, np.uint32))
         self.sizes, self.offsets, self.cursors, self.sharers = map(
             view, np.empty((4, most_branches + 1), np.int64)
         )
@@ -84,18 +86,29 @@ class Stack:
         sizes = np.where(frames[:, 5], 0, frames[:, 3])
         if self.waiting < 2 or sizes.max() < least_rows:
             return None
-        at = sizes.argmax()
+        node, arrays, frame = self.remove(int(sizes.argmax()), 0 if in_place else 2)
+        rows, weights, lists = arrays
+        return node, Stack(rows, weights, lists, len(self.shares) - 1, frame)
+
+    def remove(self, at: int, room: int) -> tuple[int, list[Any], tuple[int, ...]]:
+        """A node's number, arrays and frame. With `room`, those are copies, so many times as long."""
+        frames = np.asarray(self.frames)[: self.waiting]
         node, depth, offset, size, first_strip, _ = frames[at].tolist()
         self.waiting -= 1
         frames[at : self.waiting] = frames[at + 1 :]
         arrays = [np.asarray(self.rows), np.asarray(self.weights), np.asarray(self.lists)]
-        if not in_place:
-            copies = [np.empty((*array.shape[: array.ndim - 1], 2 * size), array.dtype) for array in arrays]
-            for copy, array in zip(copies, arrays, strict=True):
-                copy[..., :size] = array[..., offset : offset + size]
-            arrays, offset = copies, 0
-        rows, weights, lists = arrays
-        return node, Stack(rows, weights, lists, len(self.shares) - 1, (depth, offset, size, first_strip))
+        if not room:
+            return node, arrays, (depth, offset, size, first_strip)
+        copies = [
+            scratch.empty((*array.shape[: array.ndim - 1], room * size), array.dtype) for array in arrays
+        ]
+        for copy, array in zip(copies, arrays, strict=True):
+            copy[..., :size] = array[..., offset : offset + size]
+        return node, copies, (depth, 0, size, first_strip)
+
+    def next_size(self) -> Index:
+        """The rows of the latest node, or 0 if that is partly split already."""
+        return 0 if self.frames[self.waiting - 1, 5] else self.frames[self.waiting - 1, 3]
 
     def strip(self, number: Index) -> Index:
         """Where the current node keeps its list with this number; -1 gives the free strip."""
@@ -140,7 +153,7 @@ class Stack:
     def enlarge(self, room: int) -> None:
         used = self.offset + self.size
         self.rows, self.weights = enlarged(self.rows, room, used), enlarged(self.weights, room, used)
-        lists = np.empty((self.strips, len(self.rows)), np.int64)
+        lists = scratch.empty((self.strips, len(self.rows)), np.int64)
         lists[:, :used] = np.asarray(self.lists)[:, :used]
         self.lists = view(lists)
 

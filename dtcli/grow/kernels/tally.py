@@ -13,6 +13,7 @@ import numpy as np
 from cython import Py_ssize_t as Index
 from cython import double, longlong
 
+from dtcli import scratch
 from dtcli.grow.kernels.coding import UNKNOWN_CODE
 from dtcli.model.buffers import view
 
@@ -39,7 +40,7 @@ class Tally:
         self.stack = stack
         self.numeric, self.touched = schema.regression, 0
         if self.numeric:
-            self.targets, self.amount = view(ranking.table.target), view(np.empty(rows))
+            self.targets, self.amount = view(ranking.table.target), view(scratch.empty(rows))
         else:
             self.classes, self.amount = view(ranking.table.target), stack.weight
         self.narrow, self.slots = view(ranking.cells.narrow), view(ranking.cells.slots)
@@ -51,10 +52,9 @@ class Tally:
         self.list_numbers = view(list_numbers)
 
         width = max(len(schema.classes), 2)
-        self.label, self.renumbered = (
-            view(np.empty(rows, np.uint16)),
-            view(np.empty(width, np.uint16)),
-        )
+        with scratch.in_memory():  # with the stack's `place`, this is SLIQ's class list
+            self.label = view(scratch.empty(rows, np.uint16))
+        self.renumbered = view(np.empty(width, np.uint16))
         self.tables = view(np.empty(len(ranking.narrow), np.int64))
         nominal = max(len(attribute.values) for attribute in schema.attributes)
         runs = min(max(nominal, MOST_RUNS), rows) + 3
@@ -304,9 +304,12 @@ def _load_table(tally: Tally, at: Index, levels: Index) -> cython.void:
 def _load_list(tally: Tally, attribute: Index) -> cython.void:
     tally.in_runs = False
     tally.strip = tally.stack.strip(tally.list_numbers[attribute])
-    known = tally.stack.size
-    while known and tally.code(known - 1) == UNKNOWN:
-        known -= 1
+    known: Index = tally.stack.size
+    if known and tally.code(known - 1) == UNKNOWN:  # those come last: search for the first
+        low: Index = 0
+        while low < known:
+            middle: Index = (low + known) >> 1
+            low, known = (low, middle) if tally.code(middle) == UNKNOWN else (middle + 1, known)
     tally.items = tally.known_rows = known
     tally.total(known, tally.stack.size, tally.scorer.unknown)
 

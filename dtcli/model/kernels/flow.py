@@ -17,6 +17,7 @@ import numpy as np
 from cython import Py_ssize_t as Index
 from cython import double
 
+from dtcli import scratch
 from dtcli.model import tolerance
 from dtcli.model.buffers import enlarged, view
 from dtcli.model.cells import Cells
@@ -37,9 +38,9 @@ class Flow(Router):
         Router.__init__(self, tree, cells)
         self.node_weights = view(tree.weights)
         self.fresh_shares, self.met_unknown = fresh_shares, False
-        self.rows, self.weights = view(np.array(rows, np.int32)), view(np.array(weights, float))
-        self.branch, self.spare_rows = map(view, np.empty((2, len(rows)), np.int32))
-        self.spare_weights = view(np.empty(len(rows)))
+        self.rows, self.weights = view(scratch.copy(rows, np.int32)), view(scratch.copy(weights, float))
+        self.branch, self.spare_rows = map(view, scratch.empty((2, len(rows)), np.int32))
+        self.spare_weights = view(scratch.empty(len(rows)))
         self.edges = view(np.empty(tree.most_branches + 2, np.int64))
         self.known = view(np.empty(tree.most_branches + 1))
         visits = map(view, np.empty((6, 64), np.int64))
@@ -198,14 +199,23 @@ class Flow(Router):
         with cython.nogil:
             self.enter()
             self.fan_out()
-        children = []
+        room = (
+            self.stop
+            - self.start
+            + (self.waiting - 1) * (self.stop - self.edges[self.branches[self.node] - 1])
+        )
+        rows, weights, children, at = scratch.empty(room, np.int32), scratch.empty(room), [], 0
         while self.waiting:
             self.enter()
-            entries = slice(self.start, self.stop)
-            children.append(
-                (self.node, np.asarray(self.rows)[entries].copy(), np.asarray(self.weights)[entries].copy())
-            )
+            mine = slice(at, at + self.stop - self.start)
+            rows[mine], weights[mine] = self.entries()
+            children.append((self.node, rows[mine], weights[mine]))
+            at = mine.stop
         return children
+
+    def entries(self) -> tuple[Any, Any]:
+        """The rows and weights of the current visit, not copied."""
+        return np.asarray(self.rows)[self.start : self.stop], np.asarray(self.weights)[self.start : self.stop]
 
 
 @cython.cfunc

@@ -42,11 +42,19 @@ class Raiser(Flow):
     opened: longlong[:, ::1]  # for each test that awaits judging: its node, and its largest branch's entries
     depth: Index
     stop_early: cython.bint
+    fewest_apart: Index  # a subtree whose rows are in this range is handed to `prune_apart`
+    most_apart: Index
+    prune_apart: Any
     logging: cython.bint
     log: object  # of each verdict: the node, its weight, the three estimates, whether cut, and a raised child
 
     def __init__(self, work: Any, node: int, rows: Any, weights: Any) -> None:
         Flow.__init__(self, work.tree, work.sample.cells, node, rows, weights, True)
+        self.fewest_apart, self.most_apart, self.prune_apart = (
+            work.apart.start,
+            work.apart.stop,
+            work.prune_apart,
+        )
         self.log, self.logging = work.log, work.log is not None
         self.stop_early = work.log is None and work.costs is None
         self.estimator, self.classes = Estimator(work.confidence, work.costs), view(work.sample.target)
@@ -67,6 +75,13 @@ class Raiser(Flow):
                     self.open()
         return self.waiting > 0
 
+    def first_entries(self, count: int) -> tuple[Any, Any]:
+        """The rows and weights that it was given, in the order that pruning has left them."""
+        return np.asarray(self.rows)[:count], np.asarray(self.weights)[:count]
+
+    def hand_over(self) -> None:
+        self.prune_apart(self.node, *self.entries())
+
     def record(self, node: int, estimates: list[float], cut: bool, raised: int) -> None:
         self.log.append((node, np.asarray(self.counts)[node].sum(), *estimates, cut, raised))
 
@@ -76,6 +91,10 @@ class Raiser(Flow):
     def open(self) -> cython.int:
         node = self.node
         if self.estimates[node] != PENDING:  # another thread has pruned it
+            return 0
+        if self.fewest_apart <= self.stop - self.start < self.most_apart:
+            with cython.gil:
+                self.hand_over()
             return 0
         self.schedule(node, self.start, self.stop)
         self.met_unknown = False

@@ -1,0 +1,36 @@
+"""The cluster in use, if there is one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from dtcli.errors import DtreeError
+
+if TYPE_CHECKING:
+    from dtcli.cluster.work import Cluster
+
+_clusters: list["Cluster"] = []
+
+
+def cluster() -> "Cluster | None":
+    return _clusters[-1] if _clusters else None
+
+
+@contextmanager
+def on_cluster(address: str | None) -> Iterator[None]:
+    """Inside the block, work goes to the scheduler at `address`, to new processes if that is "local"."""
+    if address is None:
+        yield
+        return
+    try:
+        from dtcli.cluster.connection import connected
+    except ImportError as error:
+        raise DtreeError(
+            f"--cluster needs Dask, and {error.name} is missing. In dtree's folder: pip install '.[cluster]'"
+        ) from error
+    with connected(address) as found:
+        _clusters.append(found)
+        try:
+            yield
+        finally:
+            _clusters.remove(found)

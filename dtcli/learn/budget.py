@@ -1,0 +1,22 @@
+"""Learning within a stated amount of memory."""
+
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
+
+from dtcli import memory, scratch
+from dtcli.errors import SettingsError
+from dtcli.learn.settings import Settings
+from dtcli.ranges import option
+
+_KEPT_IN_MEMORY = "bag", "forest", "boost", "rules", "winnow"
+
+
+def within(size: str | None, settings: Settings, others: Iterable[str] = ()) -> AbstractContextManager[None]:
+    """The block keeps to `size`, as --memory takes it. `others` are options in use that would not."""
+    unfit = [option(name) for name in _KEPT_IN_MEMORY if getattr(settings, name)]
+    unfit += ["--missing fill"] * (settings.missing == "fill") + list(others)
+    if size is not None and unfit:
+        raise SettingsError(
+            f"{unfit[0]} keeps its rows in memory, so it can't keep to --memory. Leave one of them out."
+        )
+    return nullcontext() if size is None else scratch.budget(memory.parsed(size))

@@ -1,0 +1,43 @@
+"""Amounts of memory: as users write them, and how much there is."""
+
+import math
+import re
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from dtcli.errors import SettingsError
+
+MEGA = 1 << 20
+LEAST = 100 * MEGA
+PER_THREAD = 64 * MEGA  # of a stated budget, which so limits the number of threads
+CONTAINER_LIMITS = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"
+
+
+def parsed(text: str) -> int:
+    """Each unit is 1,024 of the one before, however it is spelt."""
+    found = re.fullmatch(r"(\d{1,15}(?:\.\d*)?|\.\d+) ?([KMGT])(?:I?B)?", text.strip().upper())
+    if not found:
+        raise SettingsError(f"--memory needs a size with its unit, such as 512M or 2G, and not {text!r}.")
+    size = math.ceil(float(found[1]) * (1024 << 10 * "KMGT".index(found[2])))
+    if size < LEAST:
+        raise SettingsError(f"--memory {text.strip()} is too little. Give {spelt(LEAST)} or more.")
+    return size
+
+
+def spelt(size: int) -> str:
+    """Rounded up."""
+    return f"{size >> 30}G" if size % (1 << 30) == 0 else f"{math.ceil(size / MEGA)}M"
+
+
+def available() -> int:
+    """What this process may still take: of the machine, of its container, and under `ulimit -d`."""
+    import psutil
+
+    process, limits = psutil.Process(), []
+    for path in CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):  # there is none
+            limits.append(int(Path(path).read_text()) - process.memory_info().rss)
+    if sys.platform == "linux" and (limit := process.rlimit(psutil.RLIMIT_DATA)[0]) > 0:
+        limits.append(limit - process.memory_info().data)
+    return max(min([psutil.virtual_memory().available, *limits]), 1)

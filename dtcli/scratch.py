@@ -1,0 +1,218 @@
+"""Arrays that go to disk when memory runs short.
+
+Whatever grows with the number of rows is allocated here. Past the budget, an array is a mapped file that has
+no name, so nobody else can open it, and it goes with its last user however the process ends. The system keeps
+as much of it in the file cache as there is room for.
+"""
+
+import math
+import os
+import sys
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from dtcli import memory, threads
+from dtcli.errors import DtreeError
+from dtcli.memory import MEGA
+
+SMALL = MEGA  # an array that isn't worth counting
+BASE = 64 * MEGA  # Python, its libraries, and the blocks being read
+PER_ROW = 16  # bytes: the class list while a tree grows, and a column or two at other times
+USABLE = 0.85  # of the rest: small arrays and the allocator's gaps take some
+SURELY_FREE = 256 * MEGA  # until so much is in use, nobody asks how much there is
+FEW_ROWS = 500  # lie on so few pages that they may as well be read where they are
+TREE_COPIES = 5  # at one time, while a grown tree is joined up and pruned
+
+
+@dataclass
+class Ledger:
+    """In bytes, but for `rows`."""
+
+    stated: int | None = None  # by the user
+    found: int | None = None  # to be available
+    rows: int = 0
+    held: int = 0
+    on_disk: int = 0
+
+    @property
+    def allowance(self) -> float:
+        return USABLE * ((self.stated or self.found or math.inf) - BASE)
+
+    def admits(self, size: int, urgent: bool) -> bool:
+        """What isn't urgent leaves room for what is."""
+        if not (self.stated or self.found) and self.held + size > SURELY_FREE:
+            self.found = self.held + memory.available()
+        limit = self.allowance if urgent else min(self.allowance / 2, self.allowance - PER_ROW * self.rows)
+        return self.held + size <= limit
+
+    def add(self, held: int, on_disk: int) -> None:
+        with _lock:
+            self.held += held
+            self.on_disk += on_disk
+            if not (self.held or self.on_disk):  # the next table finds the machine as it is then
+                self.found, self.rows = None, 0
+
+
+class _Urgency(threading.local):
+    urgent = False
+
+
+_ledger, _lock, _here = Ledger(), threading.RLock(), _Urgency()
+
+
+@contextmanager
+def budget(size: int) -> Iterator[None]:
+    """Inside the block the whole process keeps to `size` bytes, besides the file cache."""
+    global _ledger
+    before, _ledger = _ledger, Ledger(size)
+    try:
+        with threads.limit(min(threads.jobs(), max(size // memory.PER_THREAD, 2))):
+            yield
+    finally:
+        _ledger = before
+
+
+def expect(rows: int, likely: int = 0) -> None:
+    """Say how many rows have been read, and how many there seem to be.
+
+    A budget is refused as soon as it is too small for the first, or for half the second.
+    """
+    _ledger.rows = max(_ledger.rows, rows, likely)
+    if _ledger.stated and _ledger.stated < _least(max(rows, likely // 2)):
+        millions = math.ceil(max(rows, likely) / 1e5) / 10
+        raise DtreeError(
+            f"--memory {memory.spelt(_ledger.stated)} is too little: about {millions:g} million rows need "
+            f"{memory.spelt(_least(millions * 1e6))}. Give {memory.spelt(BASE)}, and "
+            f"{memory.spelt(_least(1e6) - BASE)} for each million."
+        )
+
+
+def _least(rows: float) -> int:
+    return BASE + math.ceil(PER_ROW * rows / USABLE)
+
+
+def expect_tree(size: int) -> None:
+    """Say how many bytes of nodes have been grown. They have to stay in memory."""
+    if _ledger.stated and TREE_COPIES * size > _ledger.allowance:
+        raise DtreeError(
+            f"The tree has outgrown --memory {memory.spelt(_ledger.stated)} before pruning. Give it more, or "
+            "grow less with --min-leaf or --max-depth."
+        )
+
+
+def spilling() -> bool:
+    return _ledger.on_disk > 0
+
+
+def share(parts: int) -> float:
+    """The bytes that each of so many pieces of work may bring into memory, beside the class list."""
+    return _ledger.allowance / 2 / parts
+
+
+def fitting_rows(row_bytes: int) -> range:
+    """The sizes of subtree that are worth bringing into memory, one on each thread; none if all is there."""
+    return range(FEW_ROWS, int(share(threads.jobs()) / row_bytes) if spilling() else 0)
+
+
+@contextmanager
+def in_memory() -> Iterator[None]:
+    """What this thread allocates inside the block is read out of order, so it has first claim on memory."""
+    before, _here.urgent = _here.urgent, True
+    try:
+        yield
+    finally:
+        _here.urgent = before
+
+
+def empty(shape: int | tuple[int, ...], dtype: DTypeLike = float, make: Any = np.empty) -> NDArray[Any]:
+    size, ledger = (
+        math.prod(shape if isinstance(shape, tuple) else [shape]) * np.dtype(dtype).itemsize,
+        _ledger,
+    )
+    if size < SMALL:
+        return make(shape, dtype)  # type: ignore[no-any-return]
+    with _lock:
+        held, on_disk = (size, 0) if ledger.admits(size, _here.urgent) else (0, size)
+        array: NDArray[Any] = make(shape, dtype) if held else np.ndarray(shape, dtype, _mapped(size))
+        ledger.add(held, on_disk)
+    weakref.finalize(array, ledger.add, -held, -on_disk)
+    return array
+
+
+def zeros(shape: int | tuple[int, ...], dtype: DTypeLike = float) -> NDArray[Any]:
+    return empty(shape, dtype, np.zeros)
+
+
+def full(size: int, value: float, dtype: DTypeLike = float) -> NDArray[Any]:
+    array = empty(size, dtype)
+    array.fill(value)
+    return array
+
+
+def copy(array: NDArray[Any], dtype: DTypeLike | None = None) -> NDArray[Any]:
+    target = empty(array.shape, dtype or array.dtype)
+    target[...] = array
+    return target
+
+
+def take(array: NDArray[Any], rows: NDArray[Any], out: NDArray[Any] | None = None) -> NDArray[Any]:
+    """`array[rows]`, where row -1 is the last."""
+    out = empty((len(rows), *array.shape[1:]), array.dtype) if out is None else out
+    for block in blocks(len(rows)):
+        array.take(rows[block], axis=0, out=out[block], mode="wrap")
+    return out
+
+
+def compress(array: NDArray[Any], chosen: NDArray[np.bool_]) -> NDArray[Any]:
+    """`array[chosen]`."""
+    out, at = empty(int(np.count_nonzero(chosen)), array.dtype), 0
+    for block in blocks(len(array)):
+        part = array[block][chosen[block]]
+        out[at : at + len(part)] = part
+        at += len(part)
+    return out
+
+
+def blocks(rows: int) -> Iterator[slice]:
+    """Few enough rows at a time that numpy's temporary arrays don't count."""
+    return (slice(start, min(start + (1 << 18), rows)) for start in range(0, rows, 1 << 18))
+
+
+def folder() -> str:
+    """Not /tmp, which is often held in memory."""
+    from tempfile import gettempdir
+
+    return os.environ.get("TMPDIR") or ("/var/tmp" if os.access("/var/tmp", os.W_OK) else gettempdir())
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise DtreeError(
+            f"{folder()}: can't keep the scratch files here: {error.strerror or error}. Free some space, or "
+            "name another folder in TMPDIR."
+        ) from error
+
+
+def _mapped(size: int) -> Any:
+    import mmap
+    from tempfile import TemporaryFile
+
+    with writing(), TemporaryFile(dir=folder()) as file:
+        file.truncate(size)
+        if sys.platform == "linux":
+            import resource
+
+            os.posix_fallocate(file.fileno(), 0, size)  # or a full disk would show only later, as a crash
+            most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))  # each mapping holds its file open
+        return mmap.mmap(file.fileno(), size)

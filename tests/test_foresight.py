@@ -1,0 +1,37 @@
+from dataclasses import replace
+
+import pytest
+from tables import random_table
+
+from dtcli.learn.settings import Settings
+from dtcli.learn.trainer import Trainer
+from dtcli.model.file import dumps
+
+VARIANTS = [
+    Settings(prune="mdl", mdl_correction=False),
+    Settings(prune="mdl", collapse=False, min_leaf=1),
+    Settings(prune="mdl", mdl_correction=False, missing="branch", nominal_splits="binary"),
+    Settings.preset("c50", prune="mdl"),
+    Settings.preset("cart", prune="mdl", collapse=True),
+    Settings.preset("id3", prune="mdl", numeric_splits="intervals"),
+    Settings.preset("oc1", prune="mdl"),
+]
+
+
+def grown_both_ways(data, settings):
+    trainer = Trainer(data)
+    start = trainer.start(settings)
+    trees = [trainer.grow(it, start) for it in (settings, replace(settings, prune="none"))]
+    return [len(tree) for tree in trees], [dumps(trainer.finish(tree, settings, start)) for tree in trees]
+
+
+@pytest.mark.parametrize("seed", range(140))
+def test_leaving_doomed_nodes_ungrown_gives_the_tree_of_growing_in_full(seed):
+    sizes, models = grown_both_ways(random_table(seed, rows=100 + 20 * seed), VARIANTS[seed % len(VARIANTS)])
+    assert models[0] == models[1]
+    assert sizes[0] <= sizes[1]
+
+
+def test_much_of_a_noisy_tree_is_never_grown():
+    sizes, _ = grown_both_ways(random_table(3, rows=5000, gaps=0), VARIANTS[0])
+    assert sizes[0] < 0.7 * sizes[1]
