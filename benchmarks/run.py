@@ -9,8 +9,11 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from suites import SUITES
+import scale
+import suites
 from tools import INSTALLERS, Bench
+
+SUITES = suites.SUITES | scale.SUITES
 
 
 def hardware() -> str:

@@ -121,6 +121,9 @@ class Bench:
     def dtree(self, *arguments: object) -> Timing:
         return self.time("dtree", DTREE, *arguments)
 
+    def dtree_once(self, *arguments: object) -> Timing:
+        return self.absence("dtree") or run_once([DTREE, *arguments], self.output, self.limit)
+
     def train(self, data: Path, *options: object) -> Timing:
         return self.dtree("train", data, "-o", self.model, "--quiet", *options)
 
@@ -149,11 +152,19 @@ class Bench:
         return Timing(min(each.seconds for each in finished), min(each.megabytes for each in finished))
 
     def c50(self, data: Path, trials: int = 1, rules: bool = False) -> Timing:
-        """The time that C5.0 reports, without R's. So a cut-off bounds nothing, and memory is unknown."""
-        command = [RSCRIPT, HERE / "learners/c50.R", data, trials, rules]
+        """The time that C5.0 reports, without R's. Its memory is unknown.
+
+        If it is cut off, R's share is taken to be all of a run that makes one tree.
+        """
+        script = [RSCRIPT, HERE / "learners/c50.R", data]
+        command = [*script, trials, rules]
         print("$", *command, file=sys.stderr)
         whole = run_once(command, self.output, self.limit * R_OVERHEAD)
         report = re.search(r"^Time: ([\d.]+) secs", self.output.read_text(), re.MULTILINE)
-        return (
-            Timing(float(report[1])) if report else Timing(problem="cut off" if whole.cut_off else "failed")
-        )
+        if report:
+            return Timing(float(report[1]))
+        if whole.cut_off and (rules or trials > 1):
+            plain = run_once([*script, 1, False], self.output, whole.seconds)
+            if not (plain.cut_off or plain.problem):
+                return Timing(whole.seconds - plain.seconds, cut_off=True)
+        return Timing(problem="cut off" if whole.cut_off else "failed")
