@@ -38,10 +38,8 @@ class Plan:
         self.max_depth = np.inf if settings.max_depth is None else settings.max_depth
 
         preferred = [schema.input_named(name, "--prefer") for name in settings.prefer]
-        self.attributes = np.array(
-            [*dict.fromkeys(preferred + schema.inputs)], np.int32
-        )  # the first wins a tie
-        self.attributes = np.array([a for a in self.attributes if a not in left_out], np.int32)
+        in_order = dict.fromkeys(preferred + schema.inputs)  # the first wins a tie
+        self.attributes = np.array([a for a in in_order if a not in left_out], np.int32)
         self.draws = max(min(settings.attributes_per_node or len(self.attributes), len(self.attributes)), 1)
         self.seed = settings.seed * 0x9E3779B97F4A7C15 >> 16 & (1 << 48) - 1
         self.nominal = np.array([attribute.kind == "nominal" for attribute in schema.attributes], np.uint8)

@@ -106,9 +106,7 @@ class Ranking:
         def code(at: int) -> bool:
             found = self._code(inputs[at], codes[at])
             if found is not None:
-                values = np.array(
-                    sorted({*found[~np.isnan(found)].tolist()})
-                )  # np.unique would import numpy.ma
+                values = np.array(sorted({*found[~np.isnan(found)].tolist()}))  # np.unique imports numpy.ma
                 levels[at, : len(values)], self.levels[inputs[at]] = values, len(values)
                 ranks[at, : len(found)] = np.searchsorted(values, found)
                 self.spacings[inputs[at], 1] = NARROW * np.any(values[:-1] + GAP >= values[1:])

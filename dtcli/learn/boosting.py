@@ -59,13 +59,8 @@ def _rounds(learner: TreeLearner, settings: Settings, start: Start) -> Ensemble:
     with feedback.stage("Boosting", settings.members) as progress:
         for seed in sampling.seeds(settings.seed, settings.members):
             round_ = replace(settings, seed=seed, attributes_per_node=draws)
-            member = learner.tree(
-                round_,
-                replace(
-                    learner.start(round_, _some(rows, seed) if stride < 1 else start.rows, weights),
-                    left_out=start.left_out,
-                ),
-            )
+            drawn = learner.start(round_, _some(rows, seed) if stride < 1 else start.rows, weights)
+            member = learner.tree(round_, replace(drawn, left_out=start.left_out))
             wrong = member.predict(table, rows) != actual
             if np.average(wrong, weights=weights[rows]) < chance:
                 members.append(member)

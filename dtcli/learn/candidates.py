@@ -1,12 +1,11 @@
 """The settings that tuning tries, and the line-ups that comparisons start from."""
 
 from collections.abc import Iterator
-from dataclasses import fields
 from typing import Any
 
 from dtcli.data.schema import Schema
 from dtcli.learn.settings import PRESETS, Settings
-from dtcli.prune.settings import METHODS, PruneSettings
+from dtcli.prune.settings import METHODS, OF_THE_METHOD
 
 Changes = dict[str, Any]  # to a preset, which "algorithm" names
 
@@ -31,19 +30,17 @@ REGRESSION_CANDIDATES: list[Changes] = [
     {"min_leaf": 5.0, "prune": "rep"},
 ]
 
-_PRUNING = {it.name for it in fields(PruneSettings)} - {"chi_squared", "early_stopping", "collapse"}
-
 
 def candidates(fixed: Changes, schema: Schema) -> Iterator[Changes]:
     """Each candidate with `fixed` in place, and without what would then change nothing."""
     if "average_gain" in fixed:
         fixed = {"criterion": "ratio"} | fixed
     start = default_algorithm(schema.regression)
-    method = Settings.preset(**start | fixed).prune if _PRUNING & fixed.keys() else None
+    method = Settings.preset(**start | fixed).prune if OF_THE_METHOD & fixed.keys() else None
     for candidate in REGRESSION_CANDIDATES if schema.regression else CANDIDATES:
         changes = start | candidate | fixed
         if method and Settings.preset(**start | candidate).prune != method:
-            changes = {name: it for name, it in changes.items() if name not in _PRUNING} | fixed
+            changes = {name: it for name, it in changes.items() if name not in OF_THE_METHOD} | fixed
         if "alpha" in fixed:
             changes.pop("standard_errors", None)
         preset = Settings.preset(changes.get("algorithm", Settings.algorithm))

@@ -8,10 +8,8 @@ from dtcli.learn.saved import alpha_path, prune_model, training_rows
 from dtcli.learn.settings import Settings
 from dtcli.model.model import Model
 from dtcli.prune.cost_complexity import Path
-from dtcli.prune.settings import PruneSettings
+from dtcli.prune.settings import OF_THE_METHOD, PruneSettings
 from dtcli.prune.trace import Pass
-
-_PART_OF_GROWING = "chi_squared", "early_stopping", "collapse"
 
 
 class Pruning(NamedTuple):
@@ -27,7 +25,7 @@ class Pruning(NamedTuple):
 
 def fresh_settings(model: Model, method: str) -> Settings:
     """How the model grew, and the method's defaults: the options of an earlier pruning don't carry over."""
-    defaults = {name: it for name, it in asdict(PruneSettings()).items() if name not in _PART_OF_GROWING}
+    defaults = {name: it for name, it in asdict(PruneSettings()).items() if name in OF_THE_METHOD}
     defaults["prune"] = method
     return replace(Settings.of(model.settings), **defaults)
 

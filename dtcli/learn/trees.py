@@ -141,10 +141,8 @@ class TreeLearner:
             inner = replace(self.start(settings, fold.train, start.reweighted), left_out=start.left_out)
             pruner = self._pruner(settings, inner)
             tree = pruner.collapse(pruner.stop_early(self.grow(settings, inner)))
-            fold_links, sums = (
-                pruner.links(tree),
-                self.sample(fold.test, start.reweighted).losses(tree, start.stakes.costs),
-            )
+            fold_links = pruner.links(tree)
+            sums = self.sample(fold.test, start.reweighted).losses(tree, start.stakes.costs)
             progress.done += 1
             return [fold_links.totals(by_node, path.typical) for by_node in sums]
 

@@ -1,6 +1,6 @@
 """The settings that decide what is cut from a grown tree."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from dtcli.ranges import require_among, require_between
 
@@ -39,3 +39,11 @@ class PruneSettings:
     @property
     def holds_out(self) -> bool:
         return self.prune == "rep" or self.early_stopping
+
+
+# The fields that belong to the method. The others shape the tree that it is given.
+OF_THE_METHOD = frozenset(it.name for it in fields(PruneSettings)) - {
+    "chi_squared",
+    "early_stopping",
+    "collapse",
+}

@@ -15,10 +15,8 @@ def judge(tree: Tree, level: float) -> Verdicts:
     sizes = np.maximum(tree.weights, EPSILON)
     expected = (tree.counts / sizes[:, np.newaxis])[tree.parents] * tree.weights[:, np.newaxis]
     statistic = tree.over_children(((tree.counts - expected) ** 2 / np.maximum(expected, 1e-300)).sum(axis=1))
-    branches, classes = (
-        tree.over_children((tree.weights >= EPSILON).astype(float)),
-        (tree.counts >= EPSILON).sum(axis=1),
-    )
+    branches = tree.over_children((tree.weights >= EPSILON).astype(float))
+    classes = (tree.counts >= EPSILON).sum(axis=1)
     freedoms, places = np.unique(np.maximum((branches - 1) * (classes - 1), 1), return_inverse=True)
     critical = np.array([critical_value(int(freedom), level) for freedom in freedoms])[places]
     return Verdicts(critical, statistic, statistic < critical, top_down=True)
@@ -32,8 +30,7 @@ def critical_value(freedom: int, level: float) -> float:
     low, high = 0.0, 2.0 * freedom + 4000
     for _ in range(60):
         half = (low + high) / 4
-        tail = np.exp(powers * math.log(half) - half - log_factorials).sum() + freedom % 2 * math.erfc(
-            half**0.5
-        )
+        tail = np.exp(powers * math.log(half) - half - log_factorials).sum()
+        tail += freedom % 2 * math.erfc(half**0.5)
         low, high = (2 * half, high) if tail > level else (low, 2 * half)
     return low

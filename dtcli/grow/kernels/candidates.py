@@ -39,8 +39,5 @@ class Candidates:
         attribute = self.attribute
         self.stops[attribute] = self.end
         self.records[self.starts[attribute] + 2] = self.end - self.starts[attribute] - HEADER
-        self.branches[attribute], self.gains[attribute], self.split_infos[attribute] = (
-            branches,
-            gain,
-            split_info,
-        )
+        self.branches[attribute] = branches
+        self.gains[attribute], self.split_infos[attribute] = gain, split_info

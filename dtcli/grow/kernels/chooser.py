@@ -42,14 +42,10 @@ class Chooser:
             np.minimum(plan.ranking.levels, min(plan.most_branches, len(tally.label)))
         )
         self.cuts = CutFinder(tally, self.candidates, plan)
-        self.intervals, self.subsets = (
-            IntervalFinder(self.cuts, plan),
-            SubsetFinder(tally, self.candidates, plan),
-        )
-        self.groups, self.by_groups = (
-            GroupFinder(self.subsets, plan),
-            plan.settings.nominal_splits == "groups",
-        )
+        self.intervals = IntervalFinder(self.cuts, plan)
+        self.subsets = SubsetFinder(tally, self.candidates, plan)
+        self.groups = GroupFinder(self.subsets, plan)
+        self.by_groups = plan.settings.nominal_splits == "groups"
         self.random, self.seed = JavaRandom(0), plan.seed
         self.origins = view(plan.ranking.origins)
         self.drawn, self.draws = view(plan.attributes.copy()), plan.draws
@@ -76,9 +72,8 @@ class Chooser:
                 other = i + self.random.below(count - i)
                 self.drawn[i], self.drawn[other] = self.drawn[other], self.drawn[i]
             _propose(self, self.drawn[i])
-            if (
-                i + 1
-            ) % self.draws == 0 or i + 1 == count:  # a draw with no split in it is followed by another
+            # A draw with no split in it is followed by another.
+            if (i + 1) % self.draws == 0 or i + 1 == count:
                 self.average = _average_gain(self) if self.by_average else -1.0
                 winner = _winner(self, max(self.average - SLACK, min_gain - self.scorer.tolerance))
                 if winner >= 0:

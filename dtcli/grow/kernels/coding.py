@@ -104,12 +104,8 @@ def settle(
         for i in range(1, known):
             j: Index = i
             while j and values[j - 1] > values[j] and patience:
-                values[j - 1], values[j], keys[j - 1], keys[j] = (
-                    values[j],
-                    values[j - 1],
-                    keys[j],
-                    keys[j - 1],
-                )
+                values[j - 1], values[j] = values[j], values[j - 1]
+                keys[j - 1], keys[j] = keys[j], keys[j - 1]
                 patience -= 1
                 j -= 1
     return known if patience else -1

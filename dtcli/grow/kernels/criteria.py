@@ -116,29 +116,7 @@ class Scorer:
     def impurities(self, vectors: cython.const[double][:, ::1]) -> Any:
         impurities: double[::1] = view(np.empty(vectors.shape[0]))
         for row in range(vectors.shape[0]):
-            _fill(self, self.spare, vectors, row)
+            for k in range(self.width + 1):
+                self.pad[self.spare + k] = vectors[row, k]
             impurities[row] = self.impurity(self.spare, self.zero)
         return np.asarray(impurities)
-
-    def score(self, vectors: cython.const[double][:, ::1]) -> tuple[float, float, float]:
-        """The gain, split info and ratio from a vector for each branch, and a last for the unknown rows."""
-        self.clear(self.node)
-        after: double = 0.0
-        spread: double = 0.0
-        for row in range(vectors.shape[0]):
-            _fill(self, self.unknown, vectors, row)
-            self.add(self.node, self.unknown)
-            if row < vectors.shape[0] - 1:
-                after += self.impurity(self.unknown, self.zero)
-                spread += self.xlogx(self.pad[self.unknown])
-        self.open_node()
-        self.open_attribute()
-        gain, split_info = self.gain(after), self.split_info(spread)
-        return gain, split_info, self.ratio(gain, split_info)
-
-
-@cython.cfunc
-@cython.exceptval(check=False)
-def _fill(scorer: Scorer, at: Index, vectors: cython.const[double][:, ::1], row: Index) -> cython.void:
-    for k in range(scorer.width + 1):
-        scorer.pad[at + k] = vectors[row, k]

@@ -25,9 +25,7 @@ else:
     from dtcli.grow.kernels.subsets import SubsetFinder
 
 GROUPS = cython.declare(Index, records.TestKind.GROUPS)
-MOST = cython.declare(
-    Index, 32
-)  # groups to start from; more values than that start out in groups of like ones
+MOST = cython.declare(Index, 32)  # groups to start from: more values start out in groups of like ones
 UNKNOWN = cython.declare(double, -1.0)
 
 

@@ -69,10 +69,11 @@ class Grower(Router):
         )
         self.node_count, self.record_count, self.settled = 1, 0, 0.0
         self.min_node, self.min_gain, self.max_depth = plan.min_node, plan.settings.min_gain, plan.max_depth
-        self.oblique, self.by_planes = (
-            ObliqueFinder(Router(Tree.leaf(np.zeros(1)), plan.ranking.cells), self.chooser, plan),
-            plan.settings.oblique != "none",
-        )
+        self.by_planes = plan.settings.oblique != "none"
+        if self.by_planes:
+            self.oblique = ObliqueFinder(
+                Router(Tree.leaf(np.zeros(1)), plan.ranking.cells), self.chooser, plan
+            )
         self.by_surrogates = plan.settings.missing == "surrogates"
         self.foresees = plan.to_come is not None
         if self.foresees:

@@ -37,12 +37,8 @@ MOST_POINTS = cython.declare(Index, 1000)
 
 class ObliqueFinder:
     def __init__(self, router: Router, chooser: Chooser, plan: Any) -> None:
-        self.router, self.tally, self.scorer, self.candidates = (
-            router,
-            chooser.tally,
-            chooser.scorer,
-            chooser.candidates,
-        )
+        self.router, self.tally = router, chooser.tally
+        self.scorer, self.candidates = chooser.scorer, chooser.candidates
         self.numeric, self.slot = view(plan.numeric), plan.ranking.table.schema.class_index
         self.least = chooser.subsets.least
         self.quick, self.drawn = plan.settings.oblique == "fit", view(plan.numeric.copy())
@@ -50,10 +46,8 @@ class ObliqueFinder:
         self.most_points = 128 if self.quick else MOST_POINTS
         self.charge = 0.1 if self.quick else 0.5  # a search can fit the noise far better
         self.climber = Climber(self.scorer, chooser.random, MOST_TERMS + 1, MOST_POINTS)
-        self.chosen, self.positions = (
-            view(np.empty(MOST_TERMS + 1, np.int32)),
-            view(np.empty(MOST_POINTS, np.int32)),
-        )
+        self.chosen = view(np.empty(MOST_TERMS + 1, np.int32))
+        self.positions = view(np.empty(MOST_POINTS, np.int32))
         self.means, self.spreads, self.weights = map(view, np.empty((3, MOST_TERMS + 1)))
 
     def propose(self, gain: double) -> cython.bint:
@@ -108,10 +102,8 @@ def _draw_points(finder: ObliqueFinder) -> cython.void:
     finder.scorer.clear(span)
     for i in range(size):
         at = finder.positions[i] = i * rows // size
-        finder.climber.labels[i], finder.climber.weights[i] = (
-            finder.tally.label[at],
-            finder.tally.stack.weight[at],
-        )
+        finder.climber.labels[i] = finder.tally.label[at]
+        finder.climber.weights[i] = finder.tally.stack.weight[at]
         finder.scorer.pad[span] += finder.climber.weights[i]
         finder.scorer.pad[span + 1 + finder.climber.labels[i]] += finder.climber.weights[i]
     finder.climber.least = finder.least * size / rows

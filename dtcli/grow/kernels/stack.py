@@ -64,11 +64,8 @@ class Stack:
         self.waiting -= 1
         at = self.waiting
         self.node, self.depth, self.offset = self.frames[at, 0], self.frames[at, 1], self.frames[at, 2]
-        self.size, self.first_strip, self.next_branch = (
-            self.frames[at, 3],
-            self.frames[at, 4],
-            self.frames[at, 5],
-        )
+        self.size, self.first_strip = self.frames[at, 3], self.frames[at, 4]
+        self.next_branch = self.frames[at, 5]
         for i in range(self.size):
             self.row[i] = self.rows[self.offset + i]
         self.restore_weights()

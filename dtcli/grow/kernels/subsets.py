@@ -97,9 +97,7 @@ def _one_against_the_rest(finder: SubsetFinder, attribute: Index) -> cython.void
         gain = finder.scorer.gain(finder.scorer.two_way(at, finder.scorer.known))
         split_info = finder.scorer.two_way_split_info(size)
         score = finder.scorer.ratio(gain, split_info) if finder.by_ratio else gain
-        if (
-            code == 0 or score - best_score > finder.scorer.tolerance
-        ):  # J48 takes the first value at any score
+        if code == 0 or score - best_score > finder.scorer.tolerance:  # J48 takes the first at any score
             best, best_gain, best_split_info, best_score = code, gain, split_info, score
         elif best < 0:
             best = code
