@@ -60,8 +60,18 @@ def test_saving_never_overwrites_the_data(shell, datasets, tmp_path, line):
     assert (tmp_path / "vote.arff").read_bytes() == (datasets / "vote.arff").read_bytes()
 
 
-def test_a_missing_folder_is_noticed_before_the_work(dtree):
-    assert "no folder models" in dtree("train", "unread.csv", "-o", "models/m.json", code=1).stderr
+@pytest.mark.parametrize("line", ["train unread.csv -o", "predict unread.json -o", "convert unread.csv"])
+def test_a_missing_folder_is_noticed_before_the_work(dtree, line):
+    assert "no folder out" in dtree(*line.split(), "out/new.csv", code=1).stderr
+
+
+@pytest.mark.parametrize("form", ["rules", "sql", "python"])
+def test_prune_exports_the_pruned_tree(dtree, form):
+    dtree("train", "vote.arff", "-U", "-o", "full.json")
+
+    printed = dtree("prune", "full.json", "--format", form, "-o", "pruned.json").stdout
+
+    assert printed == dtree("show", "pruned.json", "--format", form).stdout
 
 
 def test_pruning_later_gives_the_tree_of_plain_train(dtree):

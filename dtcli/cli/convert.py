@@ -4,11 +4,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dtcli.cli.paths import FILE, STANDARD
+from dtcli.cli.paths import FILE, STANDARD, check_output
 from dtcli.cli.progress import progress
-from dtcli.cli.reading import reading_options, refuse_overwrite
+from dtcli.cli.reading import reading_options
 from dtcli.cli.sections import SectionedCommand
+from dtcli.cli.showing import format_option
 from dtcli.cli.writing import destination, format_of, raw_option
+from dtcli.errors import SettingsError
 
 if TYPE_CHECKING:
     from dtcli.data.options import ReadOptions
@@ -19,13 +21,11 @@ FORMATS = ["arff", "csv", "tsv", "xlsx", "jsonl"]
 @click.command("convert", cls=SectionedCommand)
 @click.argument("source", type=FILE, metavar="IN")
 @click.argument("target", type=FILE, metavar="OUT")
-@click.option(
-    "--format", "form", type=click.Choice(FORMATS), help="By default as OUT's name says; csv for -."
-)
+@format_option(*FORMATS, fallback="by the name of OUT; csv for -")
 @raw_option
 @reading_options
 def command(source: Path, target: Path, form: str | None, raw: bool, reading: "ReadOptions") -> None:
-    """Write the table in IN to OUT, as ARFF, CSV, TSV or Excel.
+    """Write the table in IN to OUT, in another format.
 
     \b
     Examples:
@@ -38,11 +38,9 @@ def command(source: Path, target: Path, form: str | None, raw: bool, reading: "R
     from dtcli.data.read import read_survey
 
     form = form or ("csv" if target == STANDARD else format_of(target, FORMATS))
-    if form is None:
-        raise click.UsageError(f"End {target} with one of .{', .'.join(FORMATS)}, or add --format.")
     if form == "xlsx" and target == STANDARD and sys.stdout.isatty():
-        raise click.UsageError("A workbook can't be shown on a terminal. Name a file for it.")
-    refuse_overwrite(target, source)
+        raise SettingsError("A workbook can't be shown on a terminal. Name a file for it.")
+    check_output(target, source)
     with progress():
         survey = read_survey(source, reading)
     with nullcontext() if target == STANDARD else progress(), destination(target) as (file, shown):

@@ -1,5 +1,3 @@
-"""`dtree datasets`"""
-
 import sys
 from pathlib import Path
 

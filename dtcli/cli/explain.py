@@ -5,17 +5,10 @@ from typing import TYPE_CHECKING
 import click
 
 from dtcli.cli.console import screen, write, write_json
-from dtcli.cli.learning import (
-    Choices,
-    check_validation,
-    learning_options,
-    read_training,
-    read_validation,
-    validation_option,
-)
-from dtcli.cli.paths import FILE, one_of, refuse_shared_input, weka_data_option
+from dtcli.cli.learning import Choices, check_validation, learning_options, validation_option
+from dtcli.cli.paths import FILE, one_of, refuse_shared_input
 from dtcli.cli.progress import progress
-from dtcli.cli.reading import reading_options
+from dtcli.cli.reading import reading_options, weka_data_option
 from dtcli.cli.sections import SectionedCommand
 from dtcli.cli.showing import format_option
 
@@ -56,6 +49,7 @@ def command(
       dtree explain weather.arff --at outlook=sunny --attribute humidity
       dtree explain loans.csv --algorithm cart --all --format markdown
     """
+    from dtcli.cli.tables import read_training, read_validation
     from dtcli.learn.place import parse_turns
     from dtcli.learn.working import Explainer
 

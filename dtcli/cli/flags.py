@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import click
+from dtcli.cli.values import among, amounts, either, matrix, names
 
 if TYPE_CHECKING:
     from dtcli.learn.settings import Settings
@@ -37,36 +37,12 @@ class Flag(NamedTuple):
         return "flag_" + re.sub(r"\W", "_", self.spellings.split()[0].strip("-").lower())
 
 
-def names(text: str) -> tuple[str, ...]:
-    return tuple(name.strip() for name in text.split(",") if name.strip())
-
-
-def amounts(text: str) -> tuple[tuple[str, float], ...]:
-    """a=1,b=2.5. A name may hold commas and equals signs."""
-    pattern = r"\s*(.+?)\s*=\s*([-+]?[\d.]+(?:[eE][-+]?\d+)?)\s*(?:,|$)"
-    if re.sub(pattern, "", text) or not text:
-        raise ValueError(f"write NAME=NUMBER, with commas between several; not {text!r}.")
-    return tuple((name, float(number)) for name, number in re.findall(pattern, text))
-
-
-def matrix(text: str) -> tuple[tuple[float, ...], ...]:
-    """Rows between semicolons, as Weka writes them."""
-    try:
-        rows = text.strip("[]; ").split(";")
-        return tuple(tuple(map(float, row.replace(",", " ").split())) for row in rows)
-    except ValueError:
-        raise ValueError(f'write rows of numbers, as in "0 1; 5 0"; not {text!r}.') from None
-
-
-def _among(*choices: str) -> click.Choice[str]:
-    return click.Choice(choices, case_sensitive=False)
-
-
 def _pruning(*methods: str) -> Need:
     return Need(f"{' or '.join(methods)} pruning", lambda settings: settings.prune in methods)
 
 
 METHODS = "ebp", "rep", "pep", "ccp", "mdl", "entropy", "penalty"
+COMMON = "--class --algorithm --prune --max-depth --min-leaf"  # what most people need, to lead a help page
 _RATIO = Need("--criterion ratio", lambda settings: settings.criterion == "ratio")
 _PRICED = Need("--attribute-cost", lambda settings: bool(settings.attribute_costs))
 _CHOSEN_ALPHA = Need("ccp pruning without --alpha", lambda it: it.prune == "ccp" and it.alpha is None)
@@ -77,40 +53,38 @@ HELD_OUT = Need(
 # fmt: off
 SECTIONS = {
     "Learning": [
-        Flag("--algorithm", "algorithm", "The preset that the other options change.  [default: c45]",
-             _among("c45", "j48", "id3", "cart", "c50", "oc1")),
-        Flag("--criterion", "criterion", "What a split is scored by.  [c45: ratio]",
-             _among("ratio", "gain", "gini", "error")),
-        Flag("--prune", "prune", f"One of {', '.join(METHODS)}, none.  [c45: ebp]",
-             _among(*METHODS, "none"), "METHOD"),
-        Flag("--confidence -C", "confidence", "Lower prunes more. Above 0, at most 0.5.  [default: 0.25]",
-             float, "CF", needs=_pruning("ebp")),
-        Flag("--min-leaf -M", "min_leaf", "A test needs two branches of at least N rows.  [c45: 2]",
-             float, "N"),
+        Flag("--algorithm", "algorithm", "c45 (or j48), id3, cart, c50 or oc1. Each has its own defaults for "
+             "the other options.  [default: c45]", among("c45", "j48", "id3", "cart", "c50", "oc1"), "NAME"),
+        Flag("--prune", "prune", f"{either([*METHODS, 'none'])}.  [default: ebp]",
+             among(*METHODS, "none"), "METHOD"),
         Flag("--max-depth", "max_depth", "Put at most N tests above a leaf.", int, "N"),
+        Flag("--min-leaf -M", "min_leaf", "A test needs two branches of at least N rows.  [default: 2]",
+             float, "N"),
+        Flag("--criterion", "criterion", "Score splits by ratio, gain, gini or error.  [default: ratio]",
+             among("ratio", "gain", "gini", "error"), "NAME"),
         Flag("--laplace -A", "laplace", "Add 1 to each class count when predicting.", value=True,
              needs=Need("the leaves of trees, not for --rules", lambda settings: not settings.rules)),
-        Flag("--seed -s", "seed", "Decides the folds and every other random choice.  [default: 1]", int, "N"),
+        Flag("--seed -s", "seed", "Fix the folds and every other random choice.  [default: 1]", int, "N"),
     ],
     "Rules and ensembles": [
         Flag("--rules", "rules", "Turn the tree into a set of rules that vote.", value=True),
         Flag("--bag", "bag", "Grow N trees on bootstrap samples.", int, "N"),
-        Flag("--forest", "forest", "The same, unpruned, with attributes drawn at each node.", int, "N"),
+        Flag("--forest", "forest", "Bag N unpruned trees, with attributes drawn at each node.", int, "N"),
         Flag("--boost", "boost", "Grow N trees, each stressing the errors of those before.", int, "N"),
-        Flag("--attributes-per-node", "attributes_per_node", "How many each node draws at random.", int, "N"),
+        Flag("--attributes-per-node", "attributes_per_node", "Each node draws N at random.", int, "N"),
     ],
     "Splits": [
-        Flag("--nominal-splits", "nominal_splits", "multiway (c45), binary (one value against the rest), "
-             "subsets (the best two) or groups (as many as help).",
-             _among("multiway", "binary", "subsets", "groups"), "SHAPE"),
+        Flag("--nominal-splits", "nominal_splits", "multiway, binary (one value against the rest), "
+             "subsets (the best two) or groups (as many as help).  [default: multiway]",
+             among("multiway", "binary", "subsets", "groups"), "SHAPE"),
         Flag("--binary -B", "nominal_splits", "The same as --nominal-splits binary.", value="binary"),
-        Flag("--numeric-splits", "numeric_splits", "binary (default), or intervals by the MDL rule.",
-             _among("binary", "intervals"), "SHAPE"),
-        Flag("--oblique", "oblique", "Also test weighted sums: none (c45), search (oc1) or fit (quick).",
-             _among("none", "search", "fit"), "WAY"),
+        Flag("--numeric-splits", "numeric_splits", "binary, or intervals by the MDL rule.  [default: binary]",
+             among("binary", "intervals"), "SHAPE"),
+        Flag("--oblique", "oblique", "Also test weighted sums: none, search (as oc1 does) or fit (quicker).  "
+             "[default: none]", among("none", "search", "fit"), "WAY"),
         Flag("--winnow", "winnow", "First drop the attributes that don't help.", value=True),
-        Flag("--missing", "missing", "fractional (c45), ignore (the row), fill, branch or surrogates.",
-             _among("fractional", "ignore", "fill", "branch", "surrogates"), "WAY"),
+        Flag("--missing", "missing", "fractional, ignore (the row), fill, branch or surrogates.  "
+             "[default: fractional]", among("fractional", "ignore", "fill", "branch", "surrogates"), "WAY"),
         Flag("--no-average-gain", "average_gain", "Let ratio take a split whose gain is below average.",
              value=False, needs=_RATIO),
         Flag("--prefer", "prefer", "These attributes win ties, in this order.", names, "NAMES", adds=True),
@@ -124,24 +98,26 @@ SECTIONS = {
              value=True),
     ],
     "Pruning": [
+        Flag("--confidence -C", "confidence", "ebp: lower prunes more. Above 0, at most 0.5.  "
+             "[default: 0.25]", float, "CF", needs=_pruning("ebp")),
         Flag("-U", "prune", "The same as --prune none.", value="none"),
         Flag("-R", "prune", "The same as --prune rep.", value="rep"),
         # Weka takes -S with -R too, though reduced-error pruning never raises.
         Flag("--no-raising -S", "raising", "ebp: never replace a test by its largest branch.",
              value=False, needs=_pruning("ebp", "rep")._replace(words="ebp pruning")),
         Flag("--global-pruning/--no-global-pruning", "global_pruning",
-             "Then cut the weakest links, up to one standard error.  [c50: on]",
+             "Then cut the weakest links, up to one standard error, as c50 does.",
              needs=Need("a tree that is pruned", lambda settings: settings.prune != "none")),
-        Flag("--prune-folds -N", "prune_folds", "Hold out one row in N (default 3), or choose alpha on N "
-             "folds (default 10).", int, "N", needs=HELD_OUT),
-        Flag("--ties", "ties", "What rep (default cut) and penalty (default keep) do with a tie.",
-             _among("cut", "keep"), needs=_pruning("rep", "penalty")),
+        Flag("--prune-folds -N", "prune_folds", "Hold out one row in N, or choose alpha on N folds.  "
+             "[default: 3; for alpha, 10]", int, "N", needs=HELD_OUT),
+        Flag("--ties", "ties", "rep, penalty: cut or keep a test that ties with a leaf.  [default: cut; for "
+             "penalty, keep]", among("cut", "keep"), "WAY", needs=_pruning("rep", "penalty")),
         Flag("--alpha", "alpha", "ccp: the price of a leaf.  [default: the best on unseen rows]",
              float, "ALPHA", needs=_pruning("ccp")),
         Flag("--standard-errors", "standard_errors", "ccp: take the smallest tree within N standard errors "
              "of the best.  [default: 1]", float, "N", needs=_CHOSEN_ALPHA),
-        Flag("--risk", "risk", "ccp: what leaves are weighed against.  [default: impurity]",
-             _among("impurity", "error"), needs=_pruning("ccp")),
+        Flag("--risk", "risk", "ccp: weigh leaves against impurity or error.  [default: impurity]",
+             among("impurity", "error"), "NAME", needs=_pruning("ccp")),
         Flag("--entropy-rise", "entropy_rise", "entropy: merge leaves at up to this loss.  [default: 0.1]",
              float, "BITS", needs=_pruning("entropy")),
         Flag("--penalty", "penalty", "penalty: the errors added for each leaf.  [default: 0.5]",
@@ -152,12 +128,12 @@ SECTIONS = {
              amounts, "CLASS=N", adds=True),
         Flag("--cost", "costs", "What one kind of error costs; the others cost 1.",
              amounts, "TRUE:PREDICTED=N", adds=True),
-        Flag("--cost-matrix", "cost_matrix", 'All of them, a row for each true class: "0 1; 5 0".',
+        Flag("--cost-matrix", "cost_matrix", 'All the costs, a row for each true class: "0 1; 5 0".',
              matrix, "ROWS"),
         Flag("--attribute-cost", "attribute_costs", "What it costs to find out a value; the others cost 1.",
              amounts, "NAME=N", adds=True),
-        Flag("--cost-criterion", "cost_criterion", "How scores are set against them.  [default: nunez]",
-             _among("nunez", "tan"), needs=_PRICED),
+        Flag("--cost-criterion", "cost_criterion", "Set scores against attribute costs by nunez or tan.  "
+             "[default: nunez]", among("nunez", "tan"), "NAME", needs=_PRICED),
         Flag("--cost-exponent", "cost_exponent", "nunez: how much cost matters, from 0 to 1.  [default: 1]",
              float, "W", needs=Need("--attribute-cost by nunez",
                                     lambda it: _PRICED.met(it) and it.cost_criterion == "nunez")),

@@ -14,8 +14,6 @@ from dtcli.cli.sections import SharedOption
 from dtcli.errors import SettingsError
 
 if TYPE_CHECKING:
-    from dtcli.data.options import ReadOptions
-    from dtcli.data.table import Table
     from dtcli.learn.settings import Settings
 
 Command = Callable[..., None]
@@ -73,20 +71,10 @@ def check_validation(source: Path | None, settings: "Settings") -> None:
             )
 
 
-def read_validation(source: Path | None, reading: "ReadOptions", training: "Table") -> "Table | None":
-    from dtcli.data.read import read_like
-
-    schema = training.schema
-    return read_like(schema, source, reading, [*schema.inputs, schema.class_index]) if source else None
-
-
-def read_training(source: Path, reading: "ReadOptions", settings: "Settings") -> "Table":
-    """The table that `settings` learn from. Its class is a quantity only if they can take one."""
-    from dataclasses import replace
-
-    from dtcli.data.read import read_table
-
-    return read_table(source, replace(reading, numeric_class=settings.takes_numbers))
+def refuse_training(learning: Choices, others: dict[str, object]) -> None:
+    """Beside --model, stop at any learning option, or at any of the `others` that was given."""
+    if unused := [*(spelt(flag) for flag, _ in learning.given), *filter(others.get, others)]:
+        raise SettingsError(f"{unused[0]} is for training, but --model tests a saved model. Leave it out.")
 
 
 def spelt(flag: Flag) -> str:

@@ -1,22 +1,23 @@
 """The files that commands are given."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from dtcli.errors import DtreeError
+from dtcli.errors import DtreeError, SettingsError
 
 FILE = click.Path(dir_okay=False, allow_dash=True, readable=False, path_type=Path)
 STANDARD = Path("-")  # standard input, or standard output after -o
 
-weka_data_option = click.option("-t", "weka_data", type=FILE, metavar="DATA", help="Weka's way to give DATA.")
 output_option = click.option(
     "-o",
     "-d",
     "--output",
     type=FILE,
     metavar="MODEL",
-    help="Save the model as JSON. With -, print it and nothing else.",
+    help="Save the model as JSON. With -, print only that.",
 )
 
 
@@ -26,16 +27,22 @@ def one_of(*paths: Path | None) -> Path:
     if not given:
         raise click.UsageError("Missing argument 'DATA'. Name a file, or - for standard input.")
     if len(given) > 1:
-        raise click.UsageError(f"DATA is given twice, as {given[0]} and as {given[1]}. Give one.")
+        raise SettingsError(f"DATA is given twice, as {given[0]} and as {given[1]}. Give one.")
     return given[0]
 
 
-def require_folder(output: Path | None) -> None:
-    """Stop before the work, if its result would have nowhere to go."""
-    if output and not output.parent.is_dir():
+def check_output(output: Path | None, *inputs: Path | None) -> None:
+    """Stop before the work if its result has nowhere to go, or would replace an input under any name."""
+    if output is None or output == STANDARD:
+        return
+    if not output.parent.is_dir():
         raise DtreeError(f"{output}: can't write the file, since there is no folder {output.parent}.")
+    for source in filter(None, inputs if output.is_file() else ()):
+        with suppress(OSError):
+            if os.path.samestat(output.stat(), os.fstat(0) if source == STANDARD else source.stat()):
+                raise DtreeError(f"{output}: writing here would overwrite the input. Choose another name.")
 
 
 def refuse_shared_input(*paths: Path | None) -> None:
     if paths.count(STANDARD) > 1:
-        raise click.UsageError("Standard input can carry only one file. Name the other.")
+        raise SettingsError("Standard input can carry only one file. Name the other.")

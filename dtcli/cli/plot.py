@@ -4,14 +4,16 @@ from typing import TYPE_CHECKING
 import click
 
 from dtcli.cli.console import screen, write
-from dtcli.cli.flags import names
-from dtcli.cli.learning import Choices, learning_options, read_training, spelt
-from dtcli.cli.paths import FILE, STANDARD, one_of, refuse_shared_input, require_folder
+from dtcli.cli.folds import DEFAULT_FOLDS, folds_option
+from dtcli.cli.learning import Choices, learning_options, refuse_training, spelt
+from dtcli.cli.paths import FILE, STANDARD, check_output, one_of, refuse_shared_input
 from dtcli.cli.progress import progress
-from dtcli.cli.reading import reading_options, refuse_overwrite
+from dtcli.cli.reading import reading_options
 from dtcli.cli.sections import SectionedCommand
+from dtcli.cli.showing import format_option
+from dtcli.cli.values import among, names
 from dtcli.cli.writing import destination, format_of
-from dtcli.errors import DtreeError
+from dtcli.errors import DtreeError, SettingsError
 
 if TYPE_CHECKING:
     from dtcli.data.options import ReadOptions
@@ -19,7 +21,6 @@ if TYPE_CHECKING:
     from dtcli.learn.settings import Settings
     from dtcli.render.charts import Chart
 
-DEFAULT_FOLDS = 10
 FORMATS = ["text", "png", "svg", "csv"]
 TAKEN = {  # by each plot, besides DATA and the options for reading and learning
     "learning": ["--folds"],
@@ -31,20 +32,14 @@ TAKEN = {  # by each plot, besides DATA and the options for reading and learning
 
 
 @click.command("plot", cls=SectionedCommand)
-@click.argument("kind", type=click.Choice(list(TAKEN)), metavar="KIND")
+@click.argument("kind", type=among(*TAKEN), metavar="KIND")
 @click.argument("data", type=FILE, required=False)
 @click.option("-o", "--output", type=FILE, help="Save as .png, .svg or .csv, or as text in .txt.")
-@click.option("--format", "form", type=click.Choice(FORMATS), help="[default: by the name after -o, or text]")
-@click.option(
-    "--folds",
-    "-x",
-    type=click.IntRange(min=2),
-    metavar="N",
-    help=f"Cross-validate on N folds.  [default: {DEFAULT_FOLDS}]",
-)
-@click.option("--positive", metavar="CLASS", help="For roc: draw this class alone.")
-@click.option("--model", type=FILE, metavar="MODEL", help="For roc: test this saved model on DATA.")
-@click.option("--attributes", metavar="X,Y", help="For boundary: the axes.  [default: the two most tested]")
+@format_option(*FORMATS, fallback="by the name after -o, or text")
+@folds_option()
+@click.option("--positive", metavar="CLASS", help="roc: draw this class alone.")
+@click.option("--model", "-l", type=FILE, metavar="MODEL", help="roc: test this saved model on DATA.")
+@click.option("--attributes", metavar="X,Y", help="boundary: the axes.  [default: the two most tested]")
 @learning_options()
 @reading_options
 def command(
@@ -79,19 +74,17 @@ def command(
 
     own = {"--folds": folds, "--positive": positive, "--model": model, "--attributes": attributes}
     given = [option for option, value in own.items() if value is not None]
-    training = [spelt(flag) for flag, _ in learning.given]
     _refuse_idle(f"plot {kind}", [option for option in given if option not in TAKEN[kind]])
     form = form or _format_of(output)
     if form == "png" and output is None:
-        raise click.UsageError("A PNG needs a file. Name one with -o, or give -o - for standard output.")
-    require_folder(output)
-    refuse_overwrite(output, data, model)
+        raise SettingsError("A PNG needs a file. Name one with -o, or give -o - for standard output.")
+    check_output(output, data, model)
     with progress():
         if kind == "impurity":
-            _refuse_idle("plot impurity", ["DATA"] * bool(data) + training)
+            _refuse_idle("plot impurity", ["DATA"] * bool(data) + [spelt(flag) for flag, _ in learning.given])
             chart = impurity_chart()
         elif model:
-            _refuse_idle("--model", ["--folds"] * bool(folds) + training)
+            refuse_training(learning, {"--folds (-x)": folds})
             chart = _saved_roc(model, one_of(data), reading, positive)
         else:
             pair = () if attributes is None else _pair(attributes)
@@ -103,21 +96,18 @@ def command(
 
 def _refuse_idle(user: str, options: list[str]) -> None:
     if options:
-        raise click.UsageError(f"{options[0]} would do nothing with {user}. Leave it out.")
+        raise SettingsError(f"{options[0]} would do nothing with {user}. Leave it out.")
 
 
 def _format_of(output: Path | None) -> str:
-    if output is None or output == STANDARD or output.suffix.lower() == ".txt":
-        return "text"
-    if form := format_of(output, FORMATS):
-        return form
-    raise click.UsageError(f"End the name {output} in .png, .svg, .csv or .txt, or give --format.")
+    suffix = format_of(output, ["png", "svg", "csv", "txt"]) if output and output != STANDARD else "txt"
+    return "text" if suffix == "txt" else suffix
 
 
 def _pair(text: str) -> tuple[str, ...]:
     pair = names(text)
     if len(pair) != 2 or pair[0] == pair[1]:
-        raise click.UsageError(f"--attributes takes two different names, as in width,height; not {text!r}.")
+        raise SettingsError(f"--attributes takes two different names, as in width,height; not {text!r}.")
     return pair
 
 
@@ -130,6 +120,7 @@ def _chart(
     positive: str | None,
     pair: tuple[str, ...],
 ) -> "Chart":
+    from dtcli.cli.tables import read_training
     from dtcli.evaluate.curves import complexity_curve, learning_curve
     from dtcli.evaluate.regions import regions
     from dtcli.evaluate.score import Score
@@ -151,7 +142,7 @@ def _chart(
 
 
 def _saved_roc(path: Path, data: Path, reading: "ReadOptions", positive: str | None) -> "Chart":
-    from dtcli.data.read import read_like
+    from dtcli.cli.tables import read_test
     from dtcli.evaluate.score import Score
     from dtcli.evaluate.validation import on_test_rows
     from dtcli.model.file import load_model
@@ -161,9 +152,7 @@ def _saved_roc(path: Path, data: Path, reading: "ReadOptions", positive: str | N
     model = load_model(path)
     schema = model.schema
     _require_labels(schema)
-    score = on_test_rows(
-        model, read_like(schema, data, reading, [*model.tested_attributes(), schema.class_index])
-    ).score
+    score = on_test_rows(model, read_test(data, reading, model)).score
     assert isinstance(score, Score)
     return roc_chart(score, schema.classes, positive, f"{_name(path)} on {_name(data)}")
 

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 import click
 
 from dtcli.cli.console import screen
-from dtcli.cli.paths import FILE, STANDARD, refuse_shared_input
-from dtcli.cli.reading import reading_options, refuse_overwrite
+from dtcli.cli.paths import FILE, STANDARD, check_output, refuse_shared_input
+from dtcli.cli.reading import reading_options
 from dtcli.cli.sections import SectionedCommand
-from dtcli.cli.writing import destination, format_of, raw_option
+from dtcli.cli.showing import format_option
+from dtcli.cli.writing import PREDICTION_FORMATS, destination, prediction_format, raw_option
+from dtcli.errors import SettingsError
 
 if TYPE_CHECKING:
     from dtcli.data.columns import NumberColumn, OutColumn, TextColumn
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
     from dtcli.data.table import Table
     from dtcli.model.predictor import Predictor
 
-FORMATS = ["csv", "tsv", "jsonl", "arff", "table"]
+FORMATS = [*PREDICTION_FORMATS, "table"]
 MOST_PROBABILITIES = 2**22  # held at once
 MOST_REASONS = 2**16
 
@@ -28,7 +30,7 @@ MOST_REASONS = 2**16
 @click.option("--proba", is_flag=True, help="Add each class's probability, as p_CLASS.")
 @click.option("--why", is_flag=True, help="Add each row's path, or its rules or votes.")
 @click.option("--append", is_flag=True, help="Put the input's columns first, as typed.")
-@click.option("--format", "form", type=click.Choice(FORMATS), help="By default as -o's name says, or csv.")
+@format_option(*FORMATS, fallback="by the name after -o, or csv")
 @click.option("-o", "--output", type=FILE, default=STANDARD, help="Write to this file.")
 @raw_option
 @reading_options
@@ -60,15 +62,13 @@ def command(
     from dtcli.model.kinds import noun
 
     refuse_shared_input(model_file, data)
-    refuse_overwrite(output, model_file, data)
-    form = form or format_of(output, [*FORMATS, "xlsx"]) or "csv"
-    if form == "xlsx":
-        raise click.UsageError(f"predict writes text. For Excel, pipe it to: dtree convert - {output}")
+    check_output(output, model_file, data)
+    form = form or prediction_format(output, FORMATS)
     model = load_model(model_file)
     if proba and model.schema.regression:
-        raise click.UsageError(
+        raise SettingsError(
             f"--proba is for class labels, but this {noun(model)} predicts a number, "
-            f"{model.schema.target.name!r}."
+            f"{model.schema.target.name!r}. Leave it out."
         )
     with (
         open_match(model.schema, data, reading, model.tested_attributes(), keep_blank=True) as match,

@@ -7,11 +7,14 @@ import click
 from dtcli.cli.console import screen, write, write_json
 from dtcli.cli.flags import METHODS
 from dtcli.cli.learning import Choices, learning_options
-from dtcli.cli.paths import FILE, STANDARD, output_option, refuse_shared_input, require_folder
+from dtcli.cli.paths import FILE, STANDARD, check_output, output_option, refuse_shared_input
 from dtcli.cli.progress import progress
-from dtcli.cli.reading import reading_options, refuse_overwrite
+from dtcli.cli.reading import reading_options
 from dtcli.cli.sections import SectionedCommand
-from dtcli.cli.showing import PICTURE_FORMATS, depth_option, format_option, model_lines, quiet_option
+from dtcli.cli.showing import depth_option, format_option, model_lines, quiet_option
+from dtcli.cli.values import among
+from dtcli.errors import SettingsError
+from dtcli.render.formats import EXPORT_FORMATS, MODEL_FORMATS, PICTURE_FORMATS
 
 if TYPE_CHECKING:
     from dtcli.data.options import ReadOptions
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
     from dtcli.model.model import Model
     from dtcli.render.document import Block
 
+TREE_ALONE = EXPORT_FORMATS + PICTURE_FORMATS  # formats with no room for a report
 _OPTIONS = (
     "confidence raising ties alpha standard_errors risk prune_folds seed entropy_rise penalty collapse "
     "global_pruning"
@@ -31,14 +35,14 @@ _OPTIONS = (
 @click.argument("data", type=FILE, required=False)
 @click.option(
     "--method",
-    type=click.Choice(METHODS, case_sensitive=False),
+    type=among(*METHODS),
     metavar="METHOD",
     help="One of those above.  [default: ebp; ccp with --path or for a regression tree]",
 )
 @click.option("--trace", is_flag=True, help="Show the figures and the verdict at each test.")
 @click.option("--path", "with_path", is_flag=True, help="ccp: list the subtree that each alpha gives.")
 @output_option
-@format_option("tree", "weka", *PICTURE_FORMATS, "markdown", "json")
+@format_option(*MODEL_FORMATS, "markdown", "json")
 @depth_option
 @quiet_option
 @learning_options(*_OPTIONS.split())
@@ -58,7 +62,7 @@ def command(
 ) -> None:
     """Prune the tree in MODEL, and compare before and after.
 
-    A file is written only with -o. Where a method needs no DATA, it is only scored on it.
+    A file is written only with -o. If the method needs no DATA, the trees are only tested on it.
 
     \b
     Methods:
@@ -76,7 +80,7 @@ def command(
       dtree prune full.json validation.csv --method rep --trace
       dtree prune full.json training.arff --path
     """
-    from dtcli.data.read import read_like
+    from dtcli.cli.tables import read_test
     from dtcli.data.stream import name_of
     from dtcli.learn.repruning import fresh_settings, run_pruning
     from dtcli.model.file import load_model, save_model
@@ -84,35 +88,31 @@ def command(
     from dtcli.render.document import document_lines
 
     if method == "rep" and not data:
-        raise click.UsageError("--method rep needs DATA: a file of rows that the tree was not trained on.")
+        raise SettingsError("--method rep needs DATA: a file of rows that the tree was not trained on.")
     if with_path and method not in (None, "ccp"):
-        raise click.UsageError(f"--path is for --method ccp, not {method}.")
-    if form in PICTURE_FORMATS and (trace or with_path):
-        raise click.UsageError(f"--format {form} prints the tree alone. Leave out --trace and --path.")
+        raise SettingsError(f"--path is for --method ccp, not {method}. Leave one of them out.")
+    if form in TREE_ALONE and (trace or with_path):
+        raise SettingsError(f"--format {form} prints the tree alone. Leave out --trace and --path.")
     refuse_shared_input(model, data)
-    require_folder(output)
-    refuse_overwrite(output, data)
+    check_output(output, data)
     with progress():
         full = one_tree(load_model(model), "prune", "Train it again with the pruning that you want.")
         method = method or ("ccp" if with_path or full.schema.regression else "ebp")
         settings = learning.settings(fresh_settings(full, method))
         if settings.prune_folds and method != "ccp":
-            raise click.UsageError(
-                f"--prune-folds (-N) is for choosing alpha. {method} holds no rows out here."
-            )
-        needed = [*full.tested_attributes(), full.schema.class_index]
-        table = read_like(full.schema, data, reading, needed) if data else None
+            raise SettingsError(f"--prune-folds (-N) is for choosing alpha. {method} holds no rows out here.")
+        table = read_test(data, reading, full) if data else None
         pruning = run_pruning(full, settings, table, trace, with_path)
-    if pruning.model is None and (output or trace or form in PICTURE_FORMATS):
+    if pruning.model is None and (output or trace or form in TREE_ALONE):
         option = "-o" if output else "--trace" if trace else f"--format {form}"
-        raise click.UsageError(f"{option} needs one tree of the path: give --alpha, or DATA.")
+        raise SettingsError(f"{option} needs one tree of the path: give --alpha, or DATA.")
     if output and pruning.model:
         save_model(pruning.model, output)
     if quiet or output == STANDARD:
         return
     if form == "json":
         write_json(_report(full, pruning, table))
-    elif form in PICTURE_FORMATS and pruning.model:
+    elif form in TREE_ALONE and pruning.model:
         write(model_lines(pruning.model, form, depth))
     else:
         blocks = _blocks(full, pruning, table, name_of(data) if data else "", form, depth)

@@ -1,20 +1,17 @@
 """The options of every command that reads data."""
 
 import functools
-import os
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import fields
-from pathlib import Path
 from typing import Any, cast, get_args
 
 import click
 
-from dtcli.cli.flags import names
+from dtcli.cli.paths import FILE
 from dtcli.cli.sections import SharedOption
+from dtcli.cli.values import among, at_least, names
 from dtcli.data.options import ReadOptions
 from dtcli.data.schema import DateOrder, Kind
-from dtcli.errors import DtreeError
 
 DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "bar": "|"}
 
@@ -46,8 +43,8 @@ OPTIONS = [
         "--class",
         "-c",
         "class_column",
-        metavar="COLUMN",
-        help="The class: a name, a number, first or last (default).",
+        metavar="NAME",
+        help="The column to predict: its name or number, first or last.  [default: last]",
     ),
     _option("--ignore", multiple=True, metavar="NAMES", help="Leave these columns out."),
     _option(
@@ -70,13 +67,19 @@ OPTIONS = [
     _option("--na", multiple=True, metavar="TEXT", help="Read this text as a missing value."),
     _option("--delimiter", metavar="CHAR", callback=_parse_delimiter, help="What separates the cells."),
     _option("--header/--no-header", default=None, help="Whether the first line names the columns."),
-    _option("--skip", type=click.IntRange(min=0), metavar="N", help="The table starts after N lines."),
-    _option("--encoding", metavar="NAME", help="Such as gbk or cp1252; by default UTF-8."),
+    _option("--skip", type=int, callback=at_least(0), metavar="N", help="The table starts after N lines."),
+    _option("--encoding", metavar="NAME", help="Such as gbk or cp1252.  [default: utf-8]"),
     _option("--sheet", metavar="NAME", help="The sheet of an Excel workbook."),
-    _option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
-    _option("--dates", type=click.Choice(get_args(DateOrder)), help="Day first, or month first."),
+    _option("--decimal", type=among(".", ","), metavar="CHAR", help="The decimal mark: a point or a comma."),
+    _option(
+        "--dates",
+        type=among(*get_args(DateOrder)),
+        metavar="ORDER",
+        help="dmy (day first) or mdy (month first).",
+    ),
     _option("--keep-case", is_flag=True, help="Keep labels such as Yes and yes apart."),
 ]
+weka_data_option = _option("-t", "weka_data", type=FILE, metavar="DATA", help="Weka's way to give DATA.")
 
 
 def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -91,13 +94,3 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(OPTIONS):
         decorated = option(decorated)
     return decorated
-
-
-def refuse_overwrite(output: Path | None, *inputs: Path | None) -> None:
-    """Stop if `output` is one of the inputs, under any name, or the file that standard input comes from."""
-    if output is None or str(output) == "-" or not output.is_file():
-        return
-    for source in filter(None, inputs):
-        with suppress(OSError):
-            if os.path.samestat(output.stat(), os.fstat(0) if str(source) == "-" else source.stat()):
-                raise DtreeError(f"{output}: writing here would overwrite the input. Choose another name.")

@@ -1,21 +1,17 @@
 """The command reference, made from --help. `make docs` saves it as docs/commands.md."""
 
+from collections import defaultdict
+
 import click
 
 from dtcli.cli.main import COMMANDS, main
+from dtcli.cli.sections import LEADING
 
 INTRODUCTION = """\
 # Commands
 
-This page is the output of `--help`; `make docs` rewrites it.
-
-- `-` is standard input for any data or model, and standard output after `-o`.
-- Results go to standard output. Notes, and progress on a terminal, go to standard error.
-- The exit code is 0 on success, 1 for bad input, 2 for bad usage and 130 after Ctrl-C. A closed pipe is
-  silent, and a success.
-- `NO_COLOR=1` turns colour off, and `FORCE_COLOR=1` keeps it in a pipe. In a pipe, tables fit `COLUMNS` (80).
-- For shell completion, add `eval "$(_DTREE_COMPLETE=bash_source dtree)"` to `~/.bashrc`, or the same with
-  `zsh_source` to `~/.zshrc`.
+This page is the output of `--help`, with each group of options given once; `make docs` rewrites it.
+[Pipelines](pipelines.md) has what all commands share: `-`, exit codes, colour and completion.
 """
 
 
@@ -23,8 +19,26 @@ def reference() -> str:
     root = click.Context(main, info_name="dtree", terminal_width=80, **main.context_settings)
     commands = filter(None, (main.get_command(root, name) for name in COMMANDS))
     contexts = [root, *(click.Context(c, root, name) for c, name in zip(commands, COMMANDS, strict=True))]
-    sections = [f"## {ctx.command_path}\n\n```text\n{ctx.get_help()}\n```\n" for ctx in contexts]
-    return "\n".join([INTRODUCTION, *sections])
+    groups: dict[str, str] = {}
+    return "\n".join([INTRODUCTION, *(_entry(ctx, groups) for ctx in contexts)])
+
+
+def _entry(ctx: click.Context, groups: dict[str, str]) -> str:
+    """`groups` holds each group of options given so far, and the command that it stands under."""
+    own, shared = [], defaultdict[str, list[str]](list)
+    for paragraph in ctx.get_help().split("\n\n"):
+        is_group = not paragraph.startswith((" ", "Usage:", LEADING))
+        first = groups.setdefault(paragraph, ctx.command_path) if is_group else ctx.command_path
+        if first == ctx.command_path:
+            own.append(paragraph)
+        else:
+            shared[first].append(paragraph.partition(":")[0].partition(" (")[0])
+    text = "\n\n".join(own)
+    also = [
+        f"\nAs for [{command}](#{command.replace(' ', '-')}): {', '.join(titles)}.\n"
+        for command, titles in shared.items()
+    ]
+    return f"## {ctx.command_path}\n\n```text\n{text}\n```\n{''.join(also)}"
 
 
 if __name__ == "__main__":

@@ -1,28 +1,27 @@
 """The options that say what a command may use. None of them changes a result."""
 
+import functools
+
 import click
 
 from dtcli.cli.sections import SharedOption
+from dtcli.cli.values import at_least
 
-jobs_option = click.option(
+_option = functools.partial(click.option, cls=SharedOption, section="Resources")
+jobs_option = _option(
     "--jobs",
-    type=click.IntRange(min=1),
+    type=int,
+    callback=at_least(1),
     metavar="N",
-    cls=SharedOption,
-    section="Resources",
     help="Use N threads.  [default: all cores]",
 )
-memory_option = click.option(
+memory_option = _option(
     "--memory",
     metavar="SIZE",
-    cls=SharedOption,
-    section="Resources",
     help="Keep to this much memory, such as 512M, with the rest on disk.  [default: what is free]",
 )
-cluster_option = click.option(
+cluster_option = _option(
     "--cluster",
     metavar="ADDRESS",
-    cls=SharedOption,
-    section="Resources",
-    help="Work on the Dask cluster whose scheduler is there, or on new local processes with 'local'.",
+    help="Work on a Dask cluster: its scheduler's address, or local to start one here.",
 )

@@ -4,10 +4,13 @@ import click
 
 from dtcli.cli.console import screen, write, write_json
 from dtcli.cli.paths import FILE
-from dtcli.cli.showing import MODEL_FORMATS, check_gaps, depth_option, format_option, gaps_option, model_lines
+from dtcli.cli.sections import SectionedCommand
+from dtcli.cli.showing import check_gaps, depth_option, format_option, gaps_option, model_lines
+from dtcli.errors import SettingsError
+from dtcli.render.formats import MODEL_FORMATS
 
 
-@click.command("show")
+@click.command("show", cls=SectionedCommand)
 @click.argument("model", type=FILE)
 @format_option(*MODEL_FORMATS, "json")
 @depth_option
@@ -33,11 +36,11 @@ def command(
     check_gaps(gaps, form)
     if not importance:
         if form == "json":
-            raise click.UsageError("--format json is for --importance. The model file itself is JSON.")
+            raise SettingsError("--format json is for --importance. The model file itself is JSON.")
         write(model_lines(member(load_model(model), tree), form, depth, gaps=gaps))
         return
     if form not in ("tree", "json") or gaps or depth is not None:
-        raise click.UsageError("--importance takes no other option but --tree and --format json.")
+        raise SettingsError("--importance takes no other option but --tree and --format json.")
 
     from dtcli.evaluate.importance import importances
     from dtcli.render.importance import importance_lines

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dtcli.cli.console import screen
-from dtcli.render.formats import MODEL_FORMATS as MODEL_FORMATS
-from dtcli.render.formats import PICTURE_FORMATS as PICTURE_FORMATS
+from dtcli.cli.values import among, at_least, either
+from dtcli.errors import SettingsError
 from dtcli.render.formats import format_lines
 
 if TYPE_CHECKING:
     from dtcli.model.predictor import Predictor
 
 depth_option = click.option(
-    "--depth", type=click.IntRange(min=0), metavar="N", help="Print N levels of tests, and fold the rest."
+    "--depth", type=int, callback=at_least(0), metavar="N", help="Print N levels of tests, and fold the rest."
 )
 gaps_option = click.option(
     "--show-missing", "gaps", is_flag=True, help="Also print surrogates, and where missing values go."
@@ -22,17 +22,21 @@ gaps_option = click.option(
 quiet_option = click.option("--quiet", "-q", is_flag=True, help="Print no report.")
 
 
-def format_option(*formats: str) -> Callable[[Any], Any]:
-    """The first format is the default. Passes `form`."""
-    choice = click.Choice(formats)
+def format_option(*formats: str, fallback: str | None = None) -> Callable[[Any], Any]:
+    """Passes `form`. The default is the first format; or None, if the command has a `fallback` of its own."""
     return click.option(
-        "--format", "form", type=choice, default=formats[0], show_default=True, help="What to print."
+        "--format",
+        "form",
+        type=among(*formats),
+        default=None if fallback else formats[0],
+        metavar="FORMAT",
+        help=f"{either(formats)}.  [default: {fallback or formats[0]}]",
     )
 
 
 def check_gaps(gaps: bool, form: str) -> None:
     if gaps and form != "tree":
-        raise click.UsageError(f"--show-missing is for --format tree, not {form}. Leave one of them out.")
+        raise SettingsError(f"--show-missing is for --format tree, not {form}. Leave one of them out.")
 
 
 def model_lines(

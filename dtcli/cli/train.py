@@ -4,35 +4,16 @@ from typing import TYPE_CHECKING
 import click
 
 from dtcli.cli.console import screen, write, write_json
-from dtcli.cli.learning import (
-    Choices,
-    check_validation,
-    learning_options,
-    validation_option,
-)
-from dtcli.cli.paths import (
-    FILE,
-    STANDARD,
-    one_of,
-    output_option,
-    refuse_shared_input,
-    require_folder,
-    weka_data_option,
-)
+from dtcli.cli.flags import COMMON
+from dtcli.cli.learning import Choices, check_validation, learning_options, validation_option
+from dtcli.cli.paths import FILE, STANDARD, check_output, one_of, output_option, refuse_shared_input
 from dtcli.cli.progress import progress
-from dtcli.cli.reading import reading_options, refuse_overwrite
+from dtcli.cli.reading import reading_options, weka_data_option
 from dtcli.cli.resources import cluster_option, memory_option
 from dtcli.cli.sections import SectionedCommand
-from dtcli.cli.showing import (
-    MODEL_FORMATS,
-    check_gaps,
-    depth_option,
-    format_option,
-    gaps_option,
-    model_lines,
-    quiet_option,
-)
-from dtcli.render.formats import one_tree_option
+from dtcli.cli.showing import check_gaps, depth_option, format_option, gaps_option, model_lines, quiet_option
+from dtcli.errors import SettingsError
+from dtcli.render.formats import MODEL_FORMATS, one_tree_option
 
 if TYPE_CHECKING:
     from dtcli.data.options import ReadOptions
@@ -40,7 +21,7 @@ if TYPE_CHECKING:
     from dtcli.model.predictor import Predictor
 
 
-@click.command("train", cls=SectionedCommand)
+@click.command("train", cls=SectionedCommand, lead=f"-o {COMMON} --format")
 @click.argument("data", type=FILE, required=False, metavar="DATA")
 @output_option
 @format_option(*MODEL_FORMATS, "json")
@@ -70,8 +51,8 @@ def command(
 ) -> None:
     """Learn a tree from DATA, and print it with its fit.
 
-    DATA is an ARFF, CSV or Excel file, or - for standard input. The tree is the one that Weka's J48 learns,
-    and J48's options work too. A file is written only with -o.
+    DATA is an ARFF, CSV or Excel file, or - for standard input. By default the tree is the one that
+    Weka's J48 learns, and J48's options work too. A file is written only with -o.
 
     \b
     Examples:
@@ -90,11 +71,10 @@ def command(
     asked = one_tree_option(form, depth, gaps, rule_set=not settings.members)
     if asked and (settings.members or settings.rules):
         advice = " Save the model with -o, and use dtree show --tree K." * bool(settings.members)
-        raise click.UsageError(f"{asked} needs one tree, and these options don't make one.{advice}")
+        raise SettingsError(f"{asked} needs one tree, and these options don't make one.{advice}")
     check_validation(validation, settings)
     refuse_shared_input(source, validation)
-    require_folder(output)
-    refuse_overwrite(output, source, validation)
+    check_output(output, source, validation)
     with within(memory, settings):
         with on_cluster(cluster), progress():
             model, table = learn_from(source, settings, reading, validation)

@@ -1,4 +1,4 @@
-"""Where the rows of `predict` and `convert` go."""
+"""Where rows and plots go, and in which format."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -9,18 +9,38 @@ from typing import Any
 import click
 
 from dtcli.cli.paths import STANDARD
+from dtcli.cli.values import either
+from dtcli.errors import SettingsError
 from dtcli.render.text import printable
+
+PREDICTION_FORMATS = ["csv", "tsv", "jsonl", "arff"]
 
 raw_option = click.option(
     "--raw", is_flag=True, help="Put no apostrophe before cells that a spreadsheet would run as formulas."
 )
 
 
-def format_of(path: Path, formats: Sequence[str]) -> str | None:
-    """The format that the name of the file asks for."""
+def _suffix(path: Path) -> str:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix[1:]
-    suffix = {"tab": "tsv", "ndjson": "jsonl"}.get(suffix, suffix)
-    return suffix if suffix in formats else None
+    return {"tab": "tsv", "ndjson": "jsonl"}.get(suffix, suffix)
+
+
+def format_of(path: Path, suffixes: Sequence[str]) -> str:
+    """The format that the name of the file asks for."""
+    if _suffix(path) not in suffixes:
+        raise SettingsError(
+            f"End the name {path} in {either([f'.{it}' for it in suffixes])}, or give --format."
+        )
+    return _suffix(path)
+
+
+def prediction_format(path: Path, formats: Sequence[str] = PREDICTION_FORMATS) -> str:
+    """As the name of the file says, or else CSV."""
+    if _suffix(path) == "xlsx":
+        raise SettingsError(
+            f"Predictions are text. For Excel, print them and pipe to: dtree convert - {path}"
+        )
+    return _suffix(path) if _suffix(path) in formats else "csv"
 
 
 @contextmanager

@@ -1,0 +1,48 @@
+"""What the help pages lead with, and the wording that all commands share."""
+
+import re
+
+import click
+import pytest
+
+from dtcli.cli.main import COMMANDS, main
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("train", "output class algorithm prune max-depth min-leaf format help"),
+        ("eval", "folds split test model class algorithm prune max-depth min-leaf format help"),
+    ],
+)
+def test_help_leads_with_the_options_that_most_people_need(dtree, command, expected):
+    first = dtree(command, "--help").stdout.split("Options:\n")[1].split("\n\n")[0]
+
+    assert re.findall(r"^  (?:-\S+, )*--([\w-]+)", first, re.M) == expected.split()
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_lists_every_option_once_with_its_choices(dtree, name):
+    page = dtree(name, "--help").stdout.split("Options:\n")[1]
+    entries = [" ".join(entry.split()) for entry in re.split(r"^  (?=-)", page, flags=re.M)[1:]]
+    options = [it for it in main.get_command(None, name).params if isinstance(it, click.Option)]
+
+    assert len(entries) == sum(not it.hidden for it in options) + 1
+    for option in options:
+        if isinstance(option.type, click.Choice) and option.name not in ("decimal", "method"):
+            assert all(choice in option.help for choice in option.type.choices), option.name
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("eval d.csv -x 1", "--folds must be 2 or more, not 1."),
+        ("compare d.csv --repeats 0", "--repeats must be 1 or more, not 0."),
+        ("show m.json --depth -1", "--depth must be 0 or more, not -1."),
+        ("train d.csv --max-depth -1", "--max-depth must be 0 or more, not -1."),
+        ("train d.csv --jobs 0", "--jobs must be 1 or more, not 0."),
+        ("describe d.csv --skip -1", "--skip must be 0 or more, not -1."),
+    ],
+)
+def test_a_number_out_of_range_is_refused_in_one_line(dtree, line, message):
+    assert dtree(*line.split(), code=2).stderr == f"Error: {message}\n"
