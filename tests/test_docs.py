@@ -44,3 +44,14 @@ def test_only_an_ellipsis_skips_lines():
 
 def test_the_command_reference_is_current():
     assert (ROOT / "docs/commands.md").read_text("utf-8") == reference(), "Run make docs."
+
+
+def test_each_method_is_given_with_options_that_work(dtree, datasets):
+    rows = re.findall(r"^\|.*?\|(.*?)\|", (ROOT / "docs/methods.md").read_text("utf-8"), re.M)
+    options = [text.split() for row in rows for text in re.findall("`(--.*?)`", row)]
+    known = dtree("train", "--help").stdout.replace(",", " ").split()
+
+    assert options and {words[0] for words in options} <= set(known)
+    for words in options:
+        if len(words) > 1:
+            dtree("train", datasets / "weather.nominal.arff", "--ignore", "1,2", *words)
