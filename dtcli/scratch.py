@@ -19,12 +19,14 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from dtcli import memory, threads
-from dtcli.errors import DtreeError
+from dtcli.errors import DtreeError, SettingsError
 from dtcli.memory import MEGA
 
-SMALL = MEGA  # an array that isn't worth counting
+SMALL = 32 << 10  # an array that isn't worth counting, even if each column has one
+PIECE = 2 * MEGA  # the most in a block of work that isn't counted
 BASE = 64 * MEGA  # Python, its libraries, and the blocks being read
 PER_ROW = 16  # bytes: the class list while a tree grows, and a column or two at other times
+PER_LABEL = 450  # bytes, for each distinct text of a column, in all the forms that reading it takes
 USABLE = 0.85  # of the rest: small arrays and the allocator's gaps take some
 SURELY_FREE = 256 * MEGA  # until so much is in use, nobody asks how much there is
 FEW_ROWS = 500  # lie on so few pages that they may as well be read where they are
@@ -33,17 +35,20 @@ TREE_COPIES = 5  # at one time, while a grown tree is joined up and pruned
 
 @dataclass
 class Ledger:
-    """In bytes, but for `rows`."""
+    """In bytes, but for `rows` and `labels`."""
 
     stated: int | None = None  # by the user
     found: int | None = None  # to be available
+    aside: int = 0  # for a library
     rows: int = 0
+    labels: int = 0
     held: int = 0
     on_disk: int = 0
 
     @property
     def allowance(self) -> float:
-        return USABLE * ((self.stated or self.found or math.inf) - BASE)
+        limit = self.stated - self.aside - PER_LABEL * self.labels if self.stated else self.found or math.inf
+        return USABLE * (limit - BASE)
 
     def admits(self, size: int, urgent: bool) -> bool:
         """What isn't urgent leaves room for what is."""
@@ -79,23 +84,43 @@ def budget(size: int) -> Iterator[None]:
         _ledger = before
 
 
+def set_aside(size: int, user: str) -> None:
+    """Part of a stated budget goes to something whose memory can't be counted here."""
+    _ledger.aside = size
+    if _ledger.stated and _ledger.stated < memory.LEAST + size:
+        raise SettingsError(
+            f"--memory {memory.spelt(_ledger.stated)} is too little, since {user} takes "
+            f"{memory.spelt(size)}. Give {memory.spelt(memory.LEAST + size)} or more."
+        )
+
+
 def expect(rows: int, likely: int = 0) -> None:
     """Say how many rows have been read, and how many there seem to be.
 
     A budget is refused as soon as it is too small for the first, or for half the second.
     """
     _ledger.rows = max(_ledger.rows, rows, likely)
-    if _ledger.stated and _ledger.stated < _least(max(rows, likely // 2)):
+    if _ledger.stated and _ledger.allowance < PER_ROW * max(rows, likely // 2):
         millions = math.ceil(max(rows, likely) / 1e5) / 10
         raise DtreeError(
             f"--memory {memory.spelt(_ledger.stated)} is too little: about {millions:g} million rows need "
-            f"{memory.spelt(_least(millions * 1e6))}. Give {memory.spelt(BASE)}, and "
-            f"{memory.spelt(_least(1e6) - BASE)} for each million."
+            f"{memory.spelt(_least(millions * 1e6))}. Give {memory.spelt(_least(0))}, and "
+            f"{memory.spelt(_least(1e6) - _least(0))} for each million."
         )
 
 
 def _least(rows: float) -> int:
-    return BASE + math.ceil(PER_ROW * rows / USABLE)
+    return BASE + _ledger.aside + PER_LABEL * _ledger.labels + math.ceil(PER_ROW * rows / USABLE)
+
+
+def expect_labels(count: int) -> None:
+    """Say how many distinct texts have been read. They have to stay in memory."""
+    _ledger.labels = max(_ledger.labels, count)
+    if _ledger.stated and _ledger.allowance <= 0:
+        raise DtreeError(
+            f"--memory {memory.spelt(_ledger.stated)} is too little for over {count:,} different labels. "
+            "Give it more, or leave out the columns of free text with --ignore."
+        )
 
 
 def expect_tree(size: int) -> None:
@@ -183,6 +208,11 @@ def compress(array: NDArray[Any], chosen: NDArray[np.bool_]) -> NDArray[Any]:
 def blocks(rows: int) -> Iterator[slice]:
     """Few enough rows at a time that numpy's temporary arrays don't count."""
     return (slice(start, min(start + (1 << 18), rows)) for start in range(0, rows, 1 << 18))
+
+
+def at_once(most: int, item_bytes: int) -> int:
+    """The items in a block of work: `most`, unless memory is short and they are large."""
+    return min(most, max(PIECE // item_bytes, 1)) if _ledger.stated or spilling() else most
 
 
 def folder() -> str:

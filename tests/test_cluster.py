@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import time
+import tracemalloc
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -241,3 +242,30 @@ def test_the_command_prints_the_same_on_a_local_cluster_and_leaves_nothing(tmp_p
 
     assert printed("--cluster", "local") == printed()
     assert not list(tmp_path.iterdir())
+
+
+def test_what_has_been_sent_is_not_kept(staffed):
+    with on_cluster(staffed.address):
+        batch = cluster().batch()
+        tracemalloc.start()
+        for _ in range(40):
+            batch.add(id, len, bytes(100_000))
+            batch.finish()
+        kept = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+    assert kept < 2_000_000
+
+
+@pytest.mark.parametrize("moment", ["starting", "listening"])
+def test_ctrl_c_at_a_terminal_ends_a_local_cluster_quietly(tmp_path, moment):
+    command = [BIN / "dtree", "eval", IRIS, "--repeats", "9999", "--cluster", "local", "--jobs", "1"]
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    process = psutil.Popen(command, stderr=subprocess.PIPE, env=environment, start_new_session=True)
+    workers = []
+    while not any(moment == "starting" or it.net_connections() for it in workers):
+        time.sleep(0.05)
+        assert process.poll() is None
+        workers = [it for it in process.children() if "--multiprocessing-fork" in it.cmdline()]
+    os.killpg(process.pid, signal.SIGINT)
+    assert process.communicate()[1] == b"Interrupted.\n"
+    assert not any(it.is_running() for it in workers) and not list(tmp_path.iterdir())

@@ -15,7 +15,8 @@ from tables import from_arrays, random_table
 
 from dtcli import memory, scratch, threads
 from dtcli.errors import DtreeError, SettingsError
-from dtcli.evaluate.validation import cross_validate
+from dtcli.evaluate import score
+from dtcli.evaluate.validation import cross_validate, on_test_rows
 from dtcli.grow import parcel
 from dtcli.learn.settings import Settings
 from dtcli.learn.trainer import train
@@ -80,6 +81,17 @@ def test_a_regression_tree_and_its_folds_are_the_same_from_disk(tight):
     expected = dumps(train(data, settings)), cross_validate(data, settings, 3).to_json()
     with tight():
         assert (dumps(train(data, settings)), cross_validate(data, settings, 3).to_json()) == expected
+
+
+def test_the_scores_of_many_blocks_are_not_all_held_at_once(monkeypatch):
+    data = random_table(1, rows=2000, gaps=0)
+    model, held, pooled = train(data, Settings()), [], score.Score.pooled
+    expected = on_test_rows(model, data).score.weighted_average
+    monkeypatch.setattr(score, "BLOCK_CELLS", 1)
+    monkeypatch.setattr(score, "LEAST_BLOCK", 10)
+    monkeypatch.setattr(score.Score, "pooled", lambda parts: held.append(len(parts)) or pooled(parts))
+    assert on_test_rows(model, data).score.weighted_average == pytest.approx(expected)
+    assert max(held) < 50 < sum(held)
 
 
 def test_without_a_budget_it_spills_when_little_is_free(monkeypatch):
@@ -148,6 +160,46 @@ def own_memory(process):
     return int((status.partition("RssAnon:")[2] or "0").split()[0]) << 10
 
 
+def peak_memory(process):
+    peak = 0
+    while process.poll() is None:
+        peak = max(peak, own_memory(process))
+        time.sleep(0.002)
+    return peak
+
+
+def many_columns():
+    """Each is small, and is copied, since its two spellings of one label are merged."""
+    rows = np.random.default_rng(0).choice(["a", "b", "A"], (100, 300), p=[0.5, 0.4, 0.1])
+    return [f"q{at}" for at in range(300)], rows, 800
+
+
+def many_classes():
+    return ["x", "class"], [(str(at / 7), f"c{at % 300}") for at in range(3000)], 30
+
+
+@linux
+@pytest.mark.parametrize("shape", [many_columns, many_classes])
+def test_the_budget_holds_whatever_the_shape(tmp_path, shape):
+    names, rows, copies = shape()
+    path = tmp_path / "table.csv"
+    path.write_text(",".join(names) + "\n" + "".join(",".join(row) + "\n" for row in rows) * copies)
+    process = start("train", path, "--max-depth", 2, "--memory", "100M", scratch_folder=tmp_path)
+    assert peak_memory(process) < 100 << 20
+    assert process.communicate()[0] and not process.returncode
+
+
+def test_labels_that_outgrow_the_budget_are_refused_unless_they_are_ignored(tmp_path):
+    path = tmp_path / "text.csv"
+    path.write_text("a,text,class\n" + "".join(f"{at % 3},t{at // 3},c{at % 3}\n" for at in range(300_000)))
+    kept, ignored = (
+        start("train", path, "--memory", "100M", *options, scratch_folder=tmp_path)
+        for options in ([], ["--ignore", "text"])
+    )
+    assert "different labels. Give it more" in kept.communicate()[1]
+    assert ignored.communicate()[0] and not ignored.returncode
+
+
 @linux
 @pytest.mark.parametrize("command", [["train"], ["eval", "--folds", 2]])
 def test_a_process_keeps_to_its_budget_and_prints_the_same(large, tmp_path, command):
@@ -157,10 +209,7 @@ def test_a_process_keeps_to_its_budget_and_prints_the_same(large, tmp_path, comm
         process = start(
             *command, "-", *options, "--memory", "110M", scratch_folder=tmp_path, stdin=pipe.stdout
         )
-        peak = 0
-        while process.poll() is None:
-            peak = max(peak, own_memory(process))
-            time.sleep(0.002)
+        peak = peak_memory(process)
     assert process.communicate() == expected and not process.returncode
     assert 20 << 20 < peak < 110 << 20
     assert not list(tmp_path.iterdir())
@@ -190,6 +239,7 @@ def test_scratch_files_are_private_and_have_no_name_to_leave_behind(large, tmp_p
         ("train --memory 10M", 2, "--memory 10M is too little. Give 100M or more"),
         ("train --memory 1G --forest 5", 2, "--forest keeps its rows in memory"),
         ("train --memory 1G --missing fill", 2, "--missing fill keeps its rows in memory"),
+        ("train --memory 100M --cluster local", 2, "--cluster takes 64M. Give 164M or more"),
         ("eval --memory 1G --tune", 2, "--tune keeps its rows in memory"),
     ],
 )

@@ -2,10 +2,13 @@
 
 import asyncio
 import logging
+import signal
+import sys
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from multiprocessing import resource_tracker
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -21,6 +24,7 @@ from dtcli.errors import DtreeError, SettingsError
 
 PATIENCE = 5  # seconds, for the scheduler and then for a worker
 LOOPBACK = "127.0.0.1"
+FORGETFUL = {"distributed.admin.low-level-log-length": 0}  # or Dask keeps 1,000 messages, rows and all
 LOCAL = {
     "distributed.scheduler.http.routes": [],  # pages that anyone on the machine could read
     "distributed.worker.http.routes": [],
@@ -33,6 +37,7 @@ def connected(address: str) -> Iterator[Cluster]:
     name = f"--cluster {address}"
     with ExitStack() as stack:
         stack.enter_context(_quietly())
+        stack.enter_context(dask.config.set(FORGETFUL))
         target = stack.enter_context(_local()) if address == "local" else _answering(address, name)
         client = stack.enter_context(Client(target, timeout=PATIENCE, set_as_default=False))
         try:
@@ -65,22 +70,39 @@ def _answering(address: str, name: str) -> str:
 @contextmanager
 def _local() -> Iterator[LocalCluster]:
     """Whoever can reach a worker can run code on it, so even on loopback they take only this run's keys."""
-    with (
-        dask.config.set(LOCAL),
-        TemporaryDirectory(prefix="dtree-") as folder,
-        dask.config.set(temporary_directory=folder),
-        LocalCluster(
-            n_workers=threads.jobs(),
-            threads_per_worker=1,
-            memory_limit=None,
-            host=LOOPBACK,
-            security=True,
-            dashboard_address=f"{LOOPBACK}:0",
-            scheduler_kwargs={"dashboard": False},
-            silence_logs=logging.CRITICAL + 1,
-        ) as cluster,
-    ):
+    with ExitStack() as stack:
+        with _interrupts_held():
+            folder = stack.enter_context(TemporaryDirectory(prefix="dtree-"))
+            stack.enter_context(dask.config.set(LOCAL, temporary_directory=folder))
+            cluster = LocalCluster(
+                n_workers=threads.jobs(),
+                threads_per_worker=1,
+                memory_limit=None,
+                host=LOOPBACK,
+                security=True,
+                dashboard_address=f"{LOOPBACK}:0",
+                scheduler_kwargs={"dashboard": False},
+                silence_logs=logging.CRITICAL + 1,
+            )
+            stack.enter_context(cluster)
         yield cluster
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Ctrl-C waits for the end of the block, since a cluster that has half started can't be closed.
+
+    A terminal sends it to the workers too. Started in here, they never get it, and are stopped by us instead.
+    """
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it would let Ctrl-C through again
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager

@@ -4,10 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from dtcli import scratch
 from dtcli.errors import DtreeError
+from dtcli.memory import MEGA
 
 if TYPE_CHECKING:
     from dtcli.cluster.work import Cluster
+
+DASK_BYTES = 64 * MEGA  # its libraries, its buffers, and a local scheduler
 
 _clusters: list["Cluster"] = []
 
@@ -22,6 +26,7 @@ def on_cluster(address: str | None) -> Iterator[None]:
     if address is None:
         yield
         return
+    scratch.set_aside(DASK_BYTES, "--cluster")
     try:
         from dtcli.cluster.connection import connected
     except ImportError as error:

@@ -43,7 +43,8 @@ class Cluster:
             yield
         except KilledWorker as error:
             raise DtreeError(
-                f"{self.name}: one task has ended several workers in turn. Give them more memory."
+                f"{self.name}: one task has ended several workers in turn. Give them more memory, and see "
+                "that each has dtree."
             ) from error
         except (CancelledError, OSError) as error:
             raise DtreeError(f"{self.name}: the scheduler has gone. Start it, and run this again.") from error

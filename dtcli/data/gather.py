@@ -133,6 +133,7 @@ def gather(
                 scratch.expect(rows, likely=int(rows * max(whole, 1)))
                 Collector.make_room(collectors, room)
             across(batch, methodcaller("extend", batch), collectors)
+            scratch.expect_labels(sum(len(it.lines) for it in collectors if isinstance(it, Labels)))
             last = batch[-1]
             batch.clear()  # so that the next blocks take the same memory
     scratch.expect(rows)

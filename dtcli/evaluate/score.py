@@ -160,7 +160,8 @@ def score(model: Predictor, table: Table, rows: Ints | None, training_counts: Fl
         table, None if rows is None else sampling.rising(rows)
     )  # memory is read quickest in order
     blocks = np.array_split(counted, len(counted) // max(BLOCK_CELLS // len(prior), LEAST_BLOCK) + 1)
-    return Score.pooled(threads.each(score_block, blocks))
+    runs = (blocks[at : at + 32] for at in range(0, len(blocks), 32))  # each block's tallies take memory
+    return Score.pooled([Score.pooled(threads.each(score_block, run)) for run in runs])
 
 
 def fit(model: Predictor, table: Table) -> Confusion:
