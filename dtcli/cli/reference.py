@@ -1,7 +1,5 @@
 """The command reference, made from --help. `make docs` saves it as docs/commands.md."""
 
-from collections import defaultdict
-
 import click
 
 from dtcli.cli.main import COMMANDS, main
@@ -25,20 +23,18 @@ def reference() -> str:
 
 def _entry(ctx: click.Context, groups: dict[str, str]) -> str:
     """`groups` holds each group of options given so far, and the command that it stands under."""
-    own, shared = [], defaultdict[str, list[str]](list)
+    own, shared = [], []
     for paragraph in ctx.get_help().split("\n\n"):
         is_group = not paragraph.startswith((" ", "Usage:", LEADING))
         first = groups.setdefault(paragraph, ctx.command_path) if is_group else ctx.command_path
         if first == ctx.command_path:
             own.append(paragraph)
         else:
-            shared[first].append(paragraph.partition(":")[0].partition(" (")[0])
+            title = paragraph.partition(":")[0].partition(" (")[0]
+            shared.append(f"[{title}](#{first.replace(' ', '-')})")
     text = "\n\n".join(own)
-    also = [
-        f"\nAs for [{command}](#{command.replace(' ', '-')}): {', '.join(titles)}.\n"
-        for command, titles in shared.items()
-    ]
-    return f"## {ctx.command_path}\n\n```text\n{text}\n```\n{''.join(also)}"
+    also = f"\nIt also takes the options under {', '.join(shared)}.\n" if shared else ""
+    return f"## {ctx.command_path}\n\n```text\n{text}\n```\n{also}"
 
 
 if __name__ == "__main__":
