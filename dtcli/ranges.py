@@ -28,4 +28,7 @@ def require_between(
     bounds = f"above {low:g}" if above else f"{low:g} or more"
     if high < LARGEST or value > high:
         bounds += f" and at most {high:g}"
-    raise SettingsError(f"{option(field)} must be {bounds}, not {value:g}.")
+    given = (
+        "a number so far out" if isinstance(value, int) and abs(value) > 1e308 else f"{value:g}"
+    )  # it would overflow a float
+    raise SettingsError(f"{option(field)} must be {bounds}, not {given}.")

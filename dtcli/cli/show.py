@@ -5,9 +5,9 @@ import click
 from dtcli.cli.console import screen, write, write_json
 from dtcli.cli.paths import FILE
 from dtcli.cli.sections import SectionedCommand
-from dtcli.cli.showing import check_gaps, depth_option, format_option, gaps_option, model_lines
+from dtcli.cli.showing import depth_option, format_option, gaps_option, model_lines
 from dtcli.errors import SettingsError
-from dtcli.render.formats import MODEL_FORMATS
+from dtcli.render.formats import MODEL_FORMATS, check_view
 
 
 @click.command("show", cls=SectionedCommand)
@@ -33,7 +33,7 @@ def command(
     from dtcli.model.file import load_model
     from dtcli.model.kinds import member
 
-    check_gaps(gaps, form)
+    check_view(form, depth, gaps)
     if not importance:
         if form == "json":
             raise SettingsError("--format json is for --importance. The model file itself is JSON.")

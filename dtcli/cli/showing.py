@@ -7,7 +7,6 @@ import click
 
 from dtcli.cli.console import screen
 from dtcli.cli.values import among, at_least, either
-from dtcli.errors import SettingsError
 from dtcli.render.formats import format_lines
 
 if TYPE_CHECKING:
@@ -32,11 +31,6 @@ def format_option(*formats: str, fallback: str | None = None) -> Callable[[Any],
         metavar="FORMAT",
         help=f"{either(formats)}.  [default: {fallback or formats[0]}]",
     )
-
-
-def check_gaps(gaps: bool, form: str) -> None:
-    if gaps and form != "tree":
-        raise SettingsError(f"--show-missing is for --format tree, not {form}. Leave one of them out.")
 
 
 def model_lines(

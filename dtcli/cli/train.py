@@ -11,9 +11,9 @@ from dtcli.cli.progress import progress
 from dtcli.cli.reading import reading_options, weka_data_option
 from dtcli.cli.resources import cluster_option, memory_option
 from dtcli.cli.sections import SectionedCommand
-from dtcli.cli.showing import check_gaps, depth_option, format_option, gaps_option, model_lines, quiet_option
+from dtcli.cli.showing import depth_option, format_option, gaps_option, model_lines, quiet_option
 from dtcli.errors import SettingsError
-from dtcli.render.formats import MODEL_FORMATS, one_tree_option
+from dtcli.render.formats import MODEL_FORMATS, check_view, one_tree_option
 
 if TYPE_CHECKING:
     from dtcli.data.options import ReadOptions
@@ -67,7 +67,7 @@ def command(
     from dtcli.learn.budget import within
 
     source, settings = one_of(data, weka_data), learning.settings()
-    check_gaps(gaps, form)
+    check_view(form, depth, gaps)
     asked = one_tree_option(form, depth, gaps, rule_set=not settings.members)
     if asked and (settings.members or settings.rules):
         advice = " Save the model with -o, and use dtree show --tree K." * bool(settings.members)

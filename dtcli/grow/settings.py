@@ -50,6 +50,7 @@ class GrowSettings:
         for _, cost in self.attribute_costs:
             require_between("attribute_cost", cost, 0, above=self.cost_criterion == "tan")
         require_between("attributes_per_node", self.attributes_per_node, 1)
+        require_between("seed", self.seed, -(2**63), 2**64 - 1)  # what the model file can hold
         require_between("cost_exponent", self.cost_exponent, 0, 1)
 
     @property

@@ -15,6 +15,13 @@ EXPORT_FORMATS = ["rules", "sql", "python"]
 MODEL_FORMATS = ["tree", "weka", *EXPORT_FORMATS, *PICTURE_FORMATS]
 
 
+def check_view(form: str, depth: int | None, gaps: bool) -> None:
+    if form in EXPORT_FORMATS and depth is not None:
+        raise SettingsError(f"--format {form} prints the whole model. Leave out --depth.")
+    if gaps and form != "tree":
+        raise SettingsError(f"--show-missing is for --format tree, not {form}. Leave one of them out.")
+
+
 def one_tree_option(form: str, depth: int | None, gaps: bool, rule_set: bool) -> str | None:
     """The option, if any, that suits only a single tree. A rule set's own view is its rules."""
     if form in ("weka", *PICTURE_FORMATS) or (form == "rules" and not rule_set):
@@ -29,8 +36,7 @@ def format_lines(
     from dtcli.model.model import Model
     from dtcli.model.rules import RuleSet
 
-    if form in EXPORT_FORMATS and depth is not None:
-        raise SettingsError(f"--format {form} prints the whole model. Leave out --depth.")
+    check_view(form, depth, gaps)
     if form == "sql":
         from dtcli.render.sql import sql_lines
 
