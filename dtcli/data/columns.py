@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import orjson
 
+from dtcli.data.distinct import distinct
 from dtcli.data.kernels.join import place
-from dtcli.data.sheet import Cells, distinct
+from dtcli.data.sheet import Cells
 from dtcli.data.spelling import unguard_formula
 from dtcli.data.table import Floats, Ints
 

@@ -68,7 +68,7 @@ def frame_table(frame: Any, options: ReadOptions) -> Table:
             attribute, values = in_order(sheet, attribute, values, roles.orders[at])
         ignored = at in roles.ignored or at == roles.weight
         guessed = not (ignored or at == roles.target or at in roles.kinds or series.dtype == "category")
-        if guessed and _is_identifier(attribute, values, at == 0):
+        if guessed and infer.is_identifier(attribute, values, at == 0):
             note(f"Left out {quoted(name)} as an identifier (types={{{name!r}: {kind!r}}} keeps it).")
             ignored = True
         attributes.append(replace(attribute, ignored=ignored))
@@ -206,10 +206,3 @@ def _weights(series: Any) -> Floats:
     if not (weights >= 0).all():
         raise DtreeError(f"{NAME}: every weight in {quoted(str(series.name))} must be 0 or more.")
     return weights
-
-
-def _is_identifier(attribute: Attribute, values: Column, is_first: bool) -> bool:
-    if attribute.kind == "numeric":
-        return infer.is_row_counter(attribute.name, values, is_first)
-    known = int(np.count_nonzero(values != MISSING_CODE))
-    return attribute.kind == "nominal" and infer.are_identifiers(len(attribute.values), known, len(values))

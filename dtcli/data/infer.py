@@ -11,6 +11,7 @@ import numpy as np
 from dtcli import scratch
 from dtcli.data.dates import is_date
 from dtcli.data.numbers import PLAIN, is_number
+from dtcli.data.schema import Attribute
 from dtcli.data.spelling import (
     GAP_WORDS,
     LIKELY_GAPS,
@@ -20,7 +21,7 @@ from dtcli.data.spelling import (
     label_key,
     without_zero_decimals,
 )
-from dtcli.data.table import Floats
+from dtcli.data.table import MISSING_CODE, Column, Floats
 
 FEW_CLASSES, MOST_WHOLE_CLASSES = 5, 100
 WITH_UNIT = re.compile(r"-?\d[\d.,]* ?([^\d.,]{1,8})")
@@ -133,6 +134,13 @@ def merge_spellings(counts: dict[str, int], keep_case: bool) -> tuple[dict[str, 
         if usual.setdefault(key, label) != label:
             merged[label] = usual[key]
     return merged, ignore_case
+
+
+def is_identifier(attribute: Attribute, values: Column, is_first: bool) -> bool:
+    if attribute.kind == "numeric":
+        return is_row_counter(attribute.name, values, is_first)
+    known = int(np.count_nonzero(values != MISSING_CODE))
+    return attribute.kind == "nominal" and are_identifiers(len(attribute.values), known, len(values))
 
 
 def are_identifiers(distinct: int, known: int, rows: int) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -57,12 +56,9 @@ def read_survey(source: Path, options: ReadOptions = DEFAULTS, keep_text: bool =
 def read_like(schema: Schema, source: Path, options: ReadOptions, needed: Collection[int]) -> Table:
     """A table with exactly this schema. A `needed` attribute must be in the file; others may be absent."""
     with open_match(schema, source, options, needed, [*schema.inputs, schema.class_index]) as match:
-        batches = match.sheet.batches()
-        batch = next(batches, None)
-        if batch is None:
-            raise DtreeError(f"{name_of(source)}: there is a header, but no rows below it.")
-        columns, weights = match.collectors(batch[0]), match.weight_collectors()
-        rows, _ = gather(match.sheet, chain([batch], batches), columns + weights)
+        first, batches = match.sheet.first_and_batches()
+        columns, weights = match.collectors(first), match.weight_collectors()
+        rows, _ = gather(match.sheet, batches, columns + weights)
         product = scratch.full(rows, 1)
         for column in weights:
             product *= column.values

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from itertools import chain
 
 import numpy as np
 
@@ -35,17 +34,12 @@ class Scan:
         self._keep_text = keep_text  # also of the columns that no tree will test
         self.sheet = sheet = open_sheet()
         self.roles = Roles.of(sheet)
-        batches = sheet.batches()
-        batch = next(batches, None)
-        if batch is None:
-            raise DtreeError(f"{sheet.name}: there is a header, but no rows below it.")
-        self.file_mark = sampled_mark(batch[0])
+        first, batches = sheet.first_and_batches()
+        self.file_mark = sampled_mark(first)
         self._widths: dict[int, int] = {}  # of the guessed columns whose first cells are all equally long
-        self.columns = {
-            at: self._collector(at, batch[0]) for at in range(sheet.first_column, len(sheet.names))
-        }
+        self.columns = {at: self._collector(at, first) for at in range(sheet.first_column, len(sheet.names))}
         braces = [Converted(WeightReader(sheet, len(sheet.names), self.file_mark))] * sheet.has_weights
-        rows, last = gather(sheet, chain([batch], batches), [*self.columns.values(), *braces])
+        rows, last = gather(sheet, batches, [*self.columns.values(), *braces])
         if last and not sheet.declared:
             self._refuse_totals(last)
         self.weights = braces[0].values if braces else scratch.full(rows, 1)

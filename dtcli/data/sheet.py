@@ -3,13 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from itertools import chain
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from dtcli import scratch, threads
+from dtcli.data.distinct import distinct
 from dtcli.data.kernels.split import count_lines
-from dtcli.data.kernels.values import number_words, read_amounts, read_numbers, recode
+from dtcli.data.kernels.values import read_amounts, read_numbers, recode
 from dtcli.data.messages import counted
 from dtcli.data.options import ReadOptions
 from dtcli.data.schema import Attribute
@@ -95,16 +97,6 @@ def unread_among(values: Floats) -> Ints:
     return np.flatnonzero(np.isinf(values)).astype(np.int32)
 
 
-def distinct(text: Any, spans: Ints) -> tuple[Ints, Ints]:
-    """A code for each cell, the same for the same bytes, and the first row with each code."""
-    codes, first_rows = np.empty(len(spans), np.int32), np.empty(len(spans), np.int32)
-    if not len(spans):
-        return codes, first_rows
-    slots = np.zeros(2 << len(spans).bit_length(), np.int32)
-    count = number_words(memoryview(text), spans.data, slots.data, codes.data, first_rows.data)
-    return codes, first_rows[:count]
-
-
 class Sheet(ABC):
     """A table whose header has been read."""
 
@@ -160,6 +152,13 @@ class Sheet(ABC):
                 blocks.append(block)
             if batch := [cells for cells in threads.each(self._cells, blocks) if len(cells)]:
                 yield batch
+
+    def first_and_batches(self) -> tuple[Cells, Iterator[list[Cells]]]:
+        """For a sheet that must have rows: their first block, to guess from, and all the batches."""
+        batches = self.batches()
+        if (batch := next(batches, None)) is None:
+            raise DtreeError(f"{self.name}: there is a header, but no rows below it.")
+        return batch[0], chain([batch], batches)
 
     def no_rows(self) -> Cells:
         return self._cells((bytearray(b"\n"), 0, 1)).take(slice(0))

@@ -223,13 +223,7 @@ class Surveyor:
             self.texts[at] = list(labels)
 
     def _is_identifier(self, at: int) -> bool:
-        attribute, values = self.attributes[at], self.values[at]
-        if attribute.kind == "numeric":
-            return infer.is_row_counter(attribute.name, values, at == self.sheet.first_column)
-        known = int(np.count_nonzero(values != MISSING_CODE))
-        return attribute.kind == "nominal" and infer.are_identifiers(
-            len(attribute.values), known, len(values)
-        )
+        return infer.is_identifier(self.attributes[at], self.values[at], at == self.sheet.first_column)
 
     def _distinct(self, at: int) -> int:
         column = self.scan.columns[at]

@@ -8,9 +8,8 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from dtcli.data.kernels.values import number_words
+from dtcli.data.distinct import distinct_bytes
 from dtcli.data.schema import Schema
-from dtcli.data.table import Ints
 from dtcli.model.buffers import view
 from dtcli.model.kernels.spell import PUNCTUATION, Speller
 from dtcli.model.records import HEADER, Test, TestKind
@@ -49,7 +48,7 @@ class NodeWriter:
         floats, records = np.empty((2, numbers))
         spans = np.empty((numbers // HEADER, 2), np.int32)
         float_count, test_count, room = speller.sift(start, stop, view(floats), view(records), view(spans))
-        codes, tests = distinct(records.view(np.uint8), spans[:test_count])
+        codes, tests = distinct_bytes(records.view(np.uint8), spans[:test_count])
         words = self.punctuation + [word for test in tests for word in self._wording(test)]
         edges = _edges(words)
         room += NUMBER_ROOM * numbers + np.diff(edges[len(self.punctuation) :: 2])[codes].sum()
@@ -80,15 +79,6 @@ def _edges(parts: Iterable[Sized]) -> NDArray[np.int64]:
 
 def counts_key(schema: Schema) -> bytes:
     return b"summary" if schema.regression else b"counts"
-
-
-def distinct(text: Any, spans: Ints) -> tuple[Ints, list[bytes]]:
-    """Of the (start, length) spans of `text`: each one's place among those that differ, and these."""
-    slots = np.zeros(2 << len(spans).bit_length(), np.int32)
-    codes, firsts = np.empty((2, len(spans)), np.int32)
-    count = number_words(*map(view, (text, spans, slots, codes, firsts)))
-    whole = view(text)
-    return codes, [bytes(whole[start : start + size]) for start, size in spans[firsts[:count]].tolist()]
 
 
 def as_json(test: Test, schema: Schema) -> dict[str, Any]:

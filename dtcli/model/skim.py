@@ -15,12 +15,13 @@ import numpy as np
 import orjson
 
 from dtcli import threads
+from dtcli.data.distinct import distinct_bytes
 from dtcli.data.schema import Schema
 from dtcli.data.table import Floats, Ints
 from dtcli.model.buffers import view
 from dtcli.model.kernels.scan import Scanner
 from dtcli.model.nodes_in import TestReader, checked
-from dtcli.model.nodes_out import counts_key, distinct
+from dtcli.model.nodes_out import counts_key
 from dtcli.model.tree import Tree, ranges
 
 BLOCK = 1 << 20  # bytes
@@ -175,7 +176,7 @@ def _run(block: bytes, found: re.Match[bytes]) -> tuple[Run, int]:
     counts, links = counts[: scanner.node_count].copy(), links[: scanner.node_count].copy()
     if scanner.fractions_size:
         counts[np.isnan(counts)] = _numbers(fractions[: scanner.fractions_size])
-    tests = distinct(wordings, spans[: scanner.test_count])
+    tests = distinct_bytes(wordings, spans[: scanner.test_count])
     cuts = _numbers(thresholds[: scanner.thresholds_size])
     return Run(first_id, goes_on, key, counts, links, *tests, cuts), end
 
