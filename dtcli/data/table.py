@@ -60,5 +60,12 @@ class Table:
             totals += np.bincount(self.target.take(rows[block]), weights.take(rows[block]), len(totals))
         return totals
 
+    def losses(self, rows: Ints, answers: Column, costs: Floats | None = None) -> Column:
+        """Of the answer for each of these labelled rows: its squared error, its cost, or whether it's wrong."""
+        actual = self.target[rows]
+        if self.schema.regression:
+            return np.asarray((answers - actual) ** 2)
+        return np.asarray(answers != actual if costs is None else costs[actual, answers])
+
     def take(self, rows: Ints) -> "Table":
         return Table(self.schema, tuple(column[rows] for column in self.columns), self.weights[rows])

@@ -53,13 +53,11 @@ class Predictions(NamedTuple):
         """
         table, rows = self.table, self.table.labelled()
         answers = np.array([_in_order(folds)[0].predicted[rows] for folds in self.repeats])
+        errors = table.losses(rows, answers).mean(axis=0)
         if table.schema.regression:
-            errors, variances = (
-                ((answers - table.target[rows]) ** 2).mean(axis=0),
-                answers.var(axis=0, ddof=1),
-            )
+            variances = answers.var(axis=0, ddof=1)
         else:
-            errors, pairs = (answers != table.target[rows]).mean(axis=0), len(answers) * (len(answers) - 1)
+            pairs = len(answers) * (len(answers) - 1)
             variances = sum((answers != one).sum(axis=0) for one in answers) / pairs / 2
         error, variance = (float(np.average(it, weights=table.weights[rows])) for it in (errors, variances))
         variance = min(variance, error)  # an estimate from few repeats can overshoot

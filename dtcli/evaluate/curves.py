@@ -96,9 +96,7 @@ def _point(size: int, model: Predictor, table: Table, fold: sampling.Fold) -> Fl
 def _loss(model: Predictor, table: Table, rows: Ints) -> tuple[float, float]:
     """Summed over the rows, and their weight."""
     rows = counted_rows(table, np.sort(rows))
-    predicted, actual, weights = model.predict(table, rows), table.target[rows], table.weights[rows]
-    losses = (predicted - actual) ** 2 if table.schema.regression else predicted != actual
-    return float((weights * losses).sum()), float(weights.sum())
+    return model.loss(table, rows), float(table.weights[rows].sum())
 
 
 def _over_folds(

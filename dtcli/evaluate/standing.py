@@ -22,9 +22,7 @@ def standing(model: Model, table: Table | None) -> dict[str, float]:
     losses = {"training": (model.errors[model.tree.branches == 0].sum(), model.tree.weights[0])}
     if table is not None:
         rows = table.labelled()
-        answers, truth, weights = model.predict(table, rows), table.target[rows], table.weights[rows]
-        misses = (answers - truth) ** 2 if model.schema.regression else answers != truth
-        losses["data"] = (weights * misses).sum(), weights.sum()
+        losses["data"] = model.loss(table, rows), table.weights[rows].sum()
     figures: dict[str, float] = {**size(model)}
     for source, (loss, weight) in losses.items():
         mean = float(ratio(loss, weight))

@@ -42,8 +42,7 @@ def bag(learner: TreeLearner, settings: Settings, start: Start) -> Ensemble:
     )
     if not len(judged):
         return ensemble
-    predicted, actual = ensemble.choose(sums[judged] / voters[judged, np.newaxis]), table.target[rows[judged]]
-    losses = (predicted - actual) ** 2 if table.schema.regression else predicted != actual
+    losses = table.losses(rows[judged], ensemble.choose(sums[judged] / voters[judged, np.newaxis]))
     error = float(np.average(losses, weights=own[judged]))
     return replace(ensemble, out_of_bag_error=math.sqrt(error) if table.schema.regression else error)
 

@@ -129,7 +129,7 @@ def try_on_fold(trainer: Trainer, candidates: Sequence[Settings], fold: sampling
         grown = trainer.grow(candidates[family[0]], start)
         for at in family:
             model = trainer.finish(grown, candidates[at], start)
-            losses = _losses(model, table, rows)
+            losses = table.losses(rows, model.predict(table, rows), model.costs)
             weighted = losses * table.weights[rows]
             sums[at] = weighted.sum(), (weighted * losses).sum(), model.leaves
     return sums
@@ -141,10 +141,3 @@ def _growth(settings: Settings) -> tuple[Any, ...]:
         return (settings,)
     growing = (value for name, value in vars(settings).items() if name not in _AFTER_GROWING)
     return *growing, settings.holds_out and (settings.prune_folds or True), foreseeable(settings)
-
-
-def _losses(model: Predictor, table: Table, rows: Ints) -> Floats:
-    actual, predicted = table.target[rows], model.predict(table, rows)
-    if table.schema.regression:
-        return np.asarray((predicted - actual) ** 2)
-    return np.asarray(actual != predicted if model.costs is None else model.costs[actual, predicted], float)

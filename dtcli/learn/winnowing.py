@@ -6,7 +6,7 @@ import numpy as np
 
 from dtcli import feedback, threads
 from dtcli.data import sampling
-from dtcli.data.table import MISSING_CODE, Ints, Table
+from dtcli.data.table import MISSING_CODE, Table
 from dtcli.learn.settings import Settings
 from dtcli.learn.trees import Start, TreeLearner
 from dtcli.model.model import Model
@@ -31,21 +31,15 @@ def useless_attributes(learner: TreeLearner, settings: Settings, start: Start) -
 
     def trial(half: sampling.Fold) -> tuple[float, set[int]]:
         model, unseen = tree(half, ()), np.sort(half.test)
-        loss = _loss(model, table, unseen)
-        return loss, {a for a in model.tested_attributes() if _loss(model, _hiding(table, a), unseen) > loss}
+        loss = model.loss(table, unseen)
+        return loss, {a for a in model.tested_attributes() if model.loss(_hiding(table, a), unseen) > loss}
 
     losses, helpful = zip(*threads.each(trial, halves), strict=True)
     useless = tuple(sorted({*table.schema.inputs}.difference(*helpful)))
     if not useless or len(useless) == len(table.schema.inputs):
         return ()
-    without = threads.each(lambda half: _loss(tree(half, useless), table, half.test), halves)
+    without = threads.each(lambda half: tree(half, useless).loss(table, half.test), halves)
     return useless if sum(without) <= sum(losses) else ()
-
-
-def _loss(model: Model, table: Table, rows: Ints) -> float:
-    predicted, actual = model.predict(table, rows), table.target[rows]
-    losses = (predicted - actual) ** 2 if table.schema.regression else predicted != actual
-    return float((losses * table.weights[rows]).sum())
 
 
 def _hiding(table: Table, attribute: int) -> Table:

@@ -40,6 +40,10 @@ class Predictor(ABC):
         """Each row's class, as a position among the schema's, or its number."""
         return self.in_blocks(table, rows, lambda cells, size: self.choose(self.answer(cells, size)))
 
+    def loss(self, table: Table, rows: Ints) -> float:
+        """On labelled rows, by weight: the wrong answers whatever they cost, or the squared error."""
+        return float((table.losses(rows, self.predict(table, rows)) * table.weights[rows]).sum())
+
     def choose(self, probabilities: Floats) -> Column:
         """The first of each row's likeliest classes or, with costs, of its cheapest answers."""
         if self.schema.regression:
