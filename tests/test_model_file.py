@@ -57,6 +57,8 @@ def test_each_node_has_a_line_of_plain_json():
         (["nodes"], [], "root first"),
         (["nodes", 1, "children"], [0, 1], "node 1: its children must come after it"),
         (["nodes", 1, "children"], [5, 6], "the last node is 5"),
+        (["nodes", 1, "children"], [2**32 + 4, 2**32 + 5], "the last node is 5"),
+        (["nodes", 1, "children"], [4, 4], "consecutive"),
         (["nodes", 1, "children"], [2, 3], "node 2 is the child of 2 nodes"),
         (["nodes", 0, "children"], [1, 2], "needs 3"),
         (["nodes", 0, "test", "attribute"], "play", "must name an input"),
@@ -66,9 +68,11 @@ def test_each_node_has_a_line_of_plain_json():
         (["nodes", 0, "counts"], [0, 0], "all 0"),
     ],
 )
-def test_an_edited_file_is_refused_with_the_place(path, value, message):
+@pytest.mark.parametrize("comma", [b", ", b","])
+def test_an_edited_file_is_refused_with_the_place(path, value, message, comma):
+    text = edited(path, value)
     with pytest.raises(DtreeError, match=message):
-        loads(edited(path, value))
+        loads(text.replace(b", ", comma).replace(b": ", b":"))
 
 
 def test_every_truncation_is_refused():
@@ -105,26 +109,8 @@ def test_any_value_anywhere_is_refused_or_harmless(target, options):
     sky, size, *others = MIXED.schema.attributes
     rows = replace(MIXED, schema=Schema((sky, replace(size, ordered=True), *others), target))
     whole = train(rows, Settings.preset(**options))
-    values = [
-        None,
-        True,
-        -1,
-        0,
-        1,
-        2,
-        1.5,
-        2**63,
-        1e308,
-        "",
-        "sky",
-        "sun",
-        [],
-        [0],
-        [1, 2],
-        [[]],
-        {},
-        {"a": 1},
-    ]
+    values = [None, True, -1, 0, 1, 2, 1.5, 2**63, 1e308, "", "sky", "sun"]
+    values += [[], [0], [1, 2], [[]], {}, {"a": 1}]
     paths, generator, opened = list(places(json.loads(dumps(whole)))), random.Random(0), 0
     for _ in range(600):
         try:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from dtcli.data.schema import Schema
-from dtcli.data.table import Floats
+from dtcli.data.table import Column, Floats, Ints
 from dtcli.errors import DtreeError
 from dtcli.model.nodes_out import counts_key
 from dtcli.model.records import Test, TestKind
@@ -21,7 +21,8 @@ def read_nodes(nodes: Any, schema: Schema) -> Tree:
     if not isinstance(nodes, list) or not nodes:
         raise DtreeError('"nodes" must be a list with the root first')
     tests = TestReader(schema)
-    links: list[tuple[int, int, int, int, int]] = []
+    links: list[int] = []
+    lengths: list[int] = []
     records: list[float] = []
     for number, node in enumerate(nodes):
         try:
@@ -30,32 +31,35 @@ def read_nodes(nodes: Any, schema: Schema) -> Tree:
             if "test" in node or "children" in node:
                 start = len(records)
                 branches = tests.read(node, records)
-                links.append(
-                    (number, _first_child(node, branches, len(nodes)), branches, start, len(records))
-                )
+                links += _first_child(node, branches, len(nodes)), branches
+                lengths.append(len(records) - start)
+            else:
+                links += 0, 0
         except DtreeError as error:
             raise DtreeError(f"node {number}: {error}") from error
-
-    arrays = np.zeros((4, len(nodes)), np.int32)
-    if links:
-        arrays[:, [link[0] for link in links]] = np.array(links).T[1:]
-    first_child, branch_counts, starts, stops = arrays
-    counts = _counts(nodes, schema)
-    return checked(
-        Tree(counts, first_child, branch_counts, starts, stops, np.array(records, float), schema.regression)
-    )
+    pairs = np.array(links, np.int32).reshape(-1, 2)
+    return checked_tree(schema, _counts(nodes, schema), pairs, np.array(lengths, np.int32), np.array(records, float))
 
 
-def checked(tree: Tree) -> Tree:
-    """The tree, if its counts are in range and its nodes hang together."""
-    sizes = tree.counts[:, [WEIGHT, SQUARED_ERROR]] if tree.regression else tree.counts
-    if sizes.min(initial=0) < 0 or max(-tree.counts.min(initial=0), tree.counts.max(initial=0)) > MAX_COUNT:
-        number = np.argmax((sizes < 0).any(axis=1) | (abs(tree.counts) > MAX_COUNT).any(axis=1))
-        raise DtreeError(f"node {number}: a count is negative or too large")
-    if (tree.counts[0, WEIGHT] if tree.regression else tree.counts[0].sum()) < EPSILON:
-        raise DtreeError("the root's counts are all 0")
+def checked_tree(schema: Schema, counts: Floats, links: Ints, lengths: Ints, records: Floats) -> Tree:
+    """Both ways of reading a file end here.
+
+    `links` has each node's first child and its branches, and `lengths` the records of each that has a test.
+    """
+    first_child, branches = links.T.copy()
+    inner = np.flatnonzero(branches)
+    starts, stops = np.zeros((2, len(branches)), np.int32)
+    stops[inner] = np.cumsum(lengths)
+    starts[inner[1:]] = stops[inner[:-1]]
+    tree = Tree(counts, first_child, branches, starts, stops, records, schema.regression)
+    _require_children_after(tree, inner)
+    _require_counts_in_range(tree)
     _require_one_parent_each(tree)
     return tree
+
+
+def counts_width(schema: Schema) -> int:
+    return 3 if schema.regression else len(schema.classes)
 
 
 def _first_child(node: dict[str, Any], branches: int, size: int) -> int:
@@ -63,11 +67,24 @@ def _first_child(node: dict[str, Any], branches: int, size: int) -> int:
     if not isinstance(children, list) or len(children) != branches:
         raise DtreeError(f'its test needs {branches} "children"')
     first = children[0]
-    if type(first) is not int or not node["id"] < first <= size - branches:
-        raise DtreeError(f"its children must come after it, and the last node is {size - 1}")
-    if children != [*range(first, first + branches)]:
+    if type(first) is not int or children != [*range(first, first + branches)]:
         raise DtreeError("its children must be consecutive nodes")
-    return first
+    return first if 0 <= first < size else size  # as wrong, but fit for 32 bits
+
+
+def _require_children_after(tree: Tree, inner: Column) -> None:
+    first = tree.first_child[inner]
+    for node in inner[(first <= inner) | (first + tree.branches[inner] > len(tree))][:1]:
+        raise DtreeError(f"node {node}: its children must come after it, and the last node is {len(tree) - 1}")
+
+
+def _require_counts_in_range(tree: Tree) -> None:
+    sizes = tree.counts[:, [WEIGHT, SQUARED_ERROR]] if tree.regression else tree.counts
+    if sizes.min(initial=0) < 0 or max(-tree.counts.min(initial=0), tree.counts.max(initial=0)) > MAX_COUNT:
+        number = np.argmax((sizes < 0).any(axis=1) | (abs(tree.counts) > MAX_COUNT).any(axis=1))
+        raise DtreeError(f"node {number}: a count is negative or too large")
+    if (tree.counts[0, WEIGHT] if tree.regression else tree.counts[0].sum()) < EPSILON:
+        raise DtreeError("the root's counts are all 0")
 
 
 def _require_one_parent_each(tree: Tree) -> None:
@@ -79,7 +96,7 @@ def _require_one_parent_each(tree: Tree) -> None:
 
 
 def _counts(nodes: list[dict[str, Any]], schema: Schema) -> Floats:
-    key, width = counts_key(schema).decode(), 3 if schema.regression else len(schema.classes)
+    key, width = counts_key(schema).decode(), counts_width(schema)
     rows: list[Any] = [node.get(key) for node in nodes]
     shaped = {*map(type, rows)} == {list} and {*map(len, rows)} == {width}
     if not (shaped and _are_numbers(flat := [*chain.from_iterable(rows)])):

@@ -20,7 +20,7 @@ from dtcli.data.schema import Schema
 from dtcli.data.table import Floats, Ints
 from dtcli.model.buffers import view
 from dtcli.model.kernels.scan import Scanner
-from dtcli.model.nodes_in import TestReader, checked
+from dtcli.model.nodes_in import TestReader, checked_tree, counts_width
 from dtcli.model.nodes_out import counts_key
 from dtcli.model.tree import Tree, ranges
 
@@ -81,22 +81,10 @@ class Skimmed:
                 runs = self.lists.pop(ticket)
             case _:
                 raise Unusual
-        width = 3 if schema.regression else len(schema.classes)
-        if {(run.key, run.counts.shape[1]) for run in runs} != {(counts_key(schema), width)}:
+        if {(run.key, run.counts.shape[1]) for run in runs} != {(counts_key(schema), counts_width(schema))}:
             raise Unusual
-        first_child, branches = np.concatenate([run.links for run in runs]).T.copy()
-        inner = np.flatnonzero(branches)
-        first = first_child[inner]
-        if np.any(first <= inner) or np.any(first + branches[inner] > len(branches)):
-            raise Unusual
-        lengths, records = zip(*(self._tests(run, schema) for run in runs), strict=True)
-        starts, stops = np.zeros((2, len(branches)), np.int32)
-        stops[inner] = np.cumsum(np.concatenate(lengths))
-        starts[inner[1:]] = stops[inner[:-1]]
-        counts = np.concatenate([run.counts for run in runs])
-        return checked(
-            Tree(counts, first_child, branches, starts, stops, np.concatenate(records), schema.regression)
-        )
+        parts = [(run.counts, run.links, *self._tests(run, schema)) for run in runs]
+        return checked_tree(schema, *map(np.concatenate, zip(*parts, strict=True)))
 
     def _tests(self, run: Run, schema: Schema) -> tuple[Ints, Floats]:
         """The length of each test's records, and all those."""
