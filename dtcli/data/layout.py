@@ -15,6 +15,7 @@ from dtcli.limits import MAX_LINE_BYTES
 DELIMITERS = "\t;|,"  # the rarer in ordinary text, the earlier: the first wins a tie
 QUOTED_NAMES = re.compile(r'(?:"[^"\n]*+")++(?: (?:"[^"\n]*+")++)++\n')  # as R's write.table starts
 WELL_QUOTED = r'(?:[^"]++|(?<![^\s,;|])"(?:[^"]++|"")*+"(?![^\s,;|]))*+'
+UNCLOSED = r'(?<![^\s,;|])"(?:[^"]++|"")*+'  # the first lines may end inside a cell
 SAMPLE_ROWS = 100
 JUDGED_COLUMNS = 200
 
@@ -71,9 +72,11 @@ def guess_escape(text: str) -> str:
     """What stands before a quote inside quotes: another quote or, from R's write.table, a backslash."""
     if '\\"' not in text:
         return "\\" if QUOTED_NAMES.match(text) else '"'
-    if re.fullmatch(WELL_QUOTED, text):  # the backslashes end their cells, as in "C:\data\"
-        return '"'
-    return "\\" if re.fullmatch(WELL_QUOTED, text.replace('\\"', '""')) else '"'
+    for ending in "", UNCLOSED:
+        for escape in '"\\':  # a backslash may also just end its cell, as in "C:\data\"
+            if re.fullmatch(WELL_QUOTED + ending, text.replace(escape + '"', '""')):
+                return escape
+    return '"'
 
 
 def count_titles(rows: list[Row]) -> int:

@@ -31,6 +31,7 @@ FAULTS = {
     3: 'text follows a closing quote. Quote the whole cell, and write a quote inside it as "".',
     4: "the braces make neither a sparse row, like {0 a, 3 b}, nor a weight, like {2}. Quote other braces.",
     5: "the indices of a sparse row must rise, from 0 to one less than the number of attributes.",
+    6: 'a quote is left over, so the \\" before it is ambiguous. Write a quote inside a cell as "".',
 }
 
 NO_ROWS = np.empty(0, np.int32)

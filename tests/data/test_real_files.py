@@ -171,3 +171,24 @@ def test_r_write_table_s_first_escaped_quote_may_come_late(files):
 def test_a_backslash_may_end_a_quoted_cell(files, separator):
     text = '"x","y"\n"C:\\","a"\n"D:\\","b"\n'.replace(",", separator)
     assert files.columns(text)["x"] == ["C:\\", "D:\\"]
+
+
+def test_r_write_table_s_first_lines_may_end_inside_a_cell(files):
+    long = "line\n" * 20_000 + "end"
+    assert files.columns(f'"x","y"\n"5\\" wide","a"\n"{long}","b"\n')["x"] == ['5" wide', long]
+
+
+@pytest.mark.parametrize(
+    ("separator", "late", "line"),
+    [
+        (",", '"a","5\\"\nred, big"\n', 20_003),  # or is it two rows, of which the first ends in a backslash?
+        (" ", '"C:\\" " b"\n', 20_002),
+    ],
+)
+def test_a_late_backslash_that_reads_two_ways_is_refused(files, separator, late, line):
+    early = ('"x","y"\n' + '"a","b"\n' * 20_000).replace(",", separator)
+    assert files.error(early + late).startswith(f":{line}: a quote is left over")
+
+
+def test_an_unquoted_cell_may_end_in_a_quote(files):
+    assert files.columns('x,y\n"C:\\","a"\n5",b\n')["x"] == ["C:\\", '5"']

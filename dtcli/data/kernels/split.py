@@ -21,6 +21,7 @@ OPEN_QUOTE = cython.declare(cython.int, 2)
 TEXT_AFTER_QUOTE = cython.declare(cython.int, 3)
 BAD_BRACES = cython.declare(cython.int, 4)
 BAD_INDEX = cython.declare(cython.int, 5)
+SPARE_QUOTE = cython.declare(cython.int, 6)
 
 ESCAPED = cython.declare(uchar[256], list(bytes.maketrans(b"abfnrtv", b"\a\b\f\n\r\t\v")))
 SPECIAL = cython.declare(cython.int, 2)  # the kind of a byte that is neither plain (0) nor the delimiter (1)
@@ -104,7 +105,8 @@ def split_delimited(
 ) -> tuple[int, int, int]:
     """Empty cells past the last column don't count. A row of bare separators counts only if `keep_blank`.
 
-    A quote inside quotes is doubled, or follows `escape`.
+    A quote inside quotes is doubled, or follows `escape`. That is a guess: where it misreads a quote after a
+    backslash, the cell closes in the wrong place, and a later one is left with the closing quote.
     """
     size, width = text.shape[0], spans.shape[0]
     kinds: uchar[::1] = memoryview(byte_kinds(delimiter, b'"N' if bare_na else b'"'))
@@ -114,6 +116,7 @@ def split_delimited(
     line: cython.int = 0
     fault: cython.int = 0
     found: Index = 0
+    doubtful: bint = False  # the last quoted cell had a quote after a backslash
     with cython.nogil:
         while at < size:
             lines[row] = line
@@ -130,10 +133,12 @@ def split_delimited(
                 start: Index = at
                 end: Index = at
                 if text[at] == ord('"'):
-                    at += 1
+                    at, doubtful = at + 1, False
                     while at < size and (text[at] != ord('"') or text[at + 1] == ord('"')):
                         byte = text[at]
-                        at += (byte == ord('"') or byte == escape) and text[at + 1] == ord('"')
+                        if byte in b'"\\' and text[at + 1] == ord('"'):
+                            doubtful |= byte == ord("\\")
+                            at += byte == ord('"') or byte == escape
                         text[end] = text[at]
                         line += byte == ord("\n")
                         at, end = at + 1, end + 1
@@ -152,6 +157,9 @@ def split_delimited(
                     end = at
                     while end > start and text[end - 1] <= ord(" "):
                         end -= 1
+                    if doubtful and end > start and text[end - 1] == ord('"'):
+                        fault = SPARE_QUOTE
+                        break
                     if bare_na and end - start == 2 and text[start] == ord("N") and text[end - 1] == ord("A"):
                         end = start + GAP
                 if found < width:
