@@ -93,7 +93,7 @@ class Model:
         return self.export("svg", NOTEBOOK_DEPTH if self._learnt.leaves > NOTEBOOK_LEAVES else None)
 
     def __getstate__(self) -> tuple[bytes, Any]:
-        return bytes(dumps(self._learnt)), self._labels
+        return dumps(self._learnt), self._labels
 
     def __setstate__(self, state: tuple[bytes, Any]) -> None:
         self._learnt, self._labels = loads(state[0]), state[1]

@@ -106,10 +106,8 @@ class Match:
 
     def table(self, collectors: list[Collector], weights: Floats) -> Table:
         read = {at: collector.values for at, collector in zip(self.wanted, collectors, strict=True)}
-        no_codes, no_numbers = (
-            scratch.full(len(weights), MISSING_CODE, np.int32),
-            scratch.full(len(weights), np.nan),
-        )
+        no_codes = scratch.full(len(weights), MISSING_CODE, np.int32)
+        no_numbers = scratch.full(len(weights), np.nan)
         columns: list[Column] = [
             read.get(at, no_codes if attribute.kind in ("nominal", "string") else no_numbers)
             for at, attribute in enumerate(self.schema.attributes)

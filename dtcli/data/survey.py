@@ -59,9 +59,8 @@ class Surveyor:
         if not self.sheet.declared:
             self._leave_out_identifiers()
         for at, order in self.roles.orders.items():
-            self.attributes[at], self.values[at] = in_order(
-                self.sheet, self.attributes[at], self.values[at], order
-            )
+            ordered = in_order(self.sheet, self.attributes[at], self.values[at], order)
+            self.attributes[at], self.values[at] = ordered
         return self._result()
 
     def _keep_converted(self, reader: Reader, values: Column) -> None:
@@ -104,10 +103,8 @@ class Surveyor:
             raise self.sheet.error(
                 column.lines[first], f"{fault} {suggestion(texts[first], attribute.values)}"
             )
-        self.attributes[at], self.values[at] = (
-            Attribute(attribute.name, "nominal", tuple(texts)),
-            column.values,
-        )
+        self.attributes[at] = Attribute(attribute.name, "nominal", tuple(texts))
+        self.values[at] = column.values
 
     def _convert(self, column: Labels, counts: dict[str, int]) -> bool:
         """Keep the column as numbers or dates, if that is what it holds."""

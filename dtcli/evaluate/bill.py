@@ -7,7 +7,7 @@ import numpy as np
 from dtcli.data.table import Flags, Floats, Ints, Table
 from dtcli.evaluate.confusion import Confusion
 from dtcli.model.cells import Cells
-from dtcli.model.ensemble import Ensemble
+from dtcli.model.kinds import trees_of
 from dtcli.model.matcher import Matcher
 from dtcli.model.model import Model
 from dtcli.model.predictor import Predictor
@@ -34,11 +34,7 @@ def attribute_bill(model: Predictor, table: Table, rows: Ints) -> Bill:
     if model.attribute_costs is None:
         return {}
     tested = model.tested_attributes()
-    if isinstance(model, RuleSet):
-        asked = _asked_by_rules(model, tested)
-    else:
-        assert isinstance(model, Model | Ensemble)
-        asked = _asked_by_trees(model.members if isinstance(model, Ensemble) else [model], tested)
+    asked = _asked_by_rules(model, tested) if isinstance(model, RuleSet) else _asked_by_trees(trees_of(model), tested)
     costs = model.attribute_costs[tested]
     prices = model.in_blocks(table, rows, lambda cells, size: (asked(cells, size) * costs).sum(axis=1))
     return {"attribute_cost": float((prices * table.weights[rows]).sum())}
@@ -67,9 +63,8 @@ def _tested_above(tree: Tree, tested: list[int]) -> Flags:
     for node in sorted(np.flatnonzero(tree.branches).tolist(), key=tree.depths.__getitem__):
         children = tree.children(node)
         above[children] = above[node]
-        above[children.start : children.stop, np.searchsorted(tested, tree.tests(node)[0].attributes())] = (
-            True
-        )
+        asked = np.searchsorted(tested, tree.tests(node)[0].attributes())
+        above[children.start : children.stop, asked] = True
     return above
 
 

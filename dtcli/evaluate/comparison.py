@@ -130,12 +130,8 @@ def _contest(data: str, table: Table, recipes: Mapping[str, Recipe], folds: int,
         except DtreeError as error:
             raise type(error)(f"{data}, with {name}: {error}") from error
         result = finished("folds", table, trials, repeats, quiet=bool(first))
-        figures = (
-            result.score.headline[1],
-            result.deviation,
-            result.leaves,
-            _mean([it.seconds for it in trials]),
-        )
+        seconds = _mean([it.seconds for it in trials])
+        figures = result.score.headline[1], result.deviation, result.leaves, seconds
         test, verdict = _judge(first, result, folds) if first else (None, None)
         entries.append(Entry(name, *figures, result.bill, result.headlines, test, verdict))
         first = first or result

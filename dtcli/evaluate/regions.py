@@ -12,8 +12,7 @@ from dtcli.errors import DtreeError
 from dtcli.evaluate.score import counted_rows
 from dtcli.learn.settings import Settings
 from dtcli.learn.trainer import train
-from dtcli.model.ensemble import Ensemble
-from dtcli.model.model import Model
+from dtcli.model.kinds import trees_of
 from dtcli.model.predictor import Predictor
 from dtcli.model.records import Test
 from dtcli.model.rules import RuleSet
@@ -81,8 +80,7 @@ def _tests(model: Predictor) -> Iterator[tuple[Test, float]]:
     if isinstance(model, RuleSet):
         yield from ((test, rule.rows) for rule in model.rules for test, _ in rule.premises)
         return
-    assert isinstance(model, Model | Ensemble)
-    for tree in (it.tree for it in (model.members if isinstance(model, Ensemble) else [model])):
+    for tree in (it.tree for it in trees_of(model)):
         yield from ((tree.tests(at)[0], tree.weights[at]) for at in np.flatnonzero(tree.branches).tolist())
 
 

@@ -59,6 +59,13 @@ class Residuals(NamedTuple):
         }
 
 
+class _Moments(NamedTuple):
+    mean: float
+    spread: float
+    offsets: Floats  # by set of rows, in spreads: its mean's distance from this one
+    spreads: Floats  # and its own spread
+
+
 def _merged(*columns: Any) -> Residuals:
     """From each field's values for several sets of rows. A lone row is a set with no spread."""
     each = Residuals._make(columns)
@@ -71,16 +78,16 @@ def _merged(*columns: Any) -> Residuals:
         scale = float(abs(values).max(initial=0)) or 1.0  # a test row may be too large to square
         return scale * math.sqrt(mean((values / scale) ** 2))
 
-    def moments(means: Any, spreads: Any) -> tuple[float, float, Floats, Floats]:
-        """The mean and the spread; and in spreads, each set's distance from the mean, and its own."""
+    def moments(means: Any, spreads: Any) -> _Moments:
         origin = means[0] if len(means) else 0.0  # so that equal values leave no spread at all
         offsets = means - origin - (shift := mean(means - origin))
         spread = math.hypot(root_mean_square(offsets), root_mean_square(spreads))
-        return float(origin + shift), spread, ratio(offsets, spread), ratio(spreads, spread)
+        return _Moments(float(origin + shift), spread, ratio(offsets, spread), ratio(spreads, spread))
 
     actual = moments(each.actual_mean, each.actual_spread)
     predicted = moments(each.predicted_mean, each.predicted_spread)
-    correlation = mean(actual[2] * predicted[2] + actual[3] * predicted[3] * np.nan_to_num(each.correlation))
+    within = actual.spreads * predicted.spreads * np.nan_to_num(each.correlation)
+    correlation = mean(actual.offsets * predicted.offsets + within)
     return Residuals(
         int(np.sum(each.rows)),
         total,
@@ -88,9 +95,9 @@ def _merged(*columns: Any) -> Residuals:
         root_mean_square(each.rmse),
         mean(each.baseline_mae),
         root_mean_square(each.baseline_rmse),
-        actual[0],
-        predicted[0],
-        actual[1],
-        predicted[1],
+        actual.mean,
+        predicted.mean,
+        actual.spread,
+        predicted.spread,
         float(np.clip(correlation, -1, 1)),
     )

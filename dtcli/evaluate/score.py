@@ -156,9 +156,7 @@ def score(model: Predictor, table: Table, rows: Ints | None, training_counts: Fl
             table.target[block], model.choose(probabilities), probabilities, table.weights[block], prior
         )
 
-    counted = counted_rows(
-        table, None if rows is None else sampling.rising(rows)
-    )  # memory is read quickest in order
+    counted = _in_order(table, rows)
     blocks = np.array_split(counted, len(counted) // max(BLOCK_CELLS // len(prior), LEAST_BLOCK) + 1)
     runs = (blocks[at : at + 32] for at in range(0, len(blocks), 32))  # each block's tallies take memory
     return Score.pooled([Score.pooled(threads.each(score_block, run)) for run in runs])
@@ -187,10 +185,15 @@ def residuals(model: Predictor, table: Table, rows: Ints | None, training: Float
 
 def _answers(model: Predictor, table: Table, rows: Ints | None) -> Iterator[tuple[Column, Column, Floats]]:
     """A block at a time: the true classes, the predicted ones, and the weights."""
-    counted = counted_rows(table, None if rows is None else sampling.rising(rows))
+    counted = _in_order(table, rows)
     for block in scratch.blocks(len(counted)):
         chosen = counted[block]
         yield table.target.take(chosen), model.predict(table, chosen), table.weights.take(chosen)
+
+
+def _in_order(table: Table, rows: Ints | None) -> Ints:
+    """The counted rows, rising, since memory is read quickest in order."""
+    return counted_rows(table, None if rows is None else sampling.rising(rows))
 
 
 def counted_rows(table: Table, rows: Ints | None) -> Ints:

@@ -10,6 +10,11 @@ def noun(model: Predictor) -> str:
     return "tree" if isinstance(model, Model) else "ensemble" if isinstance(model, Ensemble) else "rule set"
 
 
+def trees_of(model: Predictor) -> tuple[Model, ...]:
+    """A rule set has none."""
+    return model.members if isinstance(model, Ensemble) else (model,) if isinstance(model, Model) else ()
+
+
 def one_tree(model: Predictor, user: str, remedy: str = "") -> Model:
     """The model, if it is a tree. The remedy is by default for someone who wants to see it."""
     if isinstance(model, Model):

@@ -124,11 +124,8 @@ def roc_chart(score: Score, classes: Sequence[str], positive: str | None, source
     drawn = [labels[at] for at in commonest(score.confusion.actual[labels])]
     roc, prc = [], []
     for label, colour in zip(drawn, COLOURS, strict=False):
-        name, ranking, (_, alarms, recall, precision) = (
-            legible(classes[label]),
-            score.rankings[label],
-            curves[label],
-        )
+        name, ranking = legible(classes[label]), score.rankings[label]
+        _, alarms, recall, precision = curves[label]
         roc.append(Series(f"{name} (area {decimal(ranking.roc_area)})", colour, alarms, recall))
         steps = recall.repeat(2)[1:-1], precision[1:].repeat(2)  # whose area is the average precision
         prc.append(Series(f"{name} (area {decimal(ranking.prc_area)})", colour, *steps))

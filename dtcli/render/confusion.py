@@ -48,10 +48,8 @@ def matrix_lines(confusion: Confusion, classes: Sequence[str], screen: Screen) -
         tops = [str(number) for number in range(1, len(names) + 1)]
         sides = [f"{top:>{len(tops[-1])}} {name}" for top, name in zip(tops, names, strict=True)]
         if not fits(sides, tops, 1) and fits(tops, tops, 1):
-            sides, key = (
-                tops,
-                [f"{top:<{len(tops[-1])}} {name}" for top, name in zip(tops, names, strict=True)],
-            )
+            key = [f"{top:<{len(tops[-1])}} {name}" for top, name in zip(tops, names, strict=True)]
+            sides = tops
 
     nothing = Span("0" if glanceable else screen.signs("·"), "dim")
     body = [

@@ -139,11 +139,8 @@ def _spread(evaluation: Evaluation, spell: Callable[[float], str]) -> Iterator[F
         spread = f"{spell(min(folds))} to {spell(max(folds))}, SD {spell(evaluation.deviation)}"
         yield f"  over the {_parts(evaluation)}", "", spread
     if evaluation.repeats > 1 and evaluation.method == "folds":
-        yield (
-            "  over the repeats",
-            "",
-            f"{spell(min(evaluation.by_repeat))} to {spell(max(evaluation.by_repeat))}",
-        )
+        repeats = evaluation.by_repeat
+        yield "  over the repeats", "", f"{spell(min(repeats))} to {spell(max(repeats))}"
 
 
 def _bias_and_variance(evaluation: Evaluation) -> Iterator[Figure]:

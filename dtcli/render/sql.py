@@ -123,18 +123,8 @@ def _edges(step: Step) -> Iterator[tuple[object, ...]]:
     for route in routes:
         *terms, (attribute, factor) = route.terms or [(route.attribute, 1.0)]
         for at, weight in terms:
-            yield (
-                step.node,
-                attempt,
-                at,
-                _number(weight),
-                "'add'",
-                "NULL",
-                "NULL",
-                step.node,
-                attempt + 1,
-                "1e0",
-            )
+            way = step.node, attempt + 1, "1e0"
+            yield step.node, attempt, at, _number(weight), "'add'", "NULL", "NULL", *way
             attempt += 1
         here = step.node, attempt, attribute, _number(factor)
         attempt += 1

@@ -129,12 +129,8 @@ def _branch_lines(
 def _endings(model: Model, screen: Screen) -> Callable[[int], list[Span]]:
     """What follows the condition of a leaf, or of a branch that is folded."""
     tree = model.tree
-    labels, weights, errors, branches = (
-        model.labels.data,
-        tree.weights.data,
-        model.errors.data,
-        tree.branches.data,
-    )
+    labels, errors = model.labels.data, model.errors.data
+    weights, branches = tree.weights.data, tree.branches.data
     arrow, dots = screen.signs(" → "), screen.signs(" … ")
     answers = [Span(arrow + screen.text(name), class_style(k)) for k, name in enumerate(model.schema.classes)]
     leaves_below = cache(lambda: tree.over_leaves(np.ones(len(tree))))

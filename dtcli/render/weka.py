@@ -18,12 +18,8 @@ LEAST_ERRORS = 1e-6  # J48 shows none below this
 def weka_lines(model: Model, depth: int | None = None, text: Callable[[str], str] = str) -> Iterator[str]:
     """`text` is applied to names and values, which J48 prints as they are."""
     tree, classes = model.tree, [text(name) for name in model.schema.classes]
-    labels, weights, errors, branches = (
-        model.labels.data,
-        tree.weights.data,
-        model.errors.data,
-        tree.branches.data,
-    )
+    labels, errors = model.labels.data, model.errors.data
+    weights, branches = tree.weights.data, tree.branches.data
 
     def label(node: int) -> str:
         folded = " [...]" if branches[node] else ""

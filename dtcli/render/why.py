@@ -18,11 +18,8 @@ class Reasons:
     def __init__(self, model: Model) -> None:
         tree = model.tree
         self.model, self.shares = model, shares(tree)
-        self.parents, self.first_child, self.branches = (
-            tree.parents.data,
-            tree.first_child.data,
-            tree.branches.data,
-        )
+        self.parents = tree.parents.data
+        self.first_child, self.branches = tree.first_child.data, tree.branches.data
         self._words, self._ending = cache(self._words_of), cache(self._ending_of)
         self._share = cache(lambda node: f"{self.shares[node] * 100:.3g}% ")
         self._way, self._text = lru_cache(REMEMBERED)(self._way_to), lru_cache(REMEMBERED)(self._text_of)
