@@ -84,6 +84,17 @@ def test_evaluations_agree(frame):
     assert model.settings["max_depth"] == figures["settings"]["max_depth"] == 1
 
 
+def test_one_of_the_compared_settings_cannot_read_the_data_its_own_way(frame):
+    with pytest.raises(dtcli.SettingsError, match="ignore in 'less' is for reading"):
+        dtcli.compare(frame, {"all": {}, "less": {"ignore": "size"}})
+
+
+@pytest.mark.parametrize("weight", [-1, np.nan, 1e250])
+def test_a_frames_weights_have_the_range_of_a_files(frame, weight):
+    with pytest.raises(dtcli.DtreeError, match=r"from 0 to 1e\+15"):
+        dtcli.train(frame.assign(w=weight), weight="w")
+
+
 def test_the_manuals_examples_run(tmp_path, monkeypatch):
     page = Path(__file__).resolve().parents[1] / "docs" / "python.md"
     monkeypatch.chdir(tmp_path)

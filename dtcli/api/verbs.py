@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from dtcli import threads
-from dtcli.api.inputs import Data, learn_from, split_options, training_table
+from dtcli.api.inputs import READING, Data, learn_from, split_options, training_table
 from dtcli.api.model import Model as Model
 from dtcli.cluster.current import on_cluster
 from dtcli.errors import SettingsError
@@ -77,6 +77,10 @@ def compare(
 ) -> pd.DataFrame:
     """A row for each of the named `settings`, tested against the first. All share the `options`."""
     require_between("repeats", repeats, 1)
+    for name, own in settings.items():
+        if reading := [option for option in own if option in READING]:
+            advice = "Give it to compare itself, since all the settings share one table."
+            raise SettingsError(f"{reading[0]} in {name!r} is for reading the data. {advice}")
     recipes = {
         name: Settings.preset(**split_options({**options, **own})[0]) for name, own in settings.items()
     }

@@ -22,6 +22,7 @@ from dtcli.data.spelling import GAP_WORDS, PLAIN_GAPS, label_key, name_key, tidy
 from dtcli.data.table import MISSING_CODE, Column, Floats, Ints, Table
 from dtcli.errors import DtreeError
 from dtcli.feedback import note
+from dtcli.limits import MAX_WEIGHT
 
 NAME = "the DataFrame"
 _KINDS: dict[str, Kind] = {
@@ -203,6 +204,6 @@ def _float(attribute: Attribute, value: Any, mark: str) -> float:
 
 def _weights(series: Any) -> Floats:
     weights = _floats(Attribute(str(series.name), "numeric"), series)
-    if not (weights >= 0).all():
-        raise DtreeError(f"{NAME}: every weight in {quoted(str(series.name))} must be 0 or more.")
+    if not ((weights >= 0) & (weights <= MAX_WEIGHT)).all():
+        raise DtreeError(f"{NAME}: every weight in {quoted(str(series.name))} must be from 0 to {MAX_WEIGHT:g}.")
     return weights
