@@ -21,7 +21,7 @@ from dtcli.learn.trainer import train
 from dtcli.render.cards import legible
 from dtcli.render.dot import dot_lines
 from dtcli.render.page import page_lines
-from dtcli.render.svg import svg
+from dtcli.render.svg import svg_lines
 
 ROOT = Path(__file__).parent.parent
 OFFLINE = (
@@ -106,6 +106,10 @@ def learnt(kind, seed):
         table = replace(table, columns=(*table.columns[:-1], table.target * 1.5))
     table = replace(table, schema=replace(table.schema, attributes=tuple(attributes)))
     return train(table, SETTINGS[kind]), table
+
+
+def svg(model, depth=None):
+    return "\n".join(svg_lines(model, depth))
 
 
 def texts(picture):

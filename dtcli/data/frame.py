@@ -205,5 +205,7 @@ def _float(attribute: Attribute, value: Any, mark: str) -> float:
 def _weights(series: Any) -> Floats:
     weights = _floats(Attribute(str(series.name), "numeric"), series)
     if not ((weights >= 0) & (weights <= MAX_WEIGHT)).all():
-        raise DtreeError(f"{NAME}: every weight in {quoted(str(series.name))} must be from 0 to {MAX_WEIGHT:g}.")
+        raise DtreeError(
+            f"{NAME}: every weight in {quoted(str(series.name))} must be from 0 to {MAX_WEIGHT:g}."
+        )
     return weights

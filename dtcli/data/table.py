@@ -61,7 +61,7 @@ class Table:
         return totals
 
     def losses(self, rows: Ints, answers: Column, costs: Floats | None = None) -> Column:
-        """Of the answer for each of these labelled rows: its squared error, its cost, or whether it's wrong."""
+        """Of the answer for each labelled row: its squared error, its cost, or whether it's wrong."""
         actual = self.target[rows]
         if self.schema.regression:
             return np.asarray((answers - actual) ** 2)

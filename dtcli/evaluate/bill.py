@@ -34,7 +34,11 @@ def attribute_bill(model: Predictor, table: Table, rows: Ints) -> Bill:
     if model.attribute_costs is None:
         return {}
     tested = model.tested_attributes()
-    asked = _asked_by_rules(model, tested) if isinstance(model, RuleSet) else _asked_by_trees(trees_of(model), tested)
+    asked = (
+        _asked_by_rules(model, tested)
+        if isinstance(model, RuleSet)
+        else _asked_by_trees(trees_of(model), tested)
+    )
     costs = model.attribute_costs[tested]
     prices = model.in_blocks(table, rows, lambda cells, size: (asked(cells, size) * costs).sum(axis=1))
     return {"attribute_cost": float((prices * table.weights[rows]).sum())}

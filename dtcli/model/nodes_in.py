@@ -38,7 +38,9 @@ def read_nodes(nodes: Any, schema: Schema) -> Tree:
         except DtreeError as error:
             raise DtreeError(f"node {number}: {error}") from error
     pairs = np.array(links, np.int32).reshape(-1, 2)
-    return checked_tree(schema, _counts(nodes, schema), pairs, np.array(lengths, np.int32), np.array(records, float))
+    return checked_tree(
+        schema, _counts(nodes, schema), pairs, np.array(lengths, np.int32), np.array(records, float)
+    )
 
 
 def checked_tree(schema: Schema, counts: Floats, links: Ints, lengths: Ints, records: Floats) -> Tree:
@@ -75,7 +77,9 @@ def _first_child(node: dict[str, Any], branches: int, size: int) -> int:
 def _require_children_after(tree: Tree, inner: Column) -> None:
     first = tree.first_child[inner]
     for node in inner[(first <= inner) | (first + tree.branches[inner] > len(tree))][:1]:
-        raise DtreeError(f"node {node}: its children must come after it, and the last node is {len(tree) - 1}")
+        raise DtreeError(
+            f"node {node}: its children must come after it, and the last node is {len(tree) - 1}"
+        )
 
 
 def _require_counts_in_range(tree: Tree) -> None:

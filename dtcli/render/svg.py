@@ -26,12 +26,8 @@ class Words(NamedTuple):
     height: float
 
 
-def svg(model: Model, depth: int | None = None) -> str:
-    """One <svg> element, for a file or a page. It has no styles or ids that could clash with the page's."""
-    return "\n".join(svg_lines(model, depth))
-
-
 def svg_lines(model: Model, depth: int | None = None) -> Iterator[str]:
+    """One <svg> element, for a file or a page. It has no styles or ids that could clash with the page's."""
     shown = list(cards(model, depth))
     colours, mixes = shares(model)
     boxes, labels = [_box_size(card, bool(colours)) for card in shown], [_words(c.branch) for c in shown]

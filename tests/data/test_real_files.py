@@ -183,6 +183,8 @@ def test_r_write_table_s_first_lines_may_end_inside_a_cell(files):
     [
         (",", '"a","5\\"\nred, big"\n', 20_003),  # or is it two rows, of which the first ends in a backslash?
         (" ", '"C:\\" " b"\n', 20_002),
+        (" ", '"C:\\" " "\n"\nb c" "d"\n', 20_004),
+        (" ", '7 "C:\\"\n7 "\n"" 5"\n', 20_004),
     ],
 )
 def test_a_late_backslash_that_reads_two_ways_is_refused(files, separator, late, line):

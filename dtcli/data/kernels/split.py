@@ -116,7 +116,7 @@ def split_delimited(
     line: cython.int = 0
     fault: cython.int = 0
     found: Index = 0
-    doubtful: bint = False  # the last quoted cell had a quote after a backslash
+    doubtful: bint = False  # since a quote after a backslash, none has clearly opened a cell
     with cython.nogil:
         while at < size:
             lines[row] = line
@@ -133,7 +133,8 @@ def split_delimited(
                 start: Index = at
                 end: Index = at
                 if text[at] == ord('"'):
-                    at, doubtful = at + 1, False
+                    at += 1
+                    doubtful &= text[at] == delimiter or text[at] in b'"\n'  # it may really close one
                     while at < size and (text[at] != ord('"') or text[at + 1] == ord('"')):
                         byte = text[at]
                         if byte in b'"\\' and text[at + 1] == ord('"'):
