@@ -4,6 +4,7 @@ import math
 import re
 import sys
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from dtcli.errors import SettingsError
@@ -34,10 +35,26 @@ def available() -> int:
     """What this process may still take: of the machine, of its container, and under `ulimit -d`."""
     import psutil
 
-    process, limits = psutil.Process(), []
+    used = psutil.Process().memory_info()
+    limits = [limit - getattr(used, kind) for kind, limit in _limits()]
+    return max(min([psutil.virtual_memory().available, *limits]), 1)
+
+
+def is_confined() -> bool:
+    """Whether the process may take only a little. This is far quicker to learn than what is `available`."""
+    return any(limit < 1024 * MEGA for _, limit in _limits())
+
+
+@cache
+def _limits() -> list[tuple[str, int]]:
+    """Each with psutil's name for what it limits."""
+    limits = []
     for path in CONTAINER_LIMITS:
         with suppress(OSError, ValueError):  # there is none
-            limits.append(int(Path(path).read_text()) - process.memory_info().rss)
-    if sys.platform == "linux" and (limit := process.rlimit(psutil.RLIMIT_DATA)[0]) > 0:
-        limits.append(limit - process.memory_info().data)
-    return max(min([psutil.virtual_memory().available, *limits]), 1)
+            limits.append(("rss", int(Path(path).read_text())))
+    if sys.platform == "linux":
+        import resource
+
+        if (limit := resource.getrlimit(resource.RLIMIT_DATA)[0]) > 0:
+            limits.append(("data", limit))
+    return limits

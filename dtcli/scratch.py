@@ -28,7 +28,7 @@ BASE = 64 * MEGA  # Python, its libraries, and the blocks being read
 PER_ROW = 16  # bytes: the class list while a tree grows, and a column or two at other times
 PER_LABEL = 450  # bytes, for each distinct text of a column, in all the forms that reading it takes
 USABLE = 0.85  # of the rest: small arrays and the allocator's gaps take some
-SURELY_FREE = 256 * MEGA  # until so much is in use, nobody asks how much there is
+SURELY_FREE = 256 * MEGA  # until so much is in use, only a confined process asks how much there is
 FEW_ROWS = 500  # lie on so few pages that they may as well be read where they are
 TREE_COPIES = 5  # at one time, while a grown tree is joined up and pruned
 
@@ -52,7 +52,7 @@ class Ledger:
 
     def admits(self, size: int, urgent: bool) -> bool:
         """What isn't urgent leaves room for what is."""
-        if not (self.stated or self.found) and self.held + size > SURELY_FREE:
+        if not (self.stated or self.found) and (self.held + size > SURELY_FREE or memory.is_confined()):
             self.found = self.held + memory.available()
         limit = self.allowance if urgent else min(self.allowance / 2, self.allowance - PER_ROW * self.rows)
         return self.held + size <= limit

@@ -216,6 +216,17 @@ def test_a_process_keeps_to_its_budget_and_prints_the_same(large, tmp_path, comm
 
 
 @linux
+def test_it_spills_by_itself_under_a_small_ulimit(large, tmp_path):
+    command = [DTREE, "train", large, "--max-depth", "3", "--jobs", "2", "-o", "-"]
+    confined = ["bash", "-c", 'ulimit -d 170000; exec "$@"', "bash", *command]
+    expected, found = (
+        subprocess.run(it, capture_output=True, env=os.environ | {"TMPDIR": str(tmp_path)})
+        for it in (command, confined)
+    )
+    assert (found.returncode, found.stdout) == (0, expected.stdout)
+
+
+@linux
 def test_scratch_files_are_private_and_have_no_name_to_leave_behind(large, tmp_path):
     process = start("eval", large, "--memory", "100M", scratch_folder=tmp_path)
     files = []
