@@ -17,7 +17,7 @@ from dtcli import memory, scratch, threads
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.evaluate import score
 from dtcli.evaluate.validation import cross_validate, on_test_rows
-from dtcli.grow import parcel
+from dtcli.grow import parcel, team
 from dtcli.learn.settings import Settings
 from dtcli.learn.trainer import train
 from dtcli.model.file import dumps
@@ -71,6 +71,14 @@ def test_subtrees_that_fit_are_grown_and_pruned_in_memory(tight, monkeypatch):
     with tight():
         train(random_table(1, rows=4000, gaps=0.05), Settings(mdl_correction=False))
     assert len(grown) > 4 and len(pruned) > 4
+
+
+def test_finished_subtrees_hold_no_spare_room(tight, monkeypatch):
+    trees, join = [], team._join
+    monkeypatch.setattr(team, "_join", lambda parts: trees.extend(it.tree for it in parts) or join(parts))
+    with tight():
+        train(random_table(1, rows=4000, gaps=0.05), Settings())
+    assert len(trees) > 4 and all(it.counts.flags.owndata and it.records.flags.owndata for it in trees)
 
 
 def test_a_regression_tree_and_its_folds_are_the_same_from_disk(tight):

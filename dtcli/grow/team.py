@@ -4,6 +4,7 @@ A thread that has run out of work is handed the largest waiting node of another.
 on its rows alone, and the nodes are numbered afterwards, so the tree is the same however the work fell.
 """
 
+import copy
 import queue
 import threading
 from contextlib import nullcontext
@@ -120,7 +121,7 @@ class Team:
         self._finish(part, tree)
 
     def _finish(self, part: _Part, tree: Tree) -> None:
-        part.tree = tree
+        part.tree = copy.deepcopy(tree)  # without the grower's spare room, which dwarfs a small subtree
         self.tree_bytes += tree.size_in_bytes
         scratch.expect_tree(self.tree_bytes)
 
