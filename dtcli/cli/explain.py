@@ -50,8 +50,8 @@ def command(
       dtree explain loans.csv --algorithm cart --all --format markdown
     """
     from dtcli.cli.tables import read_training, read_validation
-    from dtcli.learn.place import parse_turns
-    from dtcli.learn.working import Explainer
+    from dtcli.explain.place import parse_turns
+    from dtcli.explain.working import Explainer
 
     source, settings = one_of(data, weka_data), learning.settings()
     check_validation(validation, settings)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from dtcli.data.table import Floats
-from dtcli.learn.counting import GAINS, Counter, Split
+from dtcli.explain.counting import GAINS, Counter, Split
 from dtcli.render.text import decimal
 
 MOST_TERMS = 8

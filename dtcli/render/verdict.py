@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from dtcli.data.schema import Attribute, Schema
-from dtcli.learn.contest import Contest, Entry
-from dtcli.learn.place import Turn
-from dtcli.learn.working import Place, Working
+from dtcli.explain.contest import Contest, Entry
+from dtcli.explain.place import Turn
+from dtcli.explain.working import Place, Working
 from dtcli.model.records import Test, TestKind
 from dtcli.render.formulas import figure, spelling, weight
 from dtcli.render.text import counted

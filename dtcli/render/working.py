@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from dtcli.data.table import Floats
-from dtcli.learn.contest import Contest, Entry
-from dtcli.learn.counting import GAINS, Counter, Rivals, Split
-from dtcli.learn.intervals import trials
-from dtcli.learn.working import Working
+from dtcli.explain.contest import Contest, Entry
+from dtcli.explain.counting import GAINS, Counter, Rivals, Split
+from dtcli.explain.intervals import trials
+from dtcli.explain.working import Working
 from dtcli.model.records import TestKind
 from dtcli.model.tolerance import EPSILON
 from dtcli.render.document import Block, Figures, Formulas, Heading, Prose

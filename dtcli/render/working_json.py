@@ -4,9 +4,9 @@ from collections.abc import Collection
 from typing import Any
 
 from dtcli.data.table import Floats
-from dtcli.learn.contest import Contest, Entry
-from dtcli.learn.counting import Counter, Rivals
-from dtcli.learn.working import Working
+from dtcli.explain.contest import Contest, Entry
+from dtcli.explain.counting import Counter, Rivals
+from dtcli.explain.working import Working
 from dtcli.model.records import TestKind
 from dtcli.render.verdict import branch_names, obstacle_words, question, verdict, way_words
 from dtcli.render.words import subject

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtcli.learn.counting import Counter, Rivals
+from dtcli.explain.counting import Counter, Rivals
 from dtcli.model.records import Test
 from dtcli.model.tolerance import EPSILON
 

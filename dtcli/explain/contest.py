@@ -6,11 +6,11 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from dtcli.explain.counting import Counter, Rivals, Split
 from dtcli.grow.growth import root_stack
 from dtcli.grow.kernels.cuts import least_side
 from dtcli.grow.kernels.grower import Grower
 from dtcli.grow.plan import Plan
-from dtcli.learn.counting import Counter, Rivals, Split
 from dtcli.model.records import Test, TestKind
 from dtcli.model.tolerance import EPSILON, SLACK
 

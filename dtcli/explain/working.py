@@ -9,11 +9,11 @@ import numpy as np
 
 from dtcli.data.table import Flags, Floats, Ints, Table
 from dtcli.errors import DtreeError, SettingsError
+from dtcli.explain.contest import Contest, Plans
+from dtcli.explain.counting import Counter, Split
+from dtcli.explain.place import Turn
 from dtcli.grow.growth import grow
 from dtcli.grow.plan import Plan
-from dtcli.learn.contest import Contest, Plans
-from dtcli.learn.counting import Counter, Split
-from dtcli.learn.place import Turn
 from dtcli.learn.settings import Settings
 from dtcli.learn.trainer import Trainer, require_one_tree
 from dtcli.model.kernels.flow import Flow

@@ -1,0 +1,1 @@
+"""The working at a node, as `dtree explain` shows it."""
