@@ -9,5 +9,5 @@ from dtcli.learn.trainer import Trainer
 
 trainer, mdl = Trainer(read_table(Path(sys.argv[1]))), Settings(prune="mdl")
 start = trainer.start(mdl)
-grown = [trainer.grow(it, start) for it in (Settings(), mdl, Settings(prune="mdl", collapse=False))]
+grown = [trainer.grow(mdl, start, to_come) for to_come in (None, "collapse and mdl", "mdl")]
 print(*(f"{len(tree):,}" for tree in [trainer.finish(grown[1], mdl, start).tree, *grown]))

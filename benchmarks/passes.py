@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from dtcli import memory, scratch
+from dtcli import ledger, memory
 from dtcli.data.read import read_table
 from dtcli.grow.parcel import Parcel
 from dtcli.grow.team import Team
@@ -45,7 +45,7 @@ _Work.prune_apart = timed("pruning apart", _Work.prune_apart, time.thread_time)
 Team._grow_apart = timed("growing apart", Team._grow_apart, time.thread_time)
 Parcel.off = timed("gathering", Parcel.off, time.thread_time)
 
-with scratch.budget(memory.parsed(sys.argv[2])):
+with ledger.budget(memory.parsed(sys.argv[2])):
     table = timed("reading", read_table, time.process_time)(Path(sys.argv[1]))
     trainer = timed("sorting", Trainer, time.process_time)(table, once=True)
     start = trainer.start(Settings())

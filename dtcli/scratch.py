@@ -12,138 +12,22 @@ import threading
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from dtcli import memory, threads
-from dtcli.errors import DtreeError, SettingsError
-from dtcli.memory import MEGA
+from dtcli import ledger
+from dtcli.errors import DtreeError
 
 SMALL = 32 << 10  # an array that isn't worth counting, even if each column has one
-PIECE = 2 * MEGA  # the most in a block of work that isn't counted
-BASE = 64 * MEGA  # Python, its libraries, and the blocks being read
-PER_ROW = 16  # bytes: the class list while a tree grows, and a column or two at other times
-PER_LABEL = 450  # bytes, for each distinct text of a column, in all the forms that reading it takes
-USABLE = 0.85  # of the rest: small arrays and the allocator's gaps take some
-SURELY_FREE = 256 * MEGA  # until so much is in use, only a confined process asks how much there is
-FEW_ROWS = 500  # lie on so few pages that they may as well be read where they are
-TREE_COPIES = 5  # at one time, while a grown tree is joined up and pruned
-
-
-@dataclass
-class Ledger:
-    """In bytes, but for `rows` and `labels`."""
-
-    stated: int | None = None  # by the user
-    found: int | None = None  # to be available
-    aside: int = 0  # for a library
-    rows: int = 0
-    labels: int = 0
-    held: int = 0
-    on_disk: int = 0
-
-    @property
-    def allowance(self) -> float:
-        limit = self.stated - self.aside - PER_LABEL * self.labels if self.stated else self.found or math.inf
-        return USABLE * (limit - BASE)
-
-    def admits(self, size: int, urgent: bool) -> bool:
-        """What isn't urgent leaves room for what is."""
-        if not (self.stated or self.found) and (self.held + size > SURELY_FREE or memory.is_confined()):
-            self.found = self.held + memory.available()
-        limit = self.allowance if urgent else min(self.allowance / 2, self.allowance - PER_ROW * self.rows)
-        return self.held + size <= limit
-
-    def add(self, held: int, on_disk: int) -> None:
-        with _lock:
-            self.held += held
-            self.on_disk += on_disk
-            if not (self.held or self.on_disk):  # the next table finds the machine as it is then
-                self.found, self.rows = None, 0
 
 
 class _Urgency(threading.local):
     urgent = False
 
 
-_ledger, _lock, _here = Ledger(), threading.RLock(), _Urgency()
-
-
-@contextmanager
-def budget(size: int) -> Iterator[None]:
-    """Inside the block the whole process keeps to `size` bytes, besides the file cache."""
-    global _ledger
-    before, _ledger = _ledger, Ledger(size)
-    try:
-        with threads.limit(min(threads.jobs(), max(size // memory.PER_THREAD, 2))):
-            yield
-    finally:
-        _ledger = before
-
-
-def set_aside(size: int, user: str) -> None:
-    """Part of a stated budget goes to something whose memory can't be counted here."""
-    _ledger.aside = size
-    if _ledger.stated and _ledger.stated < memory.LEAST + size:
-        raise SettingsError(
-            f"--memory {memory.spelt(_ledger.stated)} is too little, since {user} takes "
-            f"{memory.spelt(size)}. Give {memory.spelt(memory.LEAST + size)} or more."
-        )
-
-
-def expect(rows: int, likely: int = 0) -> None:
-    """Say how many rows have been read, and how many there seem to be.
-
-    A budget is refused as soon as it is too small for the first, or for half the second.
-    """
-    _ledger.rows = max(_ledger.rows, rows, likely)
-    if _ledger.stated and _ledger.allowance < PER_ROW * max(rows, likely // 2):
-        millions = math.ceil(max(rows, likely) / 1e5) / 10
-        raise DtreeError(
-            f"--memory {memory.spelt(_ledger.stated)} is too little: about {millions:g} million rows need "
-            f"{memory.spelt(_least(millions * 1e6))}. Give {memory.spelt(_least(0))}, and "
-            f"{memory.spelt(_least(1e6) - _least(0))} for each million."
-        )
-
-
-def _least(rows: float) -> int:
-    return BASE + _ledger.aside + PER_LABEL * _ledger.labels + math.ceil(PER_ROW * rows / USABLE)
-
-
-def expect_labels(count: int) -> None:
-    """Say how many distinct texts have been read. They have to stay in memory."""
-    _ledger.labels = max(_ledger.labels, count)
-    if _ledger.stated and _ledger.allowance <= 0:
-        raise DtreeError(
-            f"--memory {memory.spelt(_ledger.stated)} is too little for over {count:,} different labels. "
-            "Give it more, or leave out the columns of free text with --ignore."
-        )
-
-
-def expect_tree(size: int) -> None:
-    """Say how many bytes of nodes have been grown. They have to stay in memory."""
-    if _ledger.stated and TREE_COPIES * size > _ledger.allowance:
-        raise DtreeError(
-            f"The tree has outgrown --memory {memory.spelt(_ledger.stated)} before pruning. Give it more, or "
-            "grow less with --min-leaf or --max-depth."
-        )
-
-
-def spilling() -> bool:
-    return _ledger.on_disk > 0
-
-
-def share(parts: int) -> float:
-    """The bytes that each of so many pieces of work may bring into memory, beside the class list."""
-    return _ledger.allowance / 2 / parts
-
-
-def fitting_rows(row_bytes: int) -> range:
-    """The sizes of subtree that are worth bringing into memory, one on each thread; none if all is there."""
-    return range(FEW_ROWS, int(share(threads.jobs()) / row_bytes) if spilling() else 0)
+_here = _Urgency()
 
 
 @contextmanager
@@ -157,17 +41,16 @@ def in_memory() -> Iterator[None]:
 
 
 def empty(shape: int | tuple[int, ...], dtype: DTypeLike = float, make: Any = np.empty) -> NDArray[Any]:
-    size, ledger = (
-        math.prod(shape if isinstance(shape, tuple) else [shape]) * np.dtype(dtype).itemsize,
-        _ledger,
-    )
+    size = math.prod(shape if isinstance(shape, tuple) else [shape]) * np.dtype(dtype).itemsize
     if size < SMALL:
         return make(shape, dtype)  # type: ignore[no-any-return]
-    with _lock:
-        held, on_disk = (size, 0) if ledger.admits(size, _here.urgent) else (0, size)
-        array: NDArray[Any] = make(shape, dtype) if held else np.ndarray(shape, dtype, _mapped(size))
-        ledger.add(held, on_disk)
-    weakref.finalize(array, ledger.add, -held, -on_disk)
+    fits, release = ledger.claim(size, _here.urgent)
+    try:
+        array: NDArray[Any] = make(shape, dtype) if fits else np.ndarray(shape, dtype, _mapped(size))
+    except BaseException:
+        release()
+        raise
+    weakref.finalize(array, release)
     return array
 
 
@@ -208,11 +91,6 @@ def compress(array: NDArray[Any], chosen: NDArray[np.bool_]) -> NDArray[Any]:
 def blocks(rows: int) -> Iterator[slice]:
     """Few enough rows at a time that numpy's temporary arrays don't count."""
     return (slice(start, min(start + (1 << 18), rows)) for start in range(0, rows, 1 << 18))
-
-
-def at_once(most: int, item_bytes: int) -> int:
-    """The items in a block of work: `most`, unless memory is short and they are large."""
-    return min(most, max(PIECE // item_bytes, 1)) if _ledger.stated or spilling() else most
 
 
 def folder() -> str:

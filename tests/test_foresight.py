@@ -1,8 +1,7 @@
-from dataclasses import replace
-
 import pytest
 from tables import random_table
 
+from dtcli.learn.pruning import foreseeable
 from dtcli.learn.settings import Settings
 from dtcli.learn.trainer import Trainer
 from dtcli.model.file import dumps
@@ -21,7 +20,7 @@ VARIANTS = [
 def grown_both_ways(data, settings):
     trainer = Trainer(data)
     start = trainer.start(settings)
-    trees = [trainer.grow(it, start) for it in (settings, replace(settings, prune="none"))]
+    trees = [trainer.grow(settings, start, foreseeable(settings)), trainer.grow(settings, start)]
     return [len(tree) for tree in trees], [dumps(trainer.finish(tree, settings, start)) for tree in trees]
 
 
@@ -35,3 +34,13 @@ def test_leaving_doomed_nodes_ungrown_gives_the_tree_of_growing_in_full(seed):
 def test_much_of_a_noisy_tree_is_never_grown():
     sizes, _ = grown_both_ways(random_table(3, rows=5000, gaps=0), VARIANTS[0])
     assert sizes[0] < 0.7 * sizes[1]
+
+
+def test_training_foresees_and_explaining_shows_the_full_tree(dtree, datasets, monkeypatch):
+    sizes, finish = [], Trainer.finish
+    monkeypatch.setattr(Trainer, "finish", lambda *it: sizes.append(len(it[1])) or finish(*it))
+    shown = []
+    for method in "mdl", "none":
+        dtree("train", datasets / "credit-g.arff", "--prune", method)
+        shown.append(dtree("explain", datasets / "credit-g.arff", "--all", "--prune", method).stdout)
+    assert sizes[0] < sizes[1] and shown[0] == shown[1]

@@ -13,7 +13,7 @@ import psutil
 import pytest
 from tables import from_arrays, random_table
 
-from dtcli import memory, scratch, threads
+from dtcli import ledger, memory, scratch, threads
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.evaluate import score
 from dtcli.evaluate.validation import cross_validate, on_test_rows
@@ -42,11 +42,12 @@ VARIANTS = [
 @pytest.fixture
 def tight(monkeypatch):
     """A budget that spills a few thousand rows, and lets subtrees of a few hundred back into memory."""
-    for name, value in {"SMALL": 2000, "BASE": 0, "FEW_ROWS": 20, "TREE_COPIES": 0}.items():
-        monkeypatch.setattr(scratch, name, value)
+    for name, value in {"BASE": 0, "FEW_ROWS": 20, "TREE_COPIES": 0}.items():
+        monkeypatch.setattr(ledger, name, value)
+    monkeypatch.setattr(scratch, "SMALL", 2000)
     monkeypatch.setattr(error_based, "LEAST_SHARED_ROWS", 150)
-    monkeypatch.setattr(scratch, "spilling", lambda: scratch._ledger.stated is not None)
-    return lambda: scratch.budget(250_000)
+    monkeypatch.setattr(ledger, "spilling", lambda: ledger._ledger.stated is not None)
+    return lambda: ledger.budget(250_000)
 
 
 def count_calls(monkeypatch, owner, name):
@@ -103,18 +104,18 @@ def test_the_scores_of_many_blocks_are_not_all_held_at_once(monkeypatch):
 
 
 def test_without_a_budget_it_spills_when_little_is_free(monkeypatch):
-    monkeypatch.setattr(scratch, "_ledger", scratch.Ledger())
-    monkeypatch.setattr(scratch, "SURELY_FREE", 0)
+    monkeypatch.setattr(ledger, "_ledger", ledger.Ledger())
+    monkeypatch.setattr(ledger, "SURELY_FREE", 0)
     monkeypatch.setattr(memory, "available", lambda: 70 << 20)
     small, large = scratch.empty(1 << 18), scratch.empty(1 << 20)
-    assert small.flags.owndata and not large.flags.owndata and scratch.spilling()
+    assert small.flags.owndata and not large.flags.owndata and ledger.spilling()
     del large
-    assert not scratch.spilling()
+    assert not ledger.spilling()
 
 
 def test_a_tree_that_outgrows_the_budget_is_refused(monkeypatch):
-    monkeypatch.setattr(scratch, "TREE_COPIES", 10**6)
-    with pytest.raises(DtreeError, match="outgrown --memory 100M"), scratch.budget(100 << 20):
+    monkeypatch.setattr(ledger, "TREE_COPIES", 10**6)
+    with pytest.raises(DtreeError, match="outgrown --memory 100M"), ledger.budget(100 << 20):
         train(random_table(1, rows=4000), Settings())
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from dtcli import scratch
+from dtcli import ledger
 from dtcli.errors import DtreeError
 from dtcli.memory import MEGA
 
@@ -26,7 +26,7 @@ def on_cluster(address: str | None) -> Iterator[None]:
     if address is None:
         yield
         return
-    scratch.set_aside(DASK_BYTES, "--cluster")
+    ledger.set_aside(DASK_BYTES, "--cluster")
     try:
         from dtcli.cluster.connection import connected
     except ImportError as error:

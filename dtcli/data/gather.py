@@ -6,7 +6,7 @@ from operator import methodcaller
 
 import numpy as np
 
-from dtcli import scratch
+from dtcli import ledger, scratch
 from dtcli.data.kernels.values import fingerprint
 from dtcli.data.readers import Reader
 from dtcli.data.sheet import GAP, Cells, Sheet, across
@@ -130,11 +130,11 @@ def gather(
                 whole = (stream.size or 0) / stream.taken  # says nothing of a pipe, and too little of gzip
                 growth = 1.1 * min(whole, 100) if whole > 1 else 2
                 room = rows if stream.ended and not stream.buffer else int(rows * growth)
-                scratch.expect(rows, likely=int(rows * max(whole, 1)))
+                ledger.expect(rows, likely=int(rows * max(whole, 1)))
                 Collector.make_room(collectors, room)
             across(batch, methodcaller("extend", batch), collectors)
-            scratch.expect_labels(sum(len(it.lines) for it in collectors if isinstance(it, Labels)))
+            ledger.expect_labels(sum(len(it.lines) for it in collectors if isinstance(it, Labels)))
             last = batch[-1]
             batch.clear()  # so that the next blocks take the same memory
-    scratch.expect(rows)
+    ledger.expect(rows)
     return rows, last

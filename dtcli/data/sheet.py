@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from dtcli import scratch, threads
+from dtcli import ledger, threads
 from dtcli.data.distinct import distinct
 from dtcli.data.kernels.split import count_lines
 from dtcli.data.kernels.values import read_amounts, read_numbers, recode
@@ -143,7 +143,7 @@ class Sheet(ABC):
     def batches(self) -> Iterator[list[Cells]]:
         """The rows, in order, a few blocks at a time. What a pipe has sent never waits for the rest."""
         stream = self.stream
-        size = scratch.at_once(min(max(BLOCK_BYTES, BYTES_PER_COLUMN * len(self.names)), MAX_LINE_BYTES), 1)
+        size = ledger.at_once(min(max(BLOCK_BYTES, BYTES_PER_COLUMN * len(self.names)), MAX_LINE_BYTES), 1)
         count = min(threads.jobs() * (2 if size == BLOCK_BYTES else 1), MOST_BLOCKS)
         while stream.buffer or not stream.ended:
             blocks: list[tuple[bytearray, int, int]] = []
@@ -175,7 +175,7 @@ class Sheet(ABC):
             raise self.error(stream.line, FAULTS[2]) if is_quoted else self.long_line()
         while end:
             lines = count_lines(memoryview(stream.buffer)[:end])
-            fits = lines * len(self.names) <= scratch.at_once(MOST_CELLS, 8)
+            fits = lines * len(self.names) <= ledger.at_once(MOST_CELLS, 8)
             if fits or not (half := self.rows_end(end // 2)):
                 line = stream.line
                 return stream.take(end, lines), line, lines

@@ -36,9 +36,11 @@ def open_binary(source: Path, rewindable: bool = False) -> Iterator[Any]:
         if rewindable and not file.seekable():
             from tempfile import SpooledTemporaryFile
 
-            file = _Recording(
-                file, stack.enter_context(SpooledTemporaryFile(8 * CHUNK_BYTES, dir=scratch.folder()))
-            )
+            copy = SpooledTemporaryFile(8 * CHUNK_BYTES, dir=scratch.folder())  # noqa: SIM115
+            stack.callback(
+                scratch.writing()(copy.close)
+            )  # which tries again to write what a full disk refused
+            file = _Recording(file, copy)
         yield file
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from dtcli import feedback, scratch, threads
+from dtcli import feedback, ledger, scratch, threads
 from dtcli.cluster.current import cluster
 from dtcli.data.table import Floats, Ints
 from dtcli.grow import thresholds
@@ -43,9 +43,9 @@ def grow(
 def _team(plan: Plan, rows: Ints, weights: Floats, stage: feedback.Stage) -> Team:
     stack, row_bytes = root_stack(plan, rows, weights), Parcel.row_bytes(plan)
     if there := cluster():
-        most = min(len(rows) / (2 * there.slots), scratch.share(COPIES_IN_TRANSIT * there.slots) / row_bytes)
+        most = min(len(rows) / (2 * there.slots), ledger.share(COPIES_IN_TRANSIT * there.slots) / row_bytes)
         return Team(stack, plan, stage, range(least_shared(plan), int(most)), there.batch())
-    return Team(stack, plan, stage, scratch.fitting_rows(row_bytes))
+    return Team(stack, plan, stage, ledger.fitting_rows(row_bytes))
 
 
 def root_stack(plan: Plan, rows: Ints, weights: Floats) -> Stack:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from dtcli import feedback, scratch, threads
+from dtcli import feedback, ledger, scratch, threads
 from dtcli.grow.kernels.grower import Grower
 from dtcli.grow.kernels.stack import Stack
 from dtcli.grow.parcel import Parcel
@@ -99,7 +99,7 @@ class Team:
                 threads.checkpoint()
                 self.stage.done += grower.settled - reported
                 reported = grower.settled
-                scratch.expect_tree(self.tree_bytes + grower.tree().size_in_bytes)
+                ledger.expect_tree(self.tree_bytes + grower.tree().size_in_bytes)
                 if self.unfinished < self.workers and (
                     gift := stack.give_away(least_rows, plan.never_shares)
                 ):
@@ -123,7 +123,7 @@ class Team:
     def _finish(self, part: _Part, tree: Tree) -> None:
         part.tree = copy.deepcopy(tree)  # without the grower's spare room, which dwarfs a small subtree
         self.tree_bytes += tree.size_in_bytes
-        scratch.expect_tree(self.tree_bytes)
+        ledger.expect_tree(self.tree_bytes)
 
 
 def _grown(parcel: Parcel) -> Tree:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 
-from dtcli import memory, scratch
+from dtcli import ledger, memory
 from dtcli.errors import SettingsError
 from dtcli.learn.settings import Settings
 from dtcli.ranges import option
@@ -19,4 +19,4 @@ def within(size: str | None, settings: Settings, others: Iterable[str] = ()) -> 
         raise SettingsError(
             f"{unfit[0]} keeps its rows in memory, so it can't keep to --memory. Leave one of them out."
         )
-    return nullcontext() if size is None else scratch.budget(memory.parsed(size))
+    return nullcontext() if size is None else ledger.budget(memory.parsed(size))

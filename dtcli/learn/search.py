@@ -13,7 +13,6 @@ from dtcli.data.table import Floats, Ints, Table
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.learn import tasks
 from dtcli.learn.candidates import Changes, candidates
-from dtcli.learn.pruning import foreseeable
 from dtcli.learn.settings import Settings
 from dtcli.learn.trainer import Trainer, require_one_tree, train
 from dtcli.model.predictor import Predictor
@@ -140,4 +139,4 @@ def _growth(settings: Settings) -> tuple[Any, ...]:
     if settings.winnow:  # what is left out depends on the pruning
         return (settings,)
     growing = (value for name, value in vars(settings).items() if name not in _AFTER_GROWING)
-    return *growing, settings.holds_out and (settings.prune_folds or True), foreseeable(settings)
+    return *growing, settings.holds_out and (settings.prune_folds or True)

@@ -4,12 +4,12 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from dtcli import feedback, scratch, threads
+from dtcli import feedback, ledger, scratch, threads
 from dtcli.data import sampling
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.errors import DtreeError
 from dtcli.grow.growth import grow
-from dtcli.grow.plan import attribute_costs
+from dtcli.grow.plan import Pruning, attribute_costs
 from dtcli.grow.ranking import Ranking
 from dtcli.learn import gaps
 from dtcli.learn.costs import Stakes, cost_matrix, stakes
@@ -76,7 +76,8 @@ class TreeLearner:
             self.ranking = Ranking(table, once)
 
     def tree(self, settings: Settings, start: Start) -> Model:
-        return self.finish(self.grow(settings, start), settings, start)
+        to_come = foreseeable(settings) if start.stakes.costs is None else None
+        return self.finish(self.grow(settings, start, to_come), settings, start)
 
     def start(self, settings: Settings, rows: Ints | None = None, weights: Floats | None = None) -> Start:
         """`weights`, for all the table's rows, replaces their own."""
@@ -104,8 +105,8 @@ class TreeLearner:
             counts = table.class_totals(sample.rows, weights)
         return Start(ranking, rows, rising, sample, held_out, stakes(costs, counts), typical, weights)
 
-    def grow(self, settings: Settings, start: Start) -> Tree:
-        to_come = foreseeable(settings) if start.stakes.costs is None else None
+    def grow(self, settings: Settings, start: Start, to_come: Pruning = None) -> Tree:
+        """In full, unless it is told of the pruning `to_come`."""
         rows = start.growing.rows
         tree = grow(start.ranking, settings, rows, start.weights, start.rising, start.left_out, to_come)
         if start.typical is not None:
@@ -149,7 +150,7 @@ class TreeLearner:
         count = min(settings.prune_folds or ALPHA_FOLDS, len(rows))
         with feedback.stage("Choosing alpha", count) as progress:
             folds = sampling.folds(self.table, count, settings.seed, rows)
-            each = [*map(losses, folds)] if scratch.spilling() else threads.each(losses, folds)
+            each = [*map(losses, folds)] if ledger.spilling() else threads.each(losses, folds)
         sums, squares = np.sum(each, axis=0)
         return path.scored(sums, squares, float(start.growing.weights.sum()))
 

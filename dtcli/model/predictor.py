@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dtcli import scratch, threads
+from dtcli import ledger, threads
 from dtcli.data.schema import Schema
 from dtcli.data.table import Column, Floats, Ints, Table
 from dtcli.model.cells import Cells
@@ -56,7 +56,7 @@ class Predictor(ABC):
 
     def in_blocks(self, table: Table, rows: Ints | None, answer: Callable[[Cells, int], Column]) -> Column:
         tested, size = self.tested_attributes(), len(table if rows is None else rows)
-        step = scratch.at_once(BLOCK, 8 * (len(tested) + len(self.schema.classes) + 1))
+        step = ledger.at_once(BLOCK, 8 * (len(tested) + len(self.schema.classes) + 1))
 
         def block(start: int) -> Column:
             chosen = slice(start, start + step) if rows is None else rows[start : start + step]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dtcli import feedback, scratch, threads
+from dtcli import feedback, ledger, scratch, threads
 from dtcli.data.table import Floats, Ints
 from dtcli.model import buffers
 from dtcli.model.buffers import view
@@ -39,7 +39,7 @@ def prune(
     copy = replace(tree, **{name: getattr(tree, name).copy() for name in _CHANGED})
     estimates, whole = np.full(len(tree), -1.0), np.ones(len(tree), np.uint8)
     with feedback.stage("Pruning"), threads.limit(None if log is None else 1):
-        apart = scratch.fitting_rows(training.cells.row_bytes + WORKING_BYTES)
+        apart = ledger.fitting_rows(training.cells.row_bytes + WORKING_BYTES)
         work = _Work(copy, training, confidence, costs, log, estimates, whole, apart)
         work.prune_by_levels(_Subtree(0, training.rows, training.weights, 1))
     return copy.compacted()
