@@ -37,6 +37,7 @@ SHAPES = {
 }
 TENFOLD = [
     (("agrawal", 200_000), ("agrawal", 2 * MILLION)),
+    (("agrawal", 2 * MILLION), ("agrawal", 20 * MILLION)),
     (("waveform", 100_000), ("waveform", MILLION)),
     (("led", 200_000), ("led", 2 * MILLION)),
     (("waveform", 100_000), ("210-columns", 100_000)),

@@ -8,7 +8,7 @@ cdef class Stack:
     cdef double[::1] weights, weight, shares
     cdef long long[::1] sizes, offsets, cursors, sharers
     cdef readonly Py_ssize_t strips, waiting, node, depth, offset, size, first_strip, next_branch
-    cdef Py_ssize_t unknown, sharer_count
+    cdef Py_ssize_t unknown, sharer_count, touched
 
     cdef int push(
         self, Py_ssize_t node, Py_ssize_t depth, Py_ssize_t offset, Py_ssize_t size, Py_ssize_t first_strip,

@@ -25,6 +25,7 @@ from dtcli.model.buffers import enlarged, view
 
 EPSILON = cython.declare(double, tolerance.EPSILON)
 INFINITY = cython.declare(double, float("inf"))
+LARGE = cython.declare(Index, 1 << 20)  # rows: too many for their places to stay in the cache
 SMALL = cython.declare(Index, 32)  # rows
 
 
@@ -44,7 +45,7 @@ class Stack:
         )
         self.shares = view(np.empty(most_branches + 1))
         self.frames = view(np.empty((64, 6), np.int64))
-        self.waiting = self.offset = self.size = 0
+        self.waiting = self.offset = self.size = self.touched = 0
         self.push(0, depth, offset, size, first_strip, 0)
 
     def push(
@@ -261,7 +262,10 @@ def _deal_two(stack: Stack, source: Index, target: Index) -> cython.void:
     left: Index = stack.offsets[0]
     right: Index = stack.offsets[1]
     low: longlong = 0xFFFFFFFF
+    large: cython.bint = stack.size > LARGE
     for i in range(stack.offset, stack.offset + stack.size):
+        if large and i & 255 == 0:
+            _fetch_ahead(stack, source, i, False)
         entry: longlong = stack.lists[source, i]
         place: Index = stack.place[entry & low]
         entry = entry & ~low | place >> 2
@@ -283,7 +287,10 @@ def _deal_many(
     for b in range(first, last):
         stack.cursors[b] = stack.offsets[b]
     low: longlong = 0xFFFFFFFF
+    large: cython.bint = stack.size > LARGE
     for i in range(stack.offset, stack.offset + stack.size):
+        if large and i & 255 == 0:
+            _fetch_ahead(stack, source, i, True)
         entry: longlong = stack.lists[source, i]
         branch = stack.branch[entry & low]
         entry = entry & ~low | stack.place[entry & low]
@@ -294,3 +301,19 @@ def _deal_many(
             for k in range(stack.sharer_count):
                 stack.lists[target, stack.cursors[stack.sharers[k]]] = entry
                 stack.cursors[stack.sharers[k]] += 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _fetch_ahead(stack: Stack, source: Index, start: Index, branches: cython.bint) -> cython.void:
+    """Asked for together, far-apart places arrive together. In dealing, each would wait its turn."""
+    low: longlong = 0xFFFFFFFF
+    total: Index = 0
+    for i in range(start, min(start + 256, stack.offset + stack.size)):
+        at: Index = stack.lists[source, i] & low
+        total += stack.place[at]
+        if branches:
+            total += stack.branch[at]
+    stack.touched = total
