@@ -23,7 +23,9 @@ docs: build
 	$(BIN)/python -m dtcli.cli.reference > docs/commands.md
 
 # For example: make bench ARGS="train --tools dtree --only led". ARGS=--help lists the choices.
+# pip byte-compiles what it installs, but not a checkout.
 bench: build
+	@$(BIN)/python -m compileall -q dtcli
 	@$(BIN)/python benchmarks/run.py $(ARGS)
 
 check-install: build

@@ -52,16 +52,20 @@ def command(
     from dtcli.cluster.current import on_cluster
     from dtcli.data.stream import name_of
     from dtcli.evaluate.tuning import tune
+    from dtcli.learn.search import learn_once
 
     search = search_of(learning)
     check_output(output, data)
     with on_cluster(cluster), progress():
-        tuning = tune(read_training(data, reading, search), search, folds)
+        table = read_training(data, reading, search)
+        # Testing the search takes a search for each fold, and only the report shows it.
+        tuning = None if quiet or output == STANDARD else tune(table, search, folds)
+        model = tuning.model if tuning else learn_once(table, search)
     if output:
         from dtcli.model.file import save_model
 
-        save_model(tuning.model, output)
-    if quiet or output == STANDARD:
+        save_model(model, output)
+    if not tuning:
         return
     line = train_command(data, reading, tuning.findings.chosen.changes)
     if form == "json":

@@ -101,6 +101,12 @@ class Router:
                 value = self.cell(attribute, rows[start + i])
                 branch[i] = (value > threshold) + unknown * (value != value)
             at += HEADER + 1
+        elif self.records[at] == EQUALS:
+            wanted = self.records[at + HEADER]
+            for i in range(size):
+                value = self.cell(attribute, rows[start + i])
+                branch[i] = (value != wanted) + (unknown - 1) * (value != value)
+            at += HEADER + 1
         elif self.records[at] == VALUES:
             for i in range(size):
                 value = self.cell(attribute, rows[start + i])
