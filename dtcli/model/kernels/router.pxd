@@ -8,7 +8,7 @@ cdef class Router:
     cdef const double[::1] numbers
     cdef double[:, ::1] counts
     cdef int[::1] by_value, first_child, branches, test_start, test_stop
-    cdef double[::1] records, sums
+    cdef double[::1] records, values, sums
 
     @cython.final
     cdef inline double cell(self, Py_ssize_t attribute, Py_ssize_t row) noexcept nogil

@@ -22,6 +22,7 @@ SIDES = cython.declare(Index, records.TestKind.SIDES)
 ALWAYS = cython.declare(Index, records.TestKind.ALWAYS)
 OBLIQUE = cython.declare(Index, records.TestKind.OBLIQUE)
 NUMBERS = cython.declare(Index, IN_NUMBERS)
+BLOCK = cython.declare(Index, 1 << 10)  # rows
 NAN = cython.declare(double, float("nan"))
 
 
@@ -29,7 +30,7 @@ class Router:
     def __init__(self, tree: Any, cells: Cells) -> None:
         self.slots, self.starts, self.numbers, self.codes, self.narrow, self.levels = map(view, cells)
         self.by_value = view(np.empty(1 << 12, np.int32))
-        self.sums = view(np.empty(1 << 10))
+        self.values, self.sums = view(np.empty(BLOCK)), view(np.empty(BLOCK))
         self.follow(tree)
 
     def follow(self, tree: Any) -> None:
@@ -59,8 +60,9 @@ class Router:
         value: double = self.cell(cython.cast(Index, self.records[at + 1]), row)
         if kind == OBLIQUE:
             value = 0.0
-            for term in range(first + 1, first + 1 + (count >> 1)):
-                value += _term(self, term, count >> 1, row)
+            count >>= 1
+            for term in range(first + 1, first + 1 + count):
+                value += self.records[term + count] * self.cell(cython.cast(Index, self.records[term]), row)
             count = 1
         if value != value:
             return -1
@@ -93,36 +95,17 @@ class Router:
         """Give each of `size` rows its branch at the node; one past the last stands for unknown."""
         unknown: Index = self.branches[node]
         at: Index = self.test_start[node]
-        attribute = cython.cast(Index, self.records[at + 1])
         past: Index = _tabulate(self, at, size, unknown) if self.records[at] == GROUPS else 0
-        if self.records[at] == CUTS and self.records[at + 2] == 1:  # the commonest tests go quickest
-            threshold = self.records[at + HEADER]
-            for i in range(size):
-                value = self.cell(attribute, rows[start + i])
-                branch[i] = (value > threshold) + unknown * (value != value)
-            at += HEADER + 1
-        elif self.records[at] == EQUALS:
-            wanted = self.records[at + HEADER]
-            for i in range(size):
-                value = self.cell(attribute, rows[start + i])
-                branch[i] = (value != wanted) + (unknown - 1) * (value != value)
-            at += HEADER + 1
-        elif self.records[at] == VALUES:
-            for i in range(size):
-                value = self.cell(attribute, rows[start + i])
-                branch[i] = cython.cast(Index, value if value == value else unknown)
-            at += HEADER
-        elif self.records[at] == OBLIQUE:
-            for first in range(0, size, 1 << 10):
-                _add_terms(self, at, rows, start + first, min(size - first, 1 << 10))
-                for i in range(first, min(first + (1 << 10), size)):
-                    value = self.sums[i - first]
-                    branch[i] = (value > self.records[at + HEADER]) + unknown * (value != value)
-            at += HEADER + cython.cast(Index, self.records[at + 2])
-        elif past:
-            for i in range(size):
-                value = self.cell(attribute, rows[start + i])
-                branch[i] = self.by_value[cython.cast(Index, value if value < past else past)]
+        kind = cython.cast(Index, self.records[at])
+        if past or kind in (VALUES, EQUALS, OBLIQUE) or (kind == CUTS and self.records[at + 2] == 1):
+            for block in range((size + BLOCK - 1) // BLOCK):  # the commonest tests go quickest
+                first: Index = block * BLOCK
+                count: Index = min(size - first, BLOCK)
+                if kind == OBLIQUE:
+                    _add_terms(self, at, rows, start + first, count)
+                else:
+                    _fetch(self, cython.cast(Index, self.records[at + 1]), rows, start + first, count)
+                _part(self, at, past, unknown, branch, first, count)
             at += HEADER + cython.cast(Index, self.records[at + 2])
         else:
             for i in range(size):
@@ -168,11 +151,23 @@ def _tabulate(router: Router, at: Index, rows: Index, unknown: Index) -> Index:
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _term(router: Router, at: Index, terms: Index, row: Index) -> double:
-    return router.records[at + terms] * router.cell(cython.cast(Index, router.records[at]), row)
+def _fetch(
+    router: Router, attribute: Index, rows: cython.const[cython.int][::1], start: Index, size: Index
+) -> cython.void:
+    """Each row's `cell`, into `values`. In a short loop, more cells are on their way at once."""
+    slot: Index = router.slots[attribute]
+    first: Index = router.starts[attribute]
+    if slot >= 0:
+        for i in range(size):
+            router.values[i] = router.levels[slot, router.narrow[rows[start + i], slot]]
+    elif slot == NUMBERS:
+        for i in range(size):
+            router.values[i] = router.numbers[first + rows[start + i]]
+    else:
+        for i in range(size):
+            router.values[i] = router.cell(attribute, rows[start + i])
 
 
 @cython.cfunc
@@ -181,10 +176,42 @@ def _term(router: Router, at: Index, terms: Index, row: Index) -> double:
 def _add_terms(
     router: Router, at: Index, rows: cython.const[cython.int][::1], start: Index, size: Index
 ) -> cython.void:
-    """The `sums` of an oblique test, an attribute at a time, so that many cells are fetched together."""
+    """The sums of an oblique test, into `values`."""
     terms: Index = cython.cast(Index, router.records[at + 2]) >> 1
     for i in range(size):
         router.sums[i] = 0.0
     for term in range(at + HEADER + 1, at + HEADER + 1 + terms):
+        _fetch(router, cython.cast(Index, router.records[term]), rows, start, size)
+        weight = router.records[term + terms]
         for i in range(size):
-            router.sums[i] += _term(router, term, terms, rows[start + i])
+            router.sums[i] += weight * router.values[i]
+    for i in range(size):
+        router.values[i] = router.sums[i]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _part(
+    router: Router, at: Index, past: Index, unknown: Index, branch: cython.int[::1], first: Index, size: Index
+) -> cython.void:
+    """From `values` to branches. Every comparison with a gap is false, but for `!=`."""
+    kind = cython.cast(Index, router.records[at])
+    if kind == VALUES:
+        for i in range(size):
+            value = router.values[i]
+            branch[first + i] = cython.cast(cython.int, value if value == value else unknown)
+    elif kind == GROUPS:
+        for i in range(size):
+            value = router.values[i]
+            branch[first + i] = router.by_value[cython.cast(Index, value if value < past else past)]
+    elif kind == EQUALS:
+        wanted = router.records[at + HEADER]
+        for i in range(size):
+            value = router.values[i]
+            branch[first + i] = (value != wanted) + (unknown - 1) * (value != value)
+    else:
+        threshold = router.records[at + HEADER]
+        for i in range(size):
+            value = router.values[i]
+            branch[first + i] = (value > threshold) + unknown * (value != value)
