@@ -85,6 +85,7 @@ OPTIONS = [
     *(f"{TRAIN} --algorithm {name}" for name in ("c50", "oc1")),
     *(f"{TRAIN} {option}" for option in ("--winnow", "--rules", "--bag 10", "--forest 10", "--boost 10")),
     "tune {csv} -o {out}",
+    "tune {csv} -o {out} --quiet",
     "compare {csv} --repeats 1 --with '' --with=--binary",
     *(f"plot {name} {{csv}} -o {{out}}.svg" for name in ("learning", "complexity", "roc", "boundary")),
     "explain {csv}",

@@ -199,6 +199,17 @@ def test_tune_and_eval_tune_are_one_procedure_on_any_number_of_threads(report):
     assert Path("a.json").read_bytes() == Path("b.json").read_bytes()
 
 
+def test_tune_without_a_report_saves_the_same_model_from_one_search(dtree, report, datasets, monkeypatch):
+    report("tune", "labor.arff", "-o", "reported.json")
+    searches, run = [], Search.run
+    monkeypatch.setattr(Search, "run", lambda *arguments: searches.append(1) or run(*arguments))
+
+    dtree("tune", datasets / "labor.arff", "-o", "quiet.json", "--quiet")
+
+    assert len(searches) == 1
+    assert Path("quiet.json").read_bytes() == Path("reported.json").read_bytes()
+
+
 def test_a_fold_is_a_task_that_can_be_sent_elsewhere():
     table = random_table(1)
     task, *arguments = pickle.loads(pickle.dumps((run_trial, Search(), next(sampling.folds(table, 3, 1)))))
