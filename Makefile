@@ -29,7 +29,7 @@ bench: build
 	@$(BIN)/python benchmarks/run.py $(ARGS)
 
 check-install: build
-	$(BIN)/pytest .ci/test_install.py $(ARGS)
+	$(BIN)/pytest -o faulthandler_timeout=0 .ci/test_install.py $(ARGS)
 
 clean:
 	rm -rf build .venv/built

@@ -196,6 +196,17 @@ def test_losing_the_whole_cluster_is_an_error(lab, monkeypatch, lost, message):
         cross_validate(random_table(1, rows=5000), Settings(), 10)
 
 
+def test_leaving_with_tasks_unfinished_does_not_hold_up_the_next_run(staffed):
+    for _ in range(30):
+        with on_cluster(staffed.address):
+            found, batch = [], cluster().batch()
+            batch.add(found.append, len, "abc")
+            batch.finish()
+            assert found == [3]
+            for _ in range(4):
+                batch.add(id, time.sleep, 0.02)
+
+
 def test_a_worker_with_another_version_is_named(lab):
     other = "--preload", "from dtcli import version; version.VERSION = '0.0.1'"
     (first,) = lab.hire(1)

@@ -67,17 +67,17 @@ class Batch:
             future = self.cluster.client.submit(
                 remote.perform, remote.build(), call, *self.shipments, pure=False
             )
-            future.add_done_callback(self._fetch)
+            self.cluster.client.loop.add_callback(self._fetch, future)
             self._running[future] = then
 
     def finish(self) -> None:
         with self._lock, self.cluster.talking():
             self._wait(0)
 
-    def _fetch(self, future: Future) -> None:
-        """On Dask's thread: if the result's worker has just died, this waits for another to redo it."""
+    async def _fetch(self, future: Future) -> None:
+        """On the client's event loop, so that it ends with the client. A thread could wait for ever."""
         try:
-            self._finished.put((future, future.result()))
+            self._finished.put((future, await future))
         except BaseException as error:
             self._finished.put((future, error))
 
