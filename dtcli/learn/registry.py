@@ -36,8 +36,10 @@ def register(learner: type[Learner]) -> type[Learner]:
 
 
 def all_options() -> dict[str, Option]:
-    """Of every learner, by name."""
-    options = {name: it for learner in learners() for name, it in learner.options().items()}
+    """Of every learner, by name. Where their defaults differ, it has the first learner's."""
+    options: dict[str, Option] = {}
+    for learner in learners():
+        options |= {name: it for name, it in learner.options().items() if name not in options}
     names = [*dict.fromkeys(name for learner in learners() for name in learner.algorithms)]
     text = f"{either(names).replace(', j48', ' (or j48)')}. {options['algorithm'].help}"
     return options | {"algorithm": options["algorithm"]._replace(type=Choice(*names), help=text)}

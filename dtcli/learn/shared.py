@@ -1,7 +1,11 @@
 """Options that several learners have. A learner takes a group of them by inheriting it."""
 
+from typing import TypeVar
+
 from dtcli.options.table import COSTS, LEARNING, Options, option
 from dtcli.options.values import Matrix, Number, Pairs, Whole
+
+T = TypeVar("T")
 
 
 class Seeded(Options):
@@ -12,6 +16,13 @@ class Seeded(Options):
         1, Whole(-(2**63), 2**64 - 1), LEARNING,  # what the model file can hold
         "Fix the folds and every other random choice.", weka="-s")
     # fmt: on
+
+
+def leaf_limit(default: T) -> T:
+    """Declares `max_leaves`, for which each learner has its own default."""
+    return option(
+        default, Whole(1), LEARNING, "Give a tree at most N leaves.  [default: 16 for compact, else no limit]"
+    )
 
 
 class CostOptions(Options):

@@ -10,7 +10,7 @@ from dtcli.learn.greedy.settings import GrowSettings
 from dtcli.learn.learner import Learner
 from dtcli.learn.prune.methods import METHODS
 from dtcli.learn.prune.settings import HELD_OUT, PruneSettings
-from dtcli.learn.shared import CostOptions
+from dtcli.learn.shared import CostOptions, leaf_limit
 from dtcli.options.table import LEARNING, SPLITS, Need, option
 from dtcli.options.values import Choice, Switch, Text, ValueType
 from dtcli.runtime.feedback import note
@@ -51,7 +51,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 _LEAVES = Need("the leaves of trees, not for --rules", lambda it: it.kind != "rules")
 _SWITCHES = {"rules": False, "bag": None, "forest": None, "boost": None}  # in every model's "settings"
-_WRITING = "outline", "root"  # in the "settings" only if they were given
+_IF_GIVEN = "outline", "root", "max_leaves"  # in the "settings" only if they were given
 _ONE_TREE = Need("one tree", lambda it: it.kind == "tree")
 
 
@@ -79,6 +79,7 @@ class GreedyTree(Learner, CostOptions, PruneSettings, GrowSettings):
     algorithm: str = option(
         "c45", Choice(*PRESETS), LEARNING,
         "Each has its own defaults for the other options.")
+    max_leaves: int | None = leaf_limit(None)
     laplace: bool = option(
         False, Switch(), LEARNING,
         "Add 1 to each class count when predicting.", weka="-A", needs=_LEAVES, labels_only=True)
@@ -177,7 +178,7 @@ class GreedyTree(Learner, CostOptions, PruneSettings, GrowSettings):
     @property
     def recorded(self) -> dict[str, Any]:
         recorded = {name: getattr(self, name) for name in GreedyTree.options()} | _SWITCHES | vars(self)
-        return {name: it for name, it in recorded.items() if it is not None or name not in _WRITING}
+        return {name: it for name, it in recorded.items() if it is not None or name not in _IF_GIVEN}
 
     @property
     def is_written(self) -> bool:
