@@ -17,6 +17,7 @@ from dtcli.options.values import (
     Variation,
     Whole,
 )
+from dtcli.ranking.options import DECIDING, POSITIVE
 from dtcli.render.formats import MODEL_FORMATS, REPORT_FORMATS
 
 OWN, RESOURCES = "Options", "Resources"  # headings in the help; no resource changes a result
@@ -106,9 +107,10 @@ CLUSTER = Option("cluster", RESOURCES, Text(),
 BIAS_REPEATS = 10
 
 # What each call takes, besides the options for learning and reading.
-TRAIN = [JOBS, MEMORY, CLUSTER, VALIDATION]
+TRAINING = [JOBS, MEMORY, CLUSTER, VALIDATION]
+TRAIN = [*TRAINING, POSITIVE]
 SHOW = [
-    DEPTH, SHOW_MISSING, DETAILS, TREE,
+    DEPTH, SHOW_MISSING, DETAILS, TREE, POSITIVE,
     _switch("importance", "Print which attributes matter."),
     _switch("frames", "Draw the tree's growth: numbered .png or .svg files, or pages of a .pdf."),
 ]
@@ -116,7 +118,7 @@ PREDICT = [
     _switch("proba", "Add each class's probability, as p_CLASS."),
     _switch("why", "Add each row's path, or its rules or votes."),
     _switch("append", "Put the input's columns first, as typed."),
-    RAW,
+    RAW, *DECIDING,
 ]
 EVALUATE = [
     FOLDS,
@@ -128,11 +130,10 @@ EVALUATE = [
     REPEATS._replace(help="Draw the folds or the split N times, on N seeds."),
     _switch("bias_variance", f"Split the error into bias and variance, over {BIAS_REPEATS} repeats."),
     Option("predictions", OWN, File(), "Write each test row's answer here. With -, print only them."),
-    *TRAIN,
+    *TRAINING, *DECIDING,
 ]
 REPORT = [
     *(it for it in EVALUATE if it.name != "predictions"),
-    Option("positive", OWN, Text(), "Draw the ROC curve of this class alone.", metavar="CLASS"),
     DEPTH, DETAILS,
 ]
 COMPARE = [
@@ -140,9 +141,11 @@ COMPARE = [
            singular="with", metavar='"OPTIONS"'),
     _switch("pruning", "Compare all the pruning methods."),
     Option("vary", OWN, Variation(), "Try each value of one option: min-leaf=1,2,5,10."),
-    FOLDS, REPEATS._replace(default=10), TEST, JOBS, CLUSTER,
+    FOLDS, REPEATS._replace(default=10), TEST, JOBS, CLUSTER, POSITIVE,
 ]
-TUNE = [FOLDS._replace(default=None, help="Test the search on N folds.  [default: 5]"), JOBS, CLUSTER]
+TUNE = [
+    FOLDS._replace(default=None, help="Test the search on N folds.  [default: 5]"), JOBS, CLUSTER, POSITIVE,
+]
 PRUNE = [
     Option("method", OWN, Choice(*METHODS),
            "One of those above.  [default: ebp; ccp with --path or for a regression tree]", metavar="METHOD"),
@@ -151,7 +154,7 @@ PRUNE = [
     Option("at", OWN, Texts(), "Only cut this node to a leaf: 'outlook=sunny,humidity<=75'.", (),
            metavar="PATH"),
     Option("leaves", OWN, Whole(1), "Keep the subtree of at most N leaves that errs least."),
-    JOBS,
+    JOBS, POSITIVE,
 ]
 PRUNE_SETTINGS = [  # the learning options that it takes
     "confidence", "bound", "z", "raising", "ties", "alpha", "standard_errors", "risk", "prune_folds",
@@ -168,7 +171,7 @@ EXPLAIN = [
 ]
 PLOT = [
     FOLDS, REPEATS, TEST,
-    Option("positive", OWN, Text(), "roc: draw this class alone.", metavar="CLASS"),
+    POSITIVE,
     MODEL._replace(help="roc, boundary: use this saved model."),
     Option("attributes", OWN, Names(), "boundary: the axes.  [default: the two most tested]", metavar="X,Y"),
     JOBS,

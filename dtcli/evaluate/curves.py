@@ -10,7 +10,6 @@ from dtcli.data import counts, sampling
 from dtcli.data.table import Floats, Table
 from dtcli.errors import DtreeError
 from dtcli.evaluate.metrics.confusion import ratio
-from dtcli.evaluate.metrics.ranking import RankingMetrics
 from dtcli.evaluate.metrics.rows import counted_rows
 from dtcli.evaluate.validation import reseeded, summed_loss
 from dtcli.learn import tasks
@@ -21,6 +20,7 @@ from dtcli.learn.prune.pruner import Pruner
 from dtcli.learn.training import TrainingData
 from dtcli.learn.tree.learner import GreedyTree, one_tree
 from dtcli.model.base import Model
+from dtcli.ranking.measures import RankingMetrics
 from dtcli.runtime import threads
 
 SHARES = 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0  # of each fold's training rows

@@ -13,11 +13,11 @@ from sklearn.metrics import precision_recall_curve, roc_curve
 from support.drawing import HOSTILE, require
 
 from dtcli.evaluate.curves import thresholds
-from dtcli.evaluate.metrics.ranking import RankingMetrics
 from dtcli.evaluate.regions import learnt_regions
 from dtcli.io.options import ReadOptions
 from dtcli.io.read import read_table
 from dtcli.learn.registry import learner_for
+from dtcli.ranking.measures import RankingMetrics
 
 KINDS = ["learning", "complexity", "roc", "boundary"]
 

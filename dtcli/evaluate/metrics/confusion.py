@@ -9,12 +9,8 @@ from typing import Any
 import numpy as np
 
 from dtcli.data.table import Floats, Ints
-from dtcli.evaluate.metrics.histogram import Histogram
-
-
-def ratio(top: Any, bottom: Any) -> Any:
-    """`top / bottom` for numbers or arrays, and NaN where `bottom` is 0."""
-    return top / np.where(bottom == 0, np.nan, bottom)
+from dtcli.ranking.histogram import Histogram
+from dtcli.ranking.histogram import ratio as ratio
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,10 +11,10 @@ import numpy as np
 from dtcli.data import sampling
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.evaluate.metrics.confusion import Confusion, ratio
-from dtcli.evaluate.metrics.histogram import Histogram
-from dtcli.evaluate.metrics.ranking import RankingMetrics
 from dtcli.evaluate.metrics.rows import in_order
 from dtcli.model.base import Model
+from dtcli.ranking.histogram import Histogram
+from dtcli.ranking.measures import RankingMetrics, brier, log_loss, rankings_of
 from dtcli.runtime import threads
 
 BLOCK_CELLS = 1 << 19  # probabilities held at once by a thread
@@ -44,10 +44,9 @@ class Score:
     def of(actual: Ints, predicted: Ints, probabilities: Floats, weights: Floats, prior: Floats) -> "Score":
         """`prior` is the answer, for every row, of the predictor that relative errors compare with."""
         confusion = Confusion.of(actual, predicted, weights, len(prior))
-        rankings, errors, squared_errors = [], 0.0, 0.0
-        for label, scores in enumerate(np.ascontiguousarray(probabilities.T)):
-            rankings.append(RankingMetrics.of(scores, actual == label, weights))
-            for (values, tallied), truth in zip(rankings[-1], (1, 0), strict=True):
+        rankings, errors, squared_errors = rankings_of(actual, probabilities, weights), 0.0, 0.0
+        for ranking in rankings:
+            for (values, tallied), truth in zip(ranking, (1, 0), strict=True):
                 errors += (tallied * abs(values - truth)).sum()
                 squared_errors += (tallied * (values - truth) ** 2).sum()
         totals = confusion.actual
@@ -60,7 +59,7 @@ class Score:
             prior_squared_errors=(totals * ((prior**2).sum() - 2 * prior + 1)).sum(),
             prior_correct=totals[prior.argmax()],
         )
-        return Score(confusion, sums, tuple(rankings))
+        return Score(confusion, sums, rankings)
 
     @staticmethod
     def pooled(parts: Sequence["Score"]) -> "Score":
@@ -113,11 +112,20 @@ class Score:
             "rrse": math.sqrt(ratio(sums.squared_errors, sums.prior_squared_errors)),
         }
 
+    @property
+    def log_loss(self) -> float:
+        return log_loss(self.rankings)
+
+    @property
+    def brier(self) -> float:
+        return brier(self.rankings)
+
     @cached_property
     def per_class(self) -> dict[str, Floats]:
         return self.confusion.per_class() | {
             "roc_area": np.array([ranking.roc_area for ranking in self.rankings]),
             "prc_area": np.array([ranking.prc_area for ranking in self.rankings]),
+            "ks": np.array([ranking.ks for ranking in self.rankings]),
         }
 
     @property
@@ -137,6 +145,9 @@ class Score:
             "accuracy_interval": self.interval,
             "baseline": self.baseline,
             **self.errors,
+            "log_loss": self.log_loss,
+            "brier": self.brier,
+            "ks": self.weighted_average["ks"],
             "per_class": [
                 {"class": name, **{key: float(figures[index]) for key, figures in self.per_class.items()}}
                 for index, name in enumerate(classes)

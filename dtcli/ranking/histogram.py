@@ -1,11 +1,16 @@
 """The distinct values of some rows, and the weight of each."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from dtcli.data.table import Column, Floats
+
+
+def ratio(top: Any, bottom: Any) -> Any:
+    """`top / bottom` for numbers or arrays, and NaN where `bottom` is 0."""
+    return top / np.where(bottom == 0, np.nan, bottom)
 
 
 class Histogram(NamedTuple):

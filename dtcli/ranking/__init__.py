@@ -1,0 +1,1 @@
+"""The class of interest: how well its probability ranks rows, and deciding by it."""

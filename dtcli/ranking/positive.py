@@ -1,0 +1,41 @@
+"""The class of interest. A model records its name among its settings."""
+
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from dtcli.data.schema import Schema
+from dtcli.errors import DtreeError
+from dtcli.messages import listed, quoted
+from dtcli.model.base import Model
+
+AnyModel = TypeVar("AnyModel", bound=Model)
+
+
+def positive_label(schema: Schema, name: str | None) -> int | None:
+    """The position of the class with this name, if one is named."""
+    if name is None:
+        return None
+    if schema.regression:
+        raise DtreeError(
+            f"--positive is for class labels, but {quoted(schema.target.name)} is a number. Leave it out."
+        )
+    if name not in schema.classes:
+        raise DtreeError(
+            f"--positive: no class is called {quoted(name)}. The classes are {listed(schema.classes)}."
+        )
+    return schema.classes.index(name)
+
+
+def positive_of(model: Model, name: str | None = None) -> int | None:
+    """The position of the class that is named, or else of the one that the model records."""
+    recorded = model.settings.get("positive")
+    return positive_label(model.schema, str(recorded) if name is None and recorded is not None else name)
+
+
+def with_positive(model: AnyModel, name: str | None) -> AnyModel:
+    """The model, recording this class. With no name, it is left as it is."""
+    if positive_label(model.schema, name) is None:
+        return model
+    frozen: Any = model  # every kind is a dataclass
+    recording: AnyModel = replace(frozen, settings=model.settings | {"positive": name})
+    return recording
