@@ -17,7 +17,7 @@ from dtcli.options.values import (
     Variation,
     Whole,
 )
-from dtcli.ranking.options import DECIDING, POSITIVE
+from dtcli.ranking.options import DECIDING, POSITIVE, THRESHOLD
 from dtcli.render.formats import MODEL_FORMATS, REPORT_FORMATS
 
 OWN, RESOURCES = "Options", "Resources"  # headings in the help; no resource changes a result
@@ -111,6 +111,8 @@ TRAINING = [JOBS, MEMORY, CLUSTER, VALIDATION]
 TRAIN = [*TRAINING, POSITIVE]
 SHOW = [
     DEPTH, SHOW_MISSING, DETAILS, TREE, POSITIVE,
+    THRESHOLD._replace(help="In SQL and Python, answer that class where its probability is at least P."),
+    _switch("segments", "List the leaves by rate, with their conditions. With DATA, test them on it."),
     _switch("importance", "Print which attributes matter."),
     _switch("frames", "Draw the tree's growth: numbered .png or .svg files, or pages of a .pdf."),
 ]
