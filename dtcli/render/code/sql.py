@@ -9,6 +9,7 @@ from dtcli.errors import DtreeError
 from dtcli.model.base import Model
 from dtcli.model.rules import LEAST_TRUST
 from dtcli.model.tolerance import COST_TIE
+from dtcli.render.code.options import Query
 from dtcli.render.code.program import Instruction, Route, program
 from dtcli.render.code.sql_reading import reading_lines
 from dtcli.render.code.sql_text import double, literal, quoted
@@ -51,7 +52,7 @@ _SUM = """{name}_parts AS MATERIALIZED (
 {name} AS (SELECT * FROM {name}_sums WHERE turn = turns),"""
 
 
-def sql_lines(model: Model) -> Iterator[str]:
+def sql_lines(model: Model, query: Query = Query()) -> Iterator[str]:
     schema, tested = model.schema, model.tested_attributes()
     if len(tested) > MOST_COLUMNS or len(schema.classes) > MOST_CLASSES:
         limits = f"{MOST_COLUMNS:,} tested columns and {MOST_CLASSES} classes"
