@@ -7,6 +7,7 @@ from dtcli.data.schema import Schema
 from dtcli.model.base import Model
 from dtcli.model.rules import LEAST_TRUST
 from dtcli.model.tolerance import COST_TIE
+from dtcli.render.code.options import Query
 from dtcli.render.code.program import Route, program
 from dtcli.render.code.python_reading import reading_lines
 from dtcli.render.terminal.if_then import summary
@@ -93,7 +94,7 @@ def predict(row: dict) -> str:
     return next(label for label, cost in zip(CLASSES, expected) if cost <= min(expected) * COST_TIE)"""
 
 
-def python_lines(model: Model) -> Iterator[str]:
+def python_lines(model: Model, query: Query = Query()) -> Iterator[str]:
     """In ASCII, so that it survives any encoding."""
     schema, (title, steps, roots, default) = model.schema, program(model)
     yield f'"""{title} from dtree. Call predict({{column: value}}), with None for a missing value."""\n'
