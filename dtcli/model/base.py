@@ -12,6 +12,7 @@ from dtcli.data.schema import Schema
 from dtcli.data.table import Column, Floats, Ints, Table
 from dtcli.errors import DtreeError
 from dtcli.model.cells import Cells
+from dtcli.model.profile import Profile
 from dtcli.model.tolerance import COST_TIE
 from dtcli.runtime import budget, threads
 
@@ -37,6 +38,7 @@ class Model(ABC):
     settings: dict[str, Any]  # the options that it was learnt with, and what learning found
     costs: Floats | None = None  # by true class and answer; None where every error costs 1
     attribute_costs: Floats | None = None  # of finding out each attribute's value
+    profiles: tuple[Profile, ...] = ()  # of the tested attributes, in a model of a whole table
     votes: tuple[float, ...] = ()  # the weight of each of its `trees`
     rules: tuple["Rule", ...] = ()
 
@@ -54,7 +56,7 @@ class Model(ABC):
 
     @classmethod
     def from_json(cls, document: dict[str, Any], **shared: Any) -> "Model":
-        """Check and read those keys. `shared` has the schema, the settings and any costs."""
+        """Check and read those keys. `shared` has the schema, the settings, and any costs and profiles."""
         raise DtreeError(f"the kind {cls.kind!r} has no file form")
 
     @property

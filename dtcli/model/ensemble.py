@@ -11,6 +11,7 @@ from dtcli.errors import DtreeError
 from dtcli.model.base import Model
 from dtcli.model.cells import Cells
 from dtcli.model.file.fields import MAX_COUNT, is_amount
+from dtcli.model.profile import Profile
 from dtcli.model.tree_model import TreeModel
 
 
@@ -27,6 +28,7 @@ class Ensemble(Model):
     costs: Floats | None = None
     attribute_costs: Floats | None = None
     out_of_bag_error: float | None = None  # the error rate, or the root mean squared error
+    profiles: tuple[Profile, ...] = ()
 
     @property
     def trees(self) -> tuple[TreeModel, ...]:

@@ -1,5 +1,7 @@
 """One tree out of a model, for what suits only a tree."""
 
+from dataclasses import replace
+
 from dtcli.errors import SettingsError
 from dtcli.model.base import Model
 from dtcli.model.tree_model import TreeModel
@@ -26,7 +28,7 @@ def member(model: Model, number: int | None) -> Model:
         )
     if not 1 <= number <= len(model.trees):
         raise SettingsError(f"--tree must be from 1 to {len(model.trees)} for this ensemble, not {number}.")
-    return model.trees[number - 1]
+    return replace(model.trees[number - 1], profiles=model.profiles)
 
 
 def _a(noun: str) -> str:

@@ -14,6 +14,7 @@ from dtcli.model.buffers import view
 from dtcli.model.cells import Cells
 from dtcli.model.kernels.bitsets import Coverage
 from dtcli.model.matcher import Matcher, Premise
+from dtcli.model.profile import Profile
 
 LEAST_TRUST = 0.01  # in rules that are no better than chance, so that their class still comes first
 
@@ -43,6 +44,7 @@ class RuleSet(Model):
     settings: dict[str, Any] = field(default_factory=dict)
     costs: Floats | None = None
     attribute_costs: Floats | None = None
+    profiles: tuple[Profile, ...] = ()
 
     @property
     def leaves(self) -> int:

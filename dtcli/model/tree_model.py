@@ -15,6 +15,7 @@ from dtcli.model.buffers import view
 from dtcli.model.cells import Cells
 from dtcli.model.kernels.flow import Flow
 from dtcli.model.leaves import Leaves, as_leaves
+from dtcli.model.profile import Profile
 from dtcli.model.tree import MEAN, Tree
 
 
@@ -29,6 +30,7 @@ class TreeModel(Model):
     laplace: bool = False
     costs: Floats | None = None
     attribute_costs: Floats | None = None
+    profiles: tuple[Profile, ...] = ()
 
     @cached_property
     def _as_leaves(self) -> Leaves:

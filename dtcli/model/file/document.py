@@ -17,10 +17,11 @@ from dtcli.io.text.stream import as_utf8
 from dtcli.limits import MAX_MODEL_BYTES
 from dtcli.model.base import Model, kind_named
 from dtcli.model.file.fields import MAX_COUNT
+from dtcli.model.file.profiles import profile_json, read_profiles
 from dtcli.runtime.files import atomic_write
 
 FORMAT = "dtree-model"
-VERSION = 2
+VERSION = 3
 GZIP_MARK = b"\x1f\x8b"
 LEADING_BYTES = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"  # of byte order marks and white space, in any UTF
 REMEDY = "Restore it, or train it again."
@@ -56,7 +57,11 @@ def dumps(model: Model) -> bytes:
     for key, costs in ("costs", model.costs), ("attribute_costs", model.attribute_costs):
         if costs is not None:
             document[key] = costs.tolist()
-    return b"{\n  %s\n}\n" % b",\n  ".join(_entry(*item) for item in (document | model.to_json()).items())
+    document |= model.to_json()
+    tested = set(model.tested_attributes() if model.profiles else ())  # pruning may have left fewer
+    if profiles := [profile_json(it, model.schema) for it in model.profiles if it.attribute in tested]:
+        document["profiles"] = profiles
+    return b"{\n  %s\n}\n" % b",\n  ".join(_entry(*item) for item in document.items())
 
 
 def _entry(key: str, value: Any) -> bytes:
@@ -108,7 +113,8 @@ def _shared_fields(document: dict[str, Any]) -> dict[str, Any]:
         raise DtreeError('"settings" must be an object')
     shapes = {"costs": (len(schema.classes),) * 2, "attribute_costs": (len(schema.attributes),)}
     costs = {key: _costs(document, key, shape) for key, shape in shapes.items() if key in document}
-    return {"schema": schema, "settings": settings, **costs}
+    profiles = {"profiles": read_profiles(document["profiles"], schema)} if "profiles" in document else {}
+    return {"schema": schema, "settings": settings, **costs, **profiles}
 
 
 def _costs(document: dict[str, Any], key: str, shape: tuple[int, ...]) -> Floats:
