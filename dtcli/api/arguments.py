@@ -18,6 +18,7 @@ from dtcli.options.values import (
     Whole,
 )
 from dtcli.ranking.options import DECIDING, POSITIVE, THRESHOLD
+from dtcli.render.code.options import KEEP, SQL_OPTIONS
 from dtcli.render.formats import MODEL_FORMATS, REPORT_FORMATS
 
 OWN, RESOURCES = "Options", "Resources"  # headings in the help; no resource changes a result
@@ -115,12 +116,14 @@ SHOW = [
     _switch("segments", "List the leaves by rate, with their conditions. With DATA, test them on it."),
     _switch("importance", "Print which attributes matter."),
     _switch("frames", "Draw the tree's growth: numbered .png or .svg files, or pages of a .pdf."),
+    *SQL_OPTIONS,
 ]
 PREDICT = [
     _switch("proba", "Add each class's probability, as p_CLASS."),
     _switch("why", "Add each row's path, or its rules or votes."),
     _switch("append", "Put the input's columns first, as typed."),
-    RAW, *DECIDING,
+    _switch("leaf", "Add the number of each row's leaf."),
+    KEEP, RAW, *DECIDING,
 ]
 EVALUATE = [
     FOLDS,
@@ -174,15 +177,16 @@ EXPLAIN = [
 PLOT = [
     FOLDS, REPEATS, TEST,
     POSITIVE,
-    MODEL._replace(help="roc, boundary: use this saved model."),
+    MODEL._replace(help="Use this saved model, and train none."),
     Option("attributes", OWN, Names(), "boundary: the axes.  [default: the two most tested]", metavar="X,Y"),
     JOBS,
 ]
 # fmt: on
+RANKING_PLOTS = "roc", "gains", "lift", "calibration"
 PLOTS = {  # which of those each has a use for
     "learning": ["folds", "repeats", "test"],
     "complexity": ["folds", "repeats", "test"],
-    "roc": ["folds", "repeats", "test", "positive", "model"],
+    **{kind: ["folds", "repeats", "test", "positive", "model"] for kind in RANKING_PLOTS},
     "boundary": ["attributes", "model"],
     "impurity": [],
 }

@@ -12,6 +12,7 @@ from dtcli.api.wording import as_keywords, by_command, in_keywords
 from dtcli.errors import SettingsError
 from dtcli.messages import suggestion
 from dtcli.options.table import Option
+from dtcli.render.code.options import SQL_OPTIONS, Query
 from dtcli.render.terminal.screen import Screen
 from dtcli.render.text import printable
 from dtcli.runtime.files import write_lines
@@ -30,6 +31,7 @@ class Display(NamedTuple):
     show_missing: bool = False
     fold: bool = False  # a big tree may be cut down for reading
     details: bool = False
+    query: Query = Query()
 
     @classmethod
     def of(
@@ -40,12 +42,15 @@ class Display(NamedTuple):
         details: bool = False,
         **unknown: Any,
     ) -> "Display":
+        query = Query.taken_from(unknown)
+        query.check(form)
         if name := next(iter(unknown), None):
-            known = ["form", DEPTH.name, SHOW_MISSING.name, DETAILS.name]
+            known = ["form", DEPTH.name, SHOW_MISSING.name, DETAILS.name, *(it.name for it in SQL_OPTIONS)]
             raise SettingsError(
                 f"There is no option {name!r} for showing a result. {suggestion(name, known)}"
             )
-        return cls(form, DEPTH.given(depth), SHOW_MISSING.given(show_missing), details=DETAILS.given(details))
+        shown = cls(form, DEPTH.given(depth), SHOW_MISSING.given(show_missing))
+        return shown._replace(details=DETAILS.given(details), query=query)
 
 
 Stated = Sequence[tuple[Option, Any]]  # options, each with its value

@@ -16,11 +16,13 @@ class Answers(NamedTuple):
     rows: Ints
     predicted: Column
     probabilities: Floats
+    weights: Floats  # a row of counts is shared among folds
 
     @staticmethod
     def of(model: Model, table: Table, rows: Ints | None) -> "Answers":
         probabilities = model.probabilities(table, rows)
-        return Answers(table.all_rows() if rows is None else rows, model.choose(probabilities), probabilities)
+        rows = table.all_rows() if rows is None else rows
+        return Answers(rows, model.choose(probabilities), probabilities, table.weights[rows])
 
 
 class Predictions(NamedTuple):
@@ -38,7 +40,7 @@ class Predictions(NamedTuple):
             fold = np.repeat(np.arange(len(folds), dtype=np.int32), [len(it.rows) for it in folds])
             joined = [np.concatenate(field) for field in zip(*folds, strict=True)]
             order = np.argsort(joined[0])
-            rows, predicted, probabilities, fold = (it[order] for it in (*joined, fold))
+            rows, predicted, probabilities, _, fold = (it[order] for it in (*joined, fold))
             yield [
                 NumberColumn("row", np.add(rows if origins is None else origins[rows], 1, dtype=float)),
                 NumberColumn("repeat", np.full(len(rows), float(repeat))),

@@ -57,18 +57,24 @@ def top_threshold(scores: Histogram, share: float) -> tuple[float, float]:
     """
     if not scores.weights.any():
         return 1.0, 0.0
-    values, shares = scores.values[::-1].tolist(), np.cumsum(scores.weights[::-1]) / scores.weights.sum()
-    last = int(np.abs(shares - share).round(12).argmin())
-    below = values[last + 1] if last + 1 < len(values) else -1.0
-    return _short_number(below, values[last]), float(shares[last])
+    last = last_chosen(scores, share)
+    return round_threshold(scores, last), float(scores.weights[::-1][: last + 1].sum() / scores.weights.sum())
 
 
-def _short_number(below: float, most: float) -> float:
-    """`most`, rounded down to three decimals or as many as keep it above `below`, so that it can be typed."""
+def last_chosen(scores: Histogram, share: float) -> int:
+    """The position of the lowest probability chosen, counting from the highest."""
+    shares = np.cumsum(scores.weights[::-1]) / scores.weights.sum()
+    return int(np.abs(shares - share).round(12).argmin())
+
+
+def round_threshold(scores: Histogram, last: int) -> float:
+    """The probability at that position, rounded down as far as chooses no more rows, to be typed again."""
+    least, *lower = scores.values[::-1][last : last + 2].tolist()
     for digits in range(3, 18):
-        if (number := float(Decimal(repr(most)).quantize(Decimal(10) ** -digits, ROUND_FLOOR))) > below:
+        number = float(Decimal(repr(least)).quantize(Decimal(10) ** -digits, ROUND_FLOOR))
+        if not lower or number > lower[0]:
             return number
-    return most
+    return float(least)
 
 
 def top_in_words(name: str, asked: float, threshold: float, chosen: float) -> str:

@@ -258,7 +258,10 @@ def test_predictions_never_overwrite_the_data(dtree):
 def test_bias_and_variance_of_labels_follow_kohavi_and_wolpert():
     table = from_arrays([np.zeros(3)], np.array([0, 0, 1]))
     # Always right; right half the time; always wrong. The second has variance (1 - 1/4 - 1/4) / 2 × 4/3.
-    runs = [[Answers(table.all_rows(), np.array([0, it, 0]), np.zeros((3, 2)))] for it in (0, 1, 0, 1)]
+    runs = [
+        [Answers(table.all_rows(), np.array([0, it, 0]), np.zeros((3, 2)), table.weights)]
+        for it in (0, 1, 0, 1)
+    ]
 
     parts = Predictions(table, runs).bias_and_variance()
 

@@ -1,6 +1,6 @@
 """Measuring a model on rows that it has not seen."""
 
-from functools import partial
+from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,12 +10,18 @@ from dtcli.api.model import TrainedModel, load
 from dtcli.api.request import Request
 from dtcli.api.results import DictResult, Scheme
 from dtcli.api.wording import in_keywords
+from dtcli.data.schema import Schema
 from dtcli.data.table import Table
 from dtcli.errors import SettingsError
 from dtcli.evaluate import validation
 from dtcli.evaluate.answers import Predictions
+from dtcli.evaluate.deciding import Ranked, decided
+from dtcli.evaluate.metrics.score import Score
 from dtcli.evaluate.validation import Evaluation, on_split, on_test_rows
 from dtcli.learn.memory import within
+from dtcli.ranking.decision import Decision, asks_to_decide, top_threshold
+from dtcli.ranking.positive import positive_label, positive_of, with_positive
+from dtcli.render.reports.document import Document
 from dtcli.render.reports.evaluation import evaluation_report
 
 if TYPE_CHECKING:
@@ -28,14 +34,20 @@ class Tested(NamedTuple):
     scheme: Scheme
     model: TrainedModel | None
     table: Table  # the rows of the request's data
+    ranking: Ranked | None = None  # if there is a class of interest
+
+    def to_json(self) -> dict[str, Any]:
+        return self.figures.to_json() | (self.ranking.to_json() if self.ranking else {})
+
+    def document(self) -> Document:
+        return evaluation_report(self.figures, self.title, self.ranking)
 
 
 class EvaluationResult(DictResult):
     """Its `model` is the one that was tested, or with `final_model` that of all the rows."""
 
     def __init__(self, tested: Tested, request: Request) -> None:
-        report = partial(evaluation_report, tested.figures, tested.title)
-        super().__init__(tested.figures.to_json(), report, request.name, request.changes, tested.scheme)
+        super().__init__(tested.to_json(), tested.document, request.name, request.changes, tested.scheme)
         self._figures, self.model = tested.figures, tested.model
 
     def predictions(self) -> "pd.DataFrame":
@@ -74,18 +86,25 @@ def evaluation(
     return EvaluationResult(run_test(request, final_model), request)
 
 
-def run_test(request: Request, final_model: bool) -> Tested:
-    _check(request)
-    learner, test, keep = request.learner, request["test"], bool(request["predictions"])
+def run_test(request: Request, final_model: bool, saved: tuple[TrainedModel, Table] | None = None) -> Tested:
+    """`saved` is the request's model and its rows, if the caller has read them."""
+    check_test(request)
+    learner, test = request.learner, request["test"]
     in_memory = request.given("predictions", "bias_variance", "cluster")
     with within(request["memory"], learner, in_memory), request.resources():
         if request["model"] is not None:
-            model = load(request["model"])
-            table = request.test_table(model.learnt, request.data)
+            model = saved[0] if saved else load(request["model"])
+            label = positive_of(model.learnt, request["positive"])
+            keep = _keeps_answers(request, model.learnt.schema, label)
+            table = saved[1] if saved else request.test_table(model.learnt, request.data)
             figures = on_test_rows(model.learnt, table, keep=keep)
             title = f"The {model.learnt.noun} in {model.data}, tested on {request.name}"
-            return Tested(figures, title, request.scheme(model), model, table)
+            scheme, model = request.scheme(model), copy(model)
+            model.learnt = with_positive(model.learnt, request["positive"])
+            return _ranked(Tested(figures, title, scheme, model, table), label, request)
         table, held_out = request.tables()
+        label = positive_label(table.schema, request["positive"])
+        keep = _keeps_answers(request, table.schema, label)
         if test is None:
             figures, title = _resampled(table, held_out, request, keep)
             learnt = learner.train(table, held_out) if final_model else None
@@ -93,20 +112,47 @@ def run_test(request: Request, final_model: bool) -> Tested:
             learnt = learner.train(table, held_out)
             figures = on_test_rows(learnt, request.test_table(learnt, test), table, keep=keep)
             title = f"Trained on {request.name}, tested on {name_of(test)}"
-    final = TrainedModel(learnt, request.name, request.data) if learnt else None
+    final = (
+        TrainedModel(with_positive(learnt, request["positive"]), request.name, request.data)
+        if learnt
+        else None
+    )
     if request.changes.get("tune"):
         title += ", tuned on the training rows alone"
     scheme = request.scheme()
     if final:
         final.scheme = scheme
-    return Tested(figures, title, scheme, final, table)
+    return _ranked(Tested(figures, title, scheme, final, table), label, request)
+
+
+def _keeps_answers(request: Request, schema: Schema, label: int | None) -> bool:
+    """Among many classes, the answer below a threshold depends on each row's other probabilities."""
+    deciding = asks_to_decide(schema, label, request["threshold"], request["top"])
+    if not deciding or len(schema.classes) == 2:
+        return bool(request["predictions"])
+    request.refuse("can't be kept to while deciding among more than two classes", "memory")
+    return True
+
+
+def _ranked(tested: Tested, label: int | None, request: Request) -> Tested:
+    """--top takes one threshold for all folds, so that rows with one probability get one answer."""
+    figures, threshold, top = tested.figures, request["threshold"], request["top"]
+    if label is None or not isinstance(figures.score, Score):
+        return tested
+    if top is not None:
+        threshold, _ = top_threshold(figures.score.ranking(label).scores, top)
+    if threshold is not None:
+        figures = decided(figures, Decision(label, threshold))
+    assert isinstance(figures.score, Score)
+    ranking = Ranked(figures.score, label, figures.classes[label], threshold, top)
+    return tested._replace(figures=figures, ranking=ranking)
 
 
 def seeds_in_words(seed: int, repeats: int) -> str:
     return f"seed {seed}" if repeats == 1 else f"{repeats} repeats, seeds {seed} to {seed + repeats - 1}"
 
 
-def _check(request: Request) -> None:
+def check_test(request: Request) -> None:
     for others in ["folds", "split"], ["repeats"], ["bias_variance", "split"]:
         request.one_way_to_test(*others, "leave_one_out", "test", "model")
     if request["model"] is not None:

@@ -20,16 +20,25 @@ from dtcli.evaluate.regions import learnt_regions, saved_regions
 from dtcli.evaluate.validation import cross_validate, on_test_rows
 from dtcli.messages import suggestion
 from dtcli.options.lists import names_in
+from dtcli.ranking.positive import positive_label, positive_of
 from dtcli.render.formats import DRAWN_FORMATS
 from dtcli.render.pictures import charts
 from dtcli.render.pictures.boundary import boundary_chart
 from dtcli.render.pictures.cards import legible
+from dtcli.render.reports.ranking_charts import calibration_chart, gains_chart, lift_chart
 from dtcli.render.terminal.screen import Screen
 from dtcli.runtime.files import atomic_write, write_lines
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+RANKING_CHARTS = {
+    "roc": charts.roc_chart,
+    "gains": gains_chart,
+    "lift": lift_chart,
+    "calibration": calibration_chart,
+}
 
 
 class PlotResult(Result):
@@ -84,7 +93,7 @@ class PlotResult(Result):
 
 @in_keywords
 def plot(kind: str, data: Data = None, target: Target = None, **options: Any) -> PlotResult:
-    """What `dtree plot` draws. `kind` is learning, complexity, roc, boundary or impurity."""
+    """What `dtree plot` draws. `kind` is one of its kinds, such as "learning", "roc" or "gains"."""
     if kind not in PLOTS:
         raise SettingsError(f"There is no plot {kind!r}. {suggestion(kind, [*PLOTS])}")
     request = Request(data, options, arguments.PLOT, target)
@@ -104,8 +113,8 @@ def plot(kind: str, data: Data = None, target: Target = None, **options: Any) ->
     with request.resources():
         saved = request["model"]
         model = None if saved is None else load(request.without_learning("folds", "repeats")["model"])
-        if kind == "roc":
-            chart = _roc_chart(request, model)
+        if kind in RANKING_CHARTS:
+            chart = _ranking_chart(kind, request, model)
         else:
             chart = _boundary_chart(request, model) if kind == "boundary" else _error_chart(kind, request)
     return PlotResult(chart, request, request.scheme(model))
@@ -130,10 +139,11 @@ def _error_chart(kind: str, request: Request) -> charts.Chart:
     return charts.complexity_chart(*complexity_curve(table, learner, *way), table.schema, source)
 
 
-def _roc_chart(request: Request, model: TrainedModel | None) -> charts.Chart:
+def _ranking_chart(kind: str, request: Request, model: TrainedModel | None) -> charts.Chart:
     if model is None:
         learner, table = request.learner, request.tables()[0]
-        _require_labels(table.schema)
+        _require_labels(kind, table.schema)
+        label = positive_label(table.schema, request["positive"])
         if request["test"] is None:
             tested = cross_validate(table, learner, request["folds"], repeats=request["repeats"])
         else:
@@ -141,11 +151,13 @@ def _roc_chart(request: Request, model: TrainedModel | None) -> charts.Chart:
             tested = on_test_rows(learnt, request.test_table(learnt, request["test"]), table)
         source = tested_on(request, request.name)
     else:
-        _require_labels(model.learnt.schema)
+        _require_labels(kind, model.learnt.schema)
+        label = positive_of(model.learnt, request["positive"])
         tested = on_test_rows(model.learnt, request.test_table(model.learnt, request.data))
         source = f"{_short(model.data)} on {_short(request.name)}"
     assert isinstance(tested.score, Score)
-    return charts.roc_chart(tested.score, tested.classes, request["positive"], source)
+    positive = None if label is None else tested.classes[label]
+    return RANKING_CHARTS[kind](tested.score, tested.classes, positive, source)
 
 
 def tested_on(request: Request, name: str) -> str:
@@ -169,10 +181,10 @@ def _axes(names: Sequence[str] | None) -> tuple[str, ...]:
     return pair
 
 
-def _require_labels(schema: Schema) -> None:
+def _require_labels(kind: str, schema: Schema) -> None:
     if schema.regression:
         raise DtreeError(
-            f"ROC curves need class labels, but {schema.target.name!r} is a number. Try plot learning."
+            f"plot {kind} needs class labels, but {schema.target.name!r} is a number. Try plot learning."
         )
 
 

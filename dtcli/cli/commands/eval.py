@@ -12,7 +12,7 @@ from dtcli.cli.progress import progress
 from dtcli.errors import SettingsError
 from dtcli.runtime.files import is_standard_output
 
-LEAD = f"--folds --split --test --model {COMMON} --format --help"
+LEAD = f"--folds --split --test --model --positive {COMMON} --format --help"
 
 
 @click.command("eval", cls=Command, own=[*EVALUATE, RAW], learns=every, lead=LEAD)
@@ -30,6 +30,7 @@ def command(data: Path | None, weka_data: Path | None, no_cv: bool, **options: A
       dtree eval iris.arff
       dtree eval iris.arff --split 66 --min-leaf 5
       dtree eval iris.arff --repeats 10 --predictions answers.csv
+      dtree eval credit-g.arff --positive bad --top 10%
       dtree eval training.csv --test new.csv
       dtree eval new.csv --model loans.json --format json
     """

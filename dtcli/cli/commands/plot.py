@@ -24,11 +24,14 @@ def command(kind: str, data: Path | None, output: Path | None, form: str | None,
 
     \b
     KIND is one of:
-      learning    training and held-out error, by the number of training rows
-      complexity  the same by the number of leaves: the picture of overfitting
-      roc         ROC and precision-recall curves
-      boundary    the regions of a tree over two attributes, with its thresholds
-      impurity    entropy, Gini index and error side by side; takes no DATA
+      learning     training and held-out error, by the number of training rows
+      complexity   the same by the number of leaves: the picture of overfitting
+      roc          ROC and precision-recall curves
+      gains        how much of a class is found, by the share of rows chosen
+      lift         how many times better that is than choosing at random
+      calibration  predicted probabilities against actual rates
+      boundary     the regions of a tree over two attributes, with its thresholds
+      impurity     entropy, Gini index and error side by side; takes no DATA
 
     \b
     Examples:
@@ -36,6 +39,7 @@ def command(kind: str, data: Path | None, output: Path | None, form: str | None,
       dtree plot learning train.arff --test test.arff --repeats 10
       dtree plot boundary iris.arff --attributes "petallength,petalwidth" -o iris.png
       dtree plot boundary iris.arff --model iris.json -o iris.pdf
+      dtree plot gains credit-g.arff --positive bad
       dtree plot roc vote.arff --format csv
     """
     if form in IMAGE_FORMATS and output is None:

@@ -20,9 +20,13 @@ def error_costs(model: Model, confusion: Confusion, training_counts: Floats) -> 
         return {}
     constant = model.choose(training_counts[np.newaxis])[0]
     return {
-        "cost": float((model.costs.flat[confusion.cells.values] * confusion.cells.weights).sum()),
+        "cost": summed_cost(model.costs, confusion),
         "baseline_cost": float((model.costs[:, constant] * confusion.actual).sum()),
     }
+
+
+def summed_cost(costs: Floats, confusion: Confusion) -> float:
+    return float((costs.flat[confusion.cells.values] * confusion.cells.weights).sum())
 
 
 def attribute_costs(model: Model, table: Table, rows: Ints) -> CostFigures:

@@ -39,6 +39,7 @@ class Score:
     confusion: Confusion
     sums: Sums
     rankings: tuple[RankingMetrics, ...]  # by class
+    repeats: int = 1  # how often those count each row
 
     @staticmethod
     def of(actual: Ints, predicted: Ints, probabilities: Floats, weights: Floats, prior: Floats) -> "Score":
@@ -74,7 +75,13 @@ class Score:
     def divided(self, parts: int) -> "Score":
         values, weights = self.confusion.cells
         confusion = Confusion(self.confusion.classes, Histogram(values, weights / parts))
-        return Score(confusion, Sums(*(it / parts for it in self.sums)), self.rankings)
+        return Score(confusion, Sums(*(it / parts for it in self.sums)), self.rankings, parts)
+
+    def ranking(self, label: int) -> RankingMetrics:
+        """With each row counted once."""
+        return RankingMetrics(
+            *(Histogram(it.values, it.weights / self.repeats) for it in self.rankings[label])
+        )
 
     @property
     def rows(self) -> int:

@@ -12,7 +12,6 @@ from dtcli.evaluate.comparison import DataSetResults
 from dtcli.evaluate.curves import Errors, impurity_curves, thresholds
 from dtcli.evaluate.metrics.score import Score
 from dtcli.io.write.columns import NumberColumn, OutColumn, TextColumn
-from dtcli.messages import quoted, suggestion
 from dtcli.render.pictures.cards import legible
 from dtcli.render.pictures.palette import COLOURS, LINE, commonest
 from dtcli.render.text import counted, decimal
@@ -111,23 +110,22 @@ def _error_columns(size: str, errors: Errors, schema: Schema) -> list[OutColumn]
     return list(map(NumberColumn, [size, f"training_{measure}", f"held_out_{measure}"], errors))
 
 
-def roc_chart(score: Score, classes: Sequence[str], positive: str | None, source: str) -> Chart:
-    """Each class against the rest, or just the `positive` one."""
-    if positive is not None and positive not in classes:
-        raise DtreeError(
-            f"--positive: no class is called {quoted(positive)}. {suggestion(positive, [*classes])}"
-        )
-    curves = {
-        label: thresholds(ranking)
+def ranked_classes(score: Score, classes: Sequence[str], positive: str | None) -> tuple[list[int], list[int]]:
+    """The classes that have a curve, or just the `positive` one; and those of them that are drawn."""
+    labels = [
+        label
         for label, ranking in enumerate(score.rankings)
         if positive in (None, classes[label]) and all(len(side.values) for side in ranking)
-    }
-    if not curves:
-        raise DtreeError(
-            "A ROC curve needs test rows both of its class and of another, but one kind is absent."
-        )
-    labels = list(curves)
-    drawn = [labels[at] for at in commonest(score.confusion.actual[labels])]
+    ]
+    if not labels:
+        raise DtreeError("A curve needs test rows both of its class and of another, but one kind is absent.")
+    return labels, [labels[at] for at in commonest(score.confusion.actual[labels])]
+
+
+def roc_chart(score: Score, classes: Sequence[str], positive: str | None, source: str) -> Chart:
+    """Each class against the rest, or just the `positive` one."""
+    labels, drawn = ranked_classes(score, classes, positive)
+    curves = {label: thresholds(score.rankings[label]) for label in labels}
     roc, prc = [], []
     for label, colour in zip(drawn, COLOURS, strict=False):
         name, ranking = legible(classes[label]), score.rankings[label]

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from dtcli.evaluate.deciding import Ranked
 from dtcli.evaluate.metrics.confusion import Confusion
 from dtcli.evaluate.metrics.residuals import Residuals
 from dtcli.evaluate.metrics.score import Score
 from dtcli.evaluate.validation import Evaluation
 from dtcli.render.reports.document import Block, ConfusionMatrix, Document, Figures, Heading, Prose, Summary
 from dtcli.render.reports.fit import MOST_CLASSES, cost_figures, cost_matrix, rows_right
+from dtcli.render.reports.ranking import decision_blocks, measure_figures, ranking_blocks
 from dtcli.render.terminal.matrix import FEW_CLASSES
 from dtcli.render.text import amount, counted, decimal, percent
 from dtcli.render.words import quantity
@@ -29,7 +31,8 @@ LISTED_MISTAKES = 5
 SummaryRow = tuple[str, str, str]  # a name, a number and a remark
 
 
-def evaluation_report(evaluation: Evaluation, title: str) -> Document:
+def evaluation_report(evaluation: Evaluation, title: str, ranked: Ranked | None = None) -> Document:
+    """With `ranked`, it has the tables of the class of interest."""
     score, classes, folds = evaluation.score, evaluation.classes, evaluation.folds
     size = (
         SIZES.get(folds[0].kind, "Size"),
@@ -38,17 +41,23 @@ def evaluation_report(evaluation: Evaluation, title: str) -> Document:
     )
     summary = [
         *_figures(evaluation),
+        *(measure_figures(score, ranked.label if ranked else None) if isinstance(score, Score) else []),
         *_bias_and_variance(evaluation),
         *cost_figures(evaluation.mean_costs),
         size,
     ]
-    report: Document = [Heading(title, 1, ruled=False), Summary(summary)]
+    report: Document = [
+        Heading(title, 1, ruled=False),
+        *(decision_blocks(ranked) if ranked else []),
+        Summary(summary),
+    ]
     if isinstance(score, Score):
         report += [
             _class_table(score, classes, COUNTS | RATES, "Each class against the rest"),
             _class_table(score, classes, QUALITIES),
             *confusion_blocks(score.confusion, classes),
             *cost_matrix(evaluation.costs, classes),
+            *(ranking_blocks(ranked) if ranked else []),
         ]
     return report
 
