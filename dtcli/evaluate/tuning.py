@@ -11,6 +11,7 @@ from dtcli.learn.training import TrainingData
 from dtcli.learn.tuning.learner import Tuner
 from dtcli.learn.tuning.search import FOLDS, Findings, search
 from dtcli.model.base import Model
+from dtcli.model.profile import with_profiles
 
 
 class Tuning(NamedTuple):
@@ -46,4 +47,5 @@ def tune(table: Table, tuner: Tuner, folds: int | None = None) -> Tuning:
     count = folds or min(FOLDS, sampling.units(table, counted_rows(table, None)))
     results = fold_results(data, tuner, count, 1)
     note_duplicates(table, sampling.folds(table, count, tuner.seed))
-    return Tuning(findings.chosen.learner.fit(data), findings, evaluation_of("folds", table, results))
+    model = with_profiles(findings.chosen.learner.fit(data), table)
+    return Tuning(model, findings, evaluation_of("folds", table, results))

@@ -42,10 +42,11 @@ class Learner(Seeded):
         """Called before many fits, to make what they share with `data.prepared`."""
 
     def train(self, table: "Table", validation: "Table | None" = None) -> "Model":
-        """The model of a whole table."""
+        """The model of a whole table, with its profiles."""
         from dtcli.learn.training import TrainingData
+        from dtcli.model.profile import with_profiles
 
-        return self.fit(TrainingData(table, validation, once=True))
+        return with_profiles(self.fit(TrainingData(table, validation, once=True)), table)
 
     @property
     def recorded(self) -> dict[str, Any]:
