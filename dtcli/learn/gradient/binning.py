@@ -1,0 +1,134 @@
+"""A table's values as bytes: a number by its quantile, and a nominal value by its level."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dtcli.data.table import Column, Floats, Ints, Table
+from dtcli.learn.gradient.kernels.bins import bin_numbers
+from dtcli.model.buffers import view
+from dtcli.runtime import scratch, threads
+
+Codes = NDArray[np.uint8]
+
+MISSING_BIN = 0  # also of a level that training didn't see
+MOST_BINS = 255  # besides that one
+SAMPLE = 100_000  # rows, which are enough to place the quantiles
+WORTH_THREADS = 20_000  # rows
+
+
+@dataclass(frozen=True, eq=False)
+class Binning:
+    """How one attribute's values fall into bins, which are numbered from 1."""
+
+    attribute: int
+    ordered: bool
+    thresholds: Floats  # if ordered: a value is in bin b or a lower one if it's at most thresholds[b - 1]
+    bin_of: Codes  # if nominal: the bin of each value
+
+    @cached_property
+    def size(self) -> int:
+        """The number of bins, MISSING_BIN among them."""
+        return len(self.thresholds) + 2 if self.ordered else int(self.bin_of.max(initial=0)) + 1
+
+    def values_in(self, bins: Iterable[int]) -> list[int]:
+        """The positions of a nominal attribute's values that fall in these bins."""
+        chosen = np.zeros(self.size, bool)
+        chosen[list(bins)] = True
+        return [int(value) for value in np.flatnonzero(chosen[self.bin_of])]
+
+    def codes(self, values: Column) -> Codes:
+        if values.dtype.kind != "f":
+            return np.append(self.bin_of, np.uint8(MISSING_BIN))[values]  # a missing value is -1: the last
+        codes, thresholds = np.empty(len(values), np.uint8), np.full(MOST_BINS, np.inf)
+        thresholds[: len(self.thresholds)] = self.thresholds
+        bin_numbers(view(values), view(thresholds), view(codes))
+        return codes
+
+
+@dataclass(frozen=True, eq=False)
+class Binned:
+    columns: tuple[Binning, ...]
+    codes: Codes  # by row, then column
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Where each column's bins start in a histogram of them all, and then its size."""
+        return np.cumsum([0, *(column.size for column in self.columns)], dtype=np.int32)
+
+    def of(self, table: Table, rows: Ints) -> "Binned":
+        """Other rows, in the same bins."""
+        return _coded(self.columns, table, rows)
+
+
+def bin_rows(table: Table, rows: Ints, most_bins: int = MOST_BINS, least_level: int = 5) -> Binned:
+    """A column for each of the schema's inputs. Levels on fewer than `least_level` rows share a bin."""
+    sample = rows if len(rows) <= SAMPLE else rows[_scattered(len(rows))]
+
+    def binning(index: int) -> Binning:
+        attribute, column = table.schema.attributes[index], table.columns[index]
+        if attribute.kind != "nominal":
+            return Binning(index, True, _thresholds(column.take(sample), most_bins), np.zeros(0, np.uint8))
+        if attribute.ordered:
+            positions = column.take(sample)
+            thresholds = np.floor(_thresholds(positions[positions >= 0].astype(float), most_bins)) + 0.5
+            bin_of = np.searchsorted(thresholds, np.arange(len(attribute.values))) + 1
+            return Binning(index, True, thresholds, bin_of.astype(np.uint8))
+        counts = np.zeros(len(attribute.values) + 1)
+        for block in scratch.blocks(len(rows)):
+            cases = table.weights.take(rows[block]) if table.counted else None
+            counts += np.bincount(column.take(rows[block]) + 1, cases, len(counts))
+        return Binning(index, False, np.zeros(0), _level_bins(counts[1:], least_level))
+
+    columns = threads.each(binning, table.schema.inputs, parallel=len(rows) > WORTH_THREADS)
+    return _coded(tuple(columns), table, rows)
+
+
+def _scattered(size: int) -> NDArray[np.int64]:
+    """A position from each of SAMPLE equal stretches. An even step could keep time with a cycle in the rows."""
+    steps = np.arange(SAMPLE)
+    return ((steps + steps * 0.6180339887498949 % 1) * (size / SAMPLE)).astype(np.int64)
+
+
+def _thresholds(values: Floats, most_bins: int) -> Floats:
+    """Halfway between neighbouring values, so that the bins have about equally many rows."""
+    values = np.sort(values[~np.isnan(values)])
+    above = np.flatnonzero(values[1:] != values[:-1]) + 1  # where each value but the least starts
+    if len(above) >= most_bins:
+        # A value that would fill several bins can have only one, and leaves the rest to the others.
+        counts = np.diff(above, prepend=0, append=len(values))
+        for _ in range(4):
+            counts = np.minimum(counts, -(-counts.sum() // most_bins))
+        bins = (2 * np.cumsum(counts) - counts) * most_bins // (2 * counts.sum())
+        above = above[bins[1:] != bins[:-1]]
+    lower, upper = values[above - 1], values[above]
+    middle = lower / 2 + upper / 2
+    return np.where((lower <= middle) & (middle < upper), middle, lower) + 0.0  # never -0
+
+
+def _level_bins(counts: Floats, least_level: int) -> Codes:
+    """The commonest levels have a bin each, in their own order, and the other ones seen share the last."""
+    commonest = np.argsort(-counts, kind="stable")[: MOST_BINS - 1]
+    common = np.sort(commonest[(counts[commonest] >= least_level) & (counts[commonest] > 0)])
+    bin_of = np.where(counts > 0, len(common) + 1, MISSING_BIN).astype(np.uint8)
+    bin_of[common] = np.arange(1, len(common) + 1)
+    return bin_of
+
+
+def _coded(columns: tuple[Binning, ...], table: Table, rows: Ints) -> Binned:
+    codes = scratch.empty((len(rows), len(columns)), np.uint8)
+
+    def code(start: int) -> None:
+        block = slice(start, start + WORTH_THREADS)
+        chosen = rows[block].astype(np.intp)
+        for at, binning in enumerate(columns):
+            codes[block, at] = binning.codes(table.columns[binning.attribute].take(chosen))
+
+    threads.each(code, range(0, len(rows), WORTH_THREADS))
+    return Binned(columns, codes)

@@ -1,0 +1,76 @@
+"""Boosted trees, and their answers for binned rows."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from dtcli.data.table import Floats, Ints
+from dtcli.learn.gradient.binning import Codes
+from dtcli.learn.gradient.kernels.scoring import add_trees
+from dtcli.learn.gradient.losses import Loss
+from dtcli.model.buffers import view
+from dtcli.runtime import scratch, threads
+
+BLOCK = 4096  # rows
+
+
+class Trees(NamedTuple):
+    """Those that add up to one score. kernels/scoring.py says what a move is."""
+
+    moves: Ints
+    ends: Ints  # of each tree's moves
+    values: Floats  # by tree, then leaf
+
+    @staticmethod
+    def joined(trees: list["Trees"]) -> "Trees":
+        ends = np.cumsum([len(tree.moves) for tree in trees], dtype=np.int32)
+        return Trees(
+            np.vstack([tree.moves for tree in trees]), ends, np.vstack([tree.values for tree in trees])
+        )
+
+    def add_to(self, scores: Floats, by_column: Codes, first_row: int = 0) -> None:
+        add_trees(
+            view(by_column), first_row, view(self.moves), view(self.ends), view(self.values), view(scores)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Booster:
+    loss: Loss
+    first_scores: Floats  # by output
+    trees: tuple[Trees, ...]  # by output
+    gains: Floats  # of the splits on each column
+
+    @property
+    def rounds(self) -> int:
+        return len(self.trees[0].ends)
+
+    def scores(self, codes: Codes) -> Floats:
+        """By row, then output: the number, the log of the second class's odds, or a score for each class."""
+        scores = scratch.empty((len(codes), self.loss.outputs))
+
+        def score(start: int) -> None:
+            scores[start : start + BLOCK] = self._block_scores(codes[start : start + BLOCK]).T
+
+        threads.each(score, range(0, len(codes), BLOCK))
+        return scores
+
+    def predict(self, codes: Codes) -> Floats:
+        """By row: the number, or the chance of each class."""
+        answers = scratch.empty((len(codes), max(self.loss.classes, 1)))
+
+        def answer(start: int) -> None:
+            answers[start : start + BLOCK] = self.loss.predictions(
+                self._block_scores(codes[start : start + BLOCK])
+            )
+
+        threads.each(answer, range(0, len(codes), BLOCK))
+        return answers
+
+    def _block_scores(self, codes: Codes) -> Floats:
+        by_column = np.ascontiguousarray(codes.T)
+        scores = np.repeat(self.first_scores[:, None], len(codes), axis=1)
+        for trees, output in zip(self.trees, scores, strict=True):
+            trees.add_to(output, by_column)
+        return scores

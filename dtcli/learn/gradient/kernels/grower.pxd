@@ -1,0 +1,30 @@
+cimport cython
+
+from dtcli.data.kernels.shuffle cimport JavaRandom
+from dtcli.learn.gradient.kernels.shard cimport Shard
+from dtcli.learn.gradient.kernels.splitter cimport Leaves, Splitter
+
+@cython.final
+cdef class Grower:
+    cdef Splitter splitter
+    cdef Leaves leaves
+    cdef JavaRandom random
+    cdef Shard first_shard
+    cdef list shards
+    cdef object each, move_array
+    cdef const int[::1] starts
+    cdef int[::1] columns, shuffled
+    cdef int[:, ::1] moves
+    cdef double[::1] gains
+    cdef double gradient_scale, hessian_scale, row_share, learning_rate
+    cdef long long seed
+    cdef Py_ssize_t max_leaves, max_depth, shard_count, size, move_count, parent, counted
+
+    cdef int grow_leaves(self) except -1 nogil
+    cdef void choose_columns(self) noexcept nogil
+    cdef int split(self, Py_ssize_t leaf) except -1 nogil
+    cdef void bound(self, Py_ssize_t left, Py_ssize_t right, int direction) noexcept nogil
+    cdef void record(self, Py_ssize_t leaf, Py_ssize_t new, Py_ssize_t column) noexcept nogil
+    cdef int count(self, Py_ssize_t parent, Py_ssize_t leaf) except -1 nogil
+    cdef void work(self, Shard shard) noexcept nogil
+    cdef void collect(self, Shard shard) noexcept nogil

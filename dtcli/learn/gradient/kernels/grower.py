@@ -1,0 +1,215 @@
+"""Growing one tree on the rows' gradients, always splitting the leaf that gains most."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import cython
+import numpy as np
+from cython import Py_ssize_t as Index
+from cython import double, longlong
+
+from dtcli.data.kernels.shuffle import JavaRandom
+from dtcli.learn.gradient.kernels.shard import Shard
+from dtcli.learn.gradient.kernels.splitter import Splitter
+from dtcli.model.buffers import view
+
+ROOM = cython.declare(
+    cython.const[double], 0x40000000
+)  # for the sum of half a pair, with as much for rounding
+NO_LEAF = cython.declare(cython.const[Index], -1)
+WORTH_THREADS = cython.declare(cython.const[Index], 5000)  # rows of a leaf, in each shard
+UNBOUNDED = cython.declare(cython.const[double], 1e300)
+
+
+class Grower:
+    def __init__(
+        self,
+        binned: Any,
+        by_column: Any,
+        derivatives: Any,
+        parts: list[slice],
+        each: Any,
+        settings: Any,
+        monotone: Any,
+        seed: int,
+    ) -> None:
+        """There is a shard for each of the `parts` of the rows, and `each` calls a function on them all at once."""
+        width, leaves = len(binned.columns), settings.max_leaves
+        self.random, self.each, self.starts = JavaRandom(seed), each, view(binned.starts)
+        self.shuffled = view(np.arange(width, dtype=np.int32))
+        self.columns = columns = view(np.arange(int(np.ceil(width * settings.column_share)), dtype=np.int32))
+        self.splitter = Splitter(binned, settings, monotone, columns, self.random)
+        self.leaves = self.splitter.leaves
+        self.shards = [Shard(binned, by_column, derivatives, part, columns, leaves) for part in parts]
+        self.first_shard, self.shard_count = self.shards[0], len(parts)
+        self.max_leaves, self.max_depth = leaves, settings.max_depth
+        self.row_share, self.learning_rate = settings.row_share, settings.learning_rate
+        self.move_array = np.zeros((leaves * 128, 5), np.int32)  # a split has at most 128 runs
+        self.moves = view(self.move_array)
+
+    def grow(self, gradient_sizes: double, hessians: double, values: double[::1], gains: double[::1]) -> Any:
+        """Takes the sums over all rows. Writes the leaves' `values`, adds to the columns' `gains`, and returns
+        the tree's moves (see scoring.py)."""
+        self.gradient_scale = ROOM / max(gradient_sizes, 1e-290)
+        self.hessian_scale = ROOM / max(hessians, 1e-290)
+        self.splitter.hessian_unit, self.gains = 1.0 / self.hessian_scale, gains
+        with cython.nogil:
+            self.grow_leaves()
+            for leaf in range(self.size):
+                value: double = self.splitter.value(leaf, self.leaves.total[leaf], self.splitter.l2)
+                values[leaf] = value / self.gradient_scale * self.learning_rate
+        return self.move_array[: self.move_count].copy()
+
+    def grow_leaves(self) -> cython.int:
+        self.size, self.move_count, self.seed = 1, 0, self.random.next_31_bits()
+        self.choose_columns()
+        self.leaves.total[0], self.leaves.depth[0] = 0, 0
+        self.leaves.lowest[0], self.leaves.highest[0] = -UNBOUNDED, UNBOUNDED
+        self.count(NO_LEAF, 0)
+        self.splitter.find(0)
+        while self.size < self.max_leaves:
+            best: Index = 0
+            for leaf in range(1, self.size):
+                if self.leaves.gain[leaf] > self.leaves.gain[best]:
+                    best = leaf
+            if self.leaves.gain[best] <= 0.0:
+                break
+            self.split(best)
+        return 0
+
+    def choose_columns(self) -> None:
+        for j in range(self.columns.shape[0]):
+            other: Index = j + self.random.below(self.shuffled.shape[0] - j)
+            self.shuffled[j], self.shuffled[other] = self.shuffled[other], self.shuffled[j]
+            self.columns[j] = self.shuffled[j]
+
+    def split(self, leaf: Index) -> cython.int:
+        """The left side keeps the leaf's number, and the right side takes the next one."""
+        new: Index = self.size
+        column: Index = self.leaves.column[leaf]
+        self.size += 1
+        self.gains[column] += self.leaves.gain[leaf] / self.gradient_scale / self.gradient_scale
+        self.splitter.mark_sides(leaf)
+        self.record(leaf, new, column)
+        self.leaves.total[new] = self.leaves.total[leaf] - self.leaves.left[leaf]
+        self.leaves.total[leaf] = self.leaves.left[leaf]
+        self.leaves.depth[leaf] = self.leaves.depth[new] = self.leaves.depth[leaf] + 1
+        self.leaves.gain[leaf] = self.leaves.gain[new] = 0.0
+        self.bound(leaf, new, self.splitter.monotone[column])
+        if self.size == self.max_leaves or self.leaves.depth[leaf] == self.max_depth:
+            return 0
+
+        # Only the lighter side's rows are counted, into the new leaf's place. The rest is the other side's.
+        left_lighter: cython.bint = self.splitter.hessian(self.leaves.total[leaf]) < self.splitter.hessian(
+            self.leaves.total[new]
+        )
+        self.count(leaf, leaf if left_lighter else new)
+        for j in range(self.columns.shape[0]):
+            _subtract(
+                self.leaves.histogram,
+                leaf,
+                new,
+                self.starts[self.columns[j]],
+                self.starts[self.columns[j] + 1],
+                left_lighter,
+            )
+        self.splitter.find(leaf)
+        self.splitter.find(new)
+        return 0
+
+    def bound(self, left: Index, right: Index, direction: cython.int) -> None:
+        """After a monotone split, all that grows on one side stays below all that grows on the other."""
+        self.leaves.lowest[right], self.leaves.highest[right] = (
+            self.leaves.lowest[left],
+            self.leaves.highest[left],
+        )
+        if direction:
+            middle: double = self.splitter.value(left, self.leaves.total[left], self.splitter.l2) / 2
+            middle += self.splitter.value(right, self.leaves.total[right], self.splitter.l2) / 2
+            self.leaves.highest[left if direction > 0 else right] = middle
+            self.leaves.lowest[right if direction > 0 else left] = middle
+
+    def record(self, leaf: Index, new: Index, column: Index) -> None:
+        """A move for each run of bins that go right. A run may go on from the last bin to the first."""
+        for first in range(256):
+            if self.splitter.sides[first] and not self.splitter.sides[(first + 255) & 255]:
+                others: Index = 0
+                while self.splitter.sides[(first + others + 1) & 255]:
+                    others += 1
+                at: Index = self.move_count
+                self.moves[at, 0], self.moves[at, 1], self.moves[at, 2] = leaf, new, column
+                self.moves[at, 3], self.moves[at, 4] = first, others
+                self.move_count += 1
+
+    def count(self, parent: Index, leaf: Index) -> cython.int:
+        """Share out the rows of the `parent`, and write a `leaf`'s histogram in the newest leaf's place."""
+        self.parent, self.counted = parent, leaf
+        if self.shard_count == 1:
+            self.work(self.first_shard)
+            self.collect(self.first_shard)
+            return 0
+        large: cython.bint = (
+            parent == NO_LEAF
+            or self.first_shard.lasts[parent] - self.first_shard.firsts[parent] > WORTH_THREADS
+        )
+        with cython.gil:
+            self.each(self.work_on, self.shards, large)
+            for number in range(self.shard_count):
+                self.collect(self.shards[number])
+        return 0
+
+    def work_on(self, shard: Shard) -> None:
+        with cython.nogil:
+            self.work(shard)
+
+    def work(self, shard: Shard) -> None:
+        if self.parent == NO_LEAF:
+            shard.start(self.gradient_scale, self.hessian_scale, self.row_share, self.seed)
+        else:
+            shard.partition(self.parent, self.size - 1, self.leaves.column[self.parent], self.splitter.sides)
+        shard.count(self.counted)
+
+    def collect(self, shard: Shard) -> None:
+        if self.parent == NO_LEAF:
+            self.leaves.total[0] += shard.total
+        for j in range(self.columns.shape[0]):
+            column: Index = self.columns[j]
+            _drain(
+                shard.histogram,
+                self.leaves.histogram,
+                self.size - 1,
+                self.starts[column],
+                self.starts[column + 1],
+                shard is self.first_shard,
+            )
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _drain(
+    source: longlong[::1],
+    histograms: longlong[:, ::1],
+    leaf: Index,
+    first: Index,
+    last: Index,
+    afresh: cython.bint,
+) -> cython.void:
+    for bin in range(first, last):
+        histograms[leaf, bin] = source[bin] + (0 if afresh else histograms[leaf, bin])
+        source[bin] = 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _subtract(
+    histograms: longlong[:, ::1], leaf: Index, new: Index, first: Index, last: Index, swap: cython.bint
+) -> cython.void:
+    for bin in range(first, last):
+        counted, rest = histograms[new, bin], histograms[leaf, bin] - histograms[new, bin]
+        histograms[leaf, bin] = counted if swap else rest
+        histograms[new, bin] = rest if swap else counted

@@ -1,0 +1,10 @@
+cdef void count_rows(
+    const unsigned char[:, ::1] codes,
+    const int[::1] starts,
+    const int[::1] columns,
+    const int[::1] rows,
+    Py_ssize_t first,
+    Py_ssize_t last,
+    const long long[::1] pairs,
+    long long[::1] histogram,
+) noexcept nogil

@@ -1,0 +1,129 @@
+"""The stretch of rows that one thread looks after, sorted by their leaf in the tree being grown.
+
+A row's gradient and hessian are rounded to whole numbers, and kept as a *pair*: the upper and lower halves of
+64 bits. One addition then sums both, and sums are exact, so they don't depend on how the rows are shared out.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import cython
+import numpy as np
+from cython import Py_ssize_t as Index
+from cython import double, longlong, uchar, ulonglong
+
+from dtcli.model.buffers import view
+from dtcli.runtime import scratch
+
+if cython.compiled:
+    from cython.cimports.dtcli.learn.gradient.kernels.histograms import count_rows
+else:
+    from dtcli.learn.gradient.kernels.histograms import count_rows
+
+UPPER = cython.declare(cython.const[longlong], 0x100000000)
+LOWER_HALF = cython.declare(cython.const[ulonglong], 0xFFFFFFFF)
+LIFT = cython.declare(
+    cython.const[longlong], 0x80000000
+)  # makes a gradient positive, so that a cast rounds down
+
+
+class Shard:
+    def __init__(
+        self, binned: Any, by_column: Any, derivatives: Any, part: slice, columns: Any, leaves: int
+    ) -> None:
+        """The grower writes each tree's `columns`, and the loss its `derivatives`."""
+        size, self.offset = part.stop - part.start, part.start
+        self.codes, self.by_column = view(binned.codes[part]), view(by_column)
+        self.starts, self.columns = view(binned.starts), columns
+        self.gradients, self.hessians = view(derivatives[0, part]), view(derivatives[1, part])
+        self.pairs, self.histogram = (
+            view(scratch.empty(size, np.longlong)),
+            view(np.zeros(binned.starts.max(), np.longlong)),
+        )
+        self.rows, self.spare = view(scratch.empty(size, np.int32)), view(scratch.empty(size, np.int32))
+        self.firsts, self.lasts = view(np.zeros(leaves, np.int32)), view(np.zeros(leaves, np.int32))
+
+    def start(self, gradient_scale: double, hessian_scale: double, share: double, seed: longlong) -> None:
+        """Put a `share` of the rows in leaf 0, and sum their pairs."""
+        taken: Index = 0
+        total: longlong = 0
+        limit: ulonglong = cython.cast(ulonglong, share * UPPER)
+        for row in range(self.rows.shape[0]):
+            gradient: longlong = (
+                cython.cast(longlong, self.gradients[row] * gradient_scale + (LIFT + 0.5)) - LIFT
+            )
+            pair: longlong = gradient * UPPER + cython.cast(
+                longlong, self.hessians[row] * hessian_scale + 0.5
+            )
+            chosen: longlong = share >= 1.0 or _scrambled(seed + self.offset + row) < limit
+            self.pairs[row], self.rows[taken] = pair, row
+            taken += chosen
+            total += chosen * pair
+        self.firsts[0], self.lasts[0], self.total = 0, taken, total
+
+    def partition(self, leaf: Index, new: Index, column: Index, sides: cython.const[uchar][::1]) -> None:
+        """Move the rows whose bin is on side 1 to the `new` leaf. Both leaves' rows stay in rising order."""
+        kept: Index = _partition(
+            self.rows,
+            self.spare,
+            self.firsts[leaf],
+            self.lasts[leaf],
+            self.by_column,
+            column,
+            self.offset,
+            sides,
+        )
+        self.firsts[new], self.lasts[new] = kept, self.lasts[leaf]
+        self.lasts[leaf] = kept
+
+    def count(self, leaf: Index) -> None:
+        """Add a leaf's rows to the histogram, which the grower empties."""
+        count_rows(
+            self.codes,
+            self.starts,
+            self.columns,
+            self.rows,
+            self.firsts[leaf],
+            self.lasts[leaf],
+            self.pairs,
+            self.histogram,
+        )
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _partition(
+    rows: cython.int[::1],
+    spare: cython.int[::1],
+    first: Index,
+    last: Index,
+    by_column: cython.const[uchar][:, ::1],
+    column: Index,
+    offset: Index,
+    sides: cython.const[uchar][::1],
+) -> Index:
+    """Each row is written to both sides, since a branch here would be guessed wrong half the time."""
+    kept: Index = first
+    moved: Index = 0
+    for i in range(first, last):
+        row: cython.int = rows[i]
+        side: Index = sides[by_column[column, offset + row]]
+        rows[kept] = spare[moved] = row
+        kept += 1 - side
+        moved += side
+    for i in range(moved):
+        rows[kept + i] = spare[i]
+    return kept
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _scrambled(number: ulonglong) -> ulonglong:
+    """32 bits that look random, and depend on the number alone."""
+    for _ in range(2):
+        number = ((number ^ (number >> 16)) * 0x45D9F3B) & LOWER_HALF
+    return number ^ (number >> 16)
