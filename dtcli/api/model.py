@@ -13,6 +13,8 @@ from dtcli.api.wording import as_keywords, in_keywords
 from dtcli.errors import SettingsError
 from dtcli.model import base
 from dtcli.model.kinds import member, one_tree
+from dtcli.ranking.options import POSITIVE
+from dtcli.ranking.positive import with_positive
 from dtcli.render.formats import DRAWN_FORMATS, check_view, format_lines, suited, unsuited_option
 from dtcli.render.terminal.screen import Screen
 from dtcli.runtime.files import atomic_write
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from dtcli.api.answers import PandasAnswers
     from dtcli.api.calls.evaluate import EvaluationResult
     from dtcli.api.nodes import NodeView
+    from dtcli.api.segments import SegmentTable
     from dtcli.data.table import Table
     from dtcli.model.tree_model import TreeModel
     from dtcli.render.reports.document import Verbatim
@@ -72,6 +75,34 @@ class TrainedModel(Result):
 
         return NodeView(one_tree(self.learnt, "root", _PICK_ONE), list(self._labels), 0)
 
+    @property
+    def positive(self) -> str | None:
+        """The class of interest, whose rate its trees, pictures and rules show."""
+        return self.learnt.settings.get("positive")
+
+    @in_keywords
+    def with_positive(self, positive: Any) -> "TrainedModel":
+        """A copy that records this class of interest. With None, the model itself."""
+        if positive is None:
+            return self
+        shown = self.replaced(with_positive(self.learnt, POSITIVE.given(positive)))
+        shown.scheme, shown._table, shown._rows_from = self.scheme, self._table, self._rows_from
+        return shown
+
+    @in_keywords
+    def segments(self, data: Data | None = None, positive: Any = None, **reading: Any) -> "SegmentTable":
+        """The leaves by rate, with their conditions. The rows of any `data` are the held-out ones."""
+        from dtcli.api.request import Request
+        from dtcli.api.segments import SegmentTable
+
+        model = self.with_positive(positive)
+        if data is None:
+            return SegmentTable(model)
+        request = Request(data, reading).without_learning()
+        found = SegmentTable(model, request.test_table(one_tree(self.learnt, "--segments"), data))
+        found.scheme = request.scheme(self)
+        return found
+
     @in_keywords
     def member(self, tree: int | None) -> "TrainedModel":
         """One of an ensemble's trees, counting from 1. With None, the whole model."""
@@ -79,7 +110,7 @@ class TrainedModel(Result):
             return self
         chosen = self.replaced(member(self.learnt, TREE.given(tree)))
         chosen.scheme = self.scheme
-        return chosen
+        return chosen.with_positive(self.positive)
 
     def predict(self, data: Data, **reading: Any) -> "pd.Series":
         """Each row's label or number, under the DataFrame's index."""

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -18,6 +19,7 @@ LEAST_ERRORS = 0.005  # fewer round to none
 RELATIONS = {"<=": "≤", ">=": "≥", "!=": "≠"}
 BRACKETS = {">": "(", ">=": "[", "<": ")", "<=": "]"}
 SIGNS = tuple("<>=≤≥≠＜＞")
+LISTED_VALUE = re.compile(r'(?:"(?:\\.|[^"\\])*+"|[^,])+,?|,')  # a value that holds a comma is quoted
 Way = Iterable[tuple[Split, int]]  # tests, each with the branch that was taken
 
 

@@ -33,7 +33,7 @@ class PruningResult(Result):
 
     def __init__(self, model: TrainedModel, full: TreeModel, run: PruningRun, table: Table | None) -> None:
         self._full, self._run, self._tested = full, run, table is not None
-        self._pruned = model.replaced(run.model) if run.model else None
+        self._pruned = model.replaced(run.model).with_positive(model.positive) if run.model else None
         self.before = size_and_errors(full, table)
         self.after = size_and_errors(run.model, table) if run.model else None
 
@@ -99,7 +99,7 @@ def prune(model: FilePath | TrainedModel, data: Data = None, **options: Any) -> 
             f"is for a pruning method, but {by_hand[0]} says what to cut", "method", "trace", "path", *changes
         )
     refuse_shared_input(model, data)
-    loaded = load(model)
+    loaded = load(model).with_positive(request["positive"])
     full = one_tree(loaded.learnt, "prune", "Train it again with the pruning that you want.")
     if full.settings.get("algorithm") == "oner":
         raise DtreeError(

@@ -13,6 +13,7 @@ from dtcli.api.results import Display, Result
 from dtcli.api.wording import in_keywords
 from dtcli.errors import SettingsError
 from dtcli.learn.memory import within
+from dtcli.ranking.positive import positive_label, with_positive
 from dtcli.render.formats import check_view, unsuited_option
 from dtcli.render.terminal.screen import Screen
 
@@ -84,7 +85,8 @@ def training(
     request = Request(data, options, arguments.TRAIN, target)
     with within(request["memory"], request.learner), request.resources():
         table, held_out = request.tables()
-        model = request.learner.train(table, held_out)
+        positive_label(table.schema, request["positive"])  # a misspelt class is refused before the work
+        model = with_positive(request.learner.train(table, held_out), request["positive"])
         figures = None
         if fit:
             from dtcli.evaluate.fitting import TrainingFit

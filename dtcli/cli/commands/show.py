@@ -20,14 +20,15 @@ from dtcli.render.formats import DRAWN_FORMATS, check_view
     "-o",
     "--output",
     type=FILE,
-    help="Write to a .txt, .png, .pdf, .svg, .html, .dot, .sql, .py or .json file. With --importance, "
-    ".md, .tex or .csv too.",
+    help="Write to a .txt, .png, .pdf, .svg, .html, .dot, .sql, .py or .json file. With --importance "
+    "or --segments, .md, .tex or .csv too.",
 )
 @format_option(TRAIN_FORMATS)
 def command(model: Path, data: Path | None, output: Path | None, form: str | None, **options: Any) -> None:
     """Print the tree, rule set or ensemble saved in MODEL.
 
-    With DATA, each test in a picture shows a histogram of its rows.
+    With DATA, each test in a picture shows a histogram of its rows. With --segments, DATA is the
+    held-out rows.
 
     \b
     Examples:
@@ -37,15 +38,20 @@ def command(model: Path, data: Path | None, output: Path | None, form: str | Non
       dtree show weather.json --frames -o growth.pdf
       dtree show weather.json --format sql
       dtree show credit.json --importance
+      dtree show credit.json --positive bad -o risk.png
+      dtree show credit.json next-month.csv --positive bad --segments
       dtree show forest.json --tree 3
     """
     tree, importance = options.pop("tree", None), options.pop("importance", False)
-    frames = options.pop("frames", False)
+    frames, segments = options.pop("frames", False), options.pop("segments", False)
+    positive = options.pop("positive", None)
     reading = {name: options.pop(name) for name in reading_options() if name in options}
     check_output(output or STANDARD, model, data)
     written = form or "tree"
     if output:  # a wrong suffix is refused before the work
-        written = format_of(output, TRAIN_FORMATS if importance else TREE_FORMATS, form, "json")
+        written = format_of(output, TRAIN_FORMATS if importance or segments else TREE_FORMATS, form, "json")
+    if segments and (frames or importance):
+        raise SettingsError("--segments prints a table of its own. Leave out --frames and --importance.")
     if frames and (importance or options.get("show_missing")):
         raise SettingsError("--frames draws the tree alone. Leave out --importance and --show-missing.")
     if frames and not (output and written in DRAWN_FORMATS):
@@ -54,8 +60,10 @@ def command(model: Path, data: Path | None, output: Path | None, form: str | Non
         raise SettingsError("--importance is of the training rows, and takes no DATA. Leave it out.")
     if reading and not data:
         raise SettingsError(f"{reading_options()[next(iter(reading))].label} is for DATA. Leave it out.")
-    chosen: Any = dtcli.load(model).member(tree)
-    if data:
+    chosen: Any = dtcli.load(model).member(tree).with_positive(positive)
+    if segments:
+        chosen = chosen.segments(data, **reading)
+    elif data:
         check_view(written, None, False, histograms=True)
         chosen = chosen.with_histograms(data, **reading)
     if importance:

@@ -8,12 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from dtcli.model.tree_model import TreeModel
+from dtcli.ranking.positive import positive_of
+from dtcli.render.complete import BranchWords, states_missing
 from dtcli.render.outline import outline
 from dtcli.render.pictures.palette import NEUTRAL, SCALE, class_colours, mixed
+from dtcli.render.pictures.shading import Shading
+from dtcli.render.rates import rate, rate_phrases
 from dtcli.render.terminal.screen import Screen, Span, width_of
 from dtcli.render.text import counted, printable
 from dtcli.render.words import (
     LEAST_ERRORS,
+    LISTED_VALUE,
     RELATIONS,
     SIGNS,
     Condition,
@@ -24,6 +29,7 @@ from dtcli.render.words import (
 )
 
 LINE_CELLS = 30
+READABLE_VALUES, FOLDED_VALUES = 12, 8  # a compact tree's longer list is folded
 NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
@@ -38,6 +44,7 @@ class Card(NamedTuple):
     colour: str | None  # of a leaf's answer
     folded: bool
     details: Sequence[str] = ()  # further lines
+    fill: str | None = None  # by the rate of the class of interest
 
 
 def cards(model: TreeModel, depth: int | None = None, details: bool = False) -> Iterator[Card]:
@@ -46,15 +53,22 @@ def cards(model: TreeModel, depth: int | None = None, details: bool = False) -> 
     answers, colours = _answers(model)
     leaves = tree.over_leaves(np.ones(len(tree)))
 
+    shading, stated = Shading.of(model), BranchWords(model)
     signed = {it.name for it in schema.attributes if any(value.startswith(SIGNS) for value in it.values)}
 
     def card(node: int, parent: int, condition: Condition, opened: bool) -> Card:
-        name, relation, value = condition
+        made = plain_card(node, parent, condition, opened)
+        return _shaded(model, shading, made, leaves[node]) if shading else made
+
+    def plain_card(node: int, parent: int, condition: Condition, opened: bool) -> Card:
+        (name, relation, value), or_missing = stated(node, condition) if node else (condition, "")
         branch = edge = f"{RELATIONS.get(relation, relation)} {text(value)}".lstrip()
         if name in signed and relation in ("=", "!="):  # "= <0" would read as one sign
             edge = text(value) if relation == "=" else f"not {text(value)}"
             branch = f"is {edge}"
-        way = node, parent, text(name), branch, edge
+        if states_missing(model):
+            edge = text(value) if relation == "is" else _folded(edge) if relation == "in" else edge
+        way = node, parent, text(name), branch + or_missing, edge + or_missing
         more = _details(model, node) if details else ()
         if not tree.branches[node]:
             return Card(*way, answers[node], leaf_note(model, node), colours[node], False, more)
@@ -70,15 +84,51 @@ def cards(model: TreeModel, depth: int | None = None, details: bool = False) -> 
         yield card(node, above[level], condition, opened)
 
 
+def _folded(listed: str) -> str:
+    values = LISTED_VALUE.findall(listed)
+    if len(values) <= READABLE_VALUES:
+        return listed
+    return f"{''.join(values[:FOLDED_VALUES])} and {len(values) - FOLDED_VALUES:,} more}}"
+
+
+def _shaded(model: TreeModel, shading: Shading, card: Card, leaves: float = 1) -> Card:
+    """With the figures for the class of interest. A leaf's rate takes the place of its answer."""
+    node, tree = card.node, model.tree
+    predicted, *others = rate_phrases(shading.rates, node, legible(shading.name))
+    rows = f"{rows_note(tree.weights[node])}, {rate(shading.rates.shares[node])}"
+    if card.colour:
+        number = f"leaf {tree.leaf_numbers[node]}, " if tree.leaf_numbers[node] else ""
+        title, lines = (
+            predicted.removesuffix(" predicted") if shading.rates.adjusted else predicted,
+            [", ".join(others), rows, f"{number}answer: {card.title}"],
+        )
+    else:
+        title, lines = (
+            card.title,
+            [
+                *(
+                    [predicted, ", ".join(others)]
+                    if shading.rates.adjusted
+                    else [", ".join([predicted, *others])]
+                ),
+                rows,
+            ],
+        )
+        lines += [f"{counted(leaves, 'leaf', 'leaves')} folded"] if card.folded else []
+    note, *more = filter(None, lines)
+    return card._replace(title=title, note=note, details=[*more, *card.details], fill=shading.fill(node))
+
+
 def leaf_cards(model: TreeModel, tests: Iterable[Card], details: bool = False) -> Iterator[Card]:
     """What each of these would say if its node were a leaf."""
-    answers, colours = _answers(model)
+    (answers, colours), shading = _answers(model), Shading.of(model)
     for card in tests:
         node = card.node
         more = _details(model, node, as_leaf=True) if details else ()
-        yield card._replace(
+        leaf = card._replace(
             title=answers[node], note=leaf_note(model, node), colour=colours[node], details=more
         )
+        yield _shaded(model, shading, leaf) if shading else leaf
 
 
 def _details(model: TreeModel, node: int, as_leaf: bool = False) -> list[str]:
@@ -122,6 +172,14 @@ def key(model: TreeModel) -> list[tuple[str, str]]:
     return class_key(model.schema.classes, class_colours(model.tree.counts[0]))
 
 
+def legend(model: TreeModel, histograms: bool = False) -> tuple[str, list[tuple[str, str]]]:
+    """The words that head a picture, and its key. The `histograms` of a shaded tree are by class."""
+    target = legible(model.schema.target.name)
+    if shading := Shading.of(model):
+        return f"{target}: {legible(shading.title)}", shading.key() + (key(model) if histograms else [])
+    return target, key(model)
+
+
 def class_key(classes: Sequence[str], colours: list[str]) -> list[tuple[str, str]]:
     named = [
         (legible(name), colour) for name, colour in zip(classes, colours, strict=True) if colour != NEUTRAL
@@ -132,7 +190,7 @@ def class_key(classes: Sequence[str], colours: list[str]) -> list[tuple[str, str
 def shares(model: TreeModel) -> tuple[list[str], Sequence[Sequence[float]]]:
     """The colours of the classes, and each node's share of training rows in each colour."""
     tree = model.tree
-    if tree.regression:
+    if tree.regression or positive_of(model) is not None:
         return [], [()] * len(tree)
     colours = class_colours(tree.counts[0])
     distinct = [colour for _, colour in key(model)]

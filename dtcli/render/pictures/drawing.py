@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from dtcli.data.table import Table
 from dtcli.model.tree_model import TreeModel
-from dtcli.render.pictures.cards import LINE_CELLS, Card, cards, key, legible, shares, wrapped
+from dtcli.ranking.positive import positive_of
+from dtcli.render.pictures.cards import LINE_CELLS, Card, cards, legend, legible, shares, wrapped
 from dtcli.render.pictures.layout import Position, Size, place
-from dtcli.render.pictures.palette import FAINT_INK, INK, LINE, PAPER, tint
+from dtcli.render.pictures.palette import FAINT_INK, INK, LINE, PAPER, ink_on, tint
 from dtcli.render.pictures.shapes import (
     FONT,
     SMALL_FONT,
@@ -169,12 +170,18 @@ class Drawing:
         frame = Rectangle(0, 0, width, height, PAPER, FAINT_INK, dashed=card.folded)
         if card.colour:
             frame = Rectangle(0, 0, width, height, tint(card.colour), card.colour, radius=9)
+        ink, faint_ink = INK, FAINT_INK
+        if card.fill:
+            frame, ink = frame._replace(fill=card.fill, outline=FAINT_INK), ink_on(card.fill)
+            faint_ink = ink
         shapes = [
             frame,
-            *title.labels(width / 2, top + 4, bold=True),
-            *note.labels(width / 2, top + 3 + title.height, FAINT_INK),
+            *title.labels(width / 2, top + 4, ink, bold=True),
+            *note.labels(width / 2, top + 3 + title.height, faint_ink),
             *self._bar(self.mixes[card.node], top + words + 5, width - 2 * PADDING),
         ]
+        if card.fill and inset:  # a histogram's colours need a white ground
+            shapes.append(Rectangle(3, height - inset.height - 7, width - 6, inset.height + 4, PAPER))
         return NodeBox(width, height, shapes)
 
     def _bar(self, mix: Sequence[float], top: float, width: float) -> list[Shape]:
@@ -188,15 +195,17 @@ class Drawing:
 
     def _heading(self, room: float) -> NodeBox:
         """The name of the class, and the key to its colours."""
-        name = self.paragraph(legible(self.model.schema.target.name))
+        title, key = legend(self.model, bool(self.insets))
+        shaded = positive_of(self.model) is not None
+        name = self.paragraph(title, FONT, 2 * LINE_CELLS if shaded else LINE_CELLS)
         shapes: list[Shape] = [it._replace(anchor="start") for it in name.labels(0, 0, bold=True)]
         x, y, width, bottom = name.width + MARGIN, 0.0, name.width, name.height
-        for text, colour in key(self.model):
+        for text, colour in key:
             words = self.paragraph(text)
             length = SWATCH + 5 + words.width
             if x + length > room:
                 x, y = 0, bottom + 4
-            shapes.append(Rectangle(x, y + 2, SWATCH, SWATCH, colour))
+            shapes.append(Rectangle(x, y + 2, SWATCH, SWATCH, colour, LINE if shaded else None))
             shapes += [it._replace(anchor="start") for it in words.labels(x + SWATCH + 5, y)]
             width, bottom = max(width, x + length), max(bottom, y + words.height)
             x += length + MARGIN

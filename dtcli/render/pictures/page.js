@@ -67,7 +67,9 @@ function rowOf(at, level) {
   const bar = span("bar"), share = lit.get(at);
   node.mix.forEach((part, k) => part && bar.append(span("", "", `flex: ${part}; background: ${model.colours[k]}`)));
   row.append(element("span", {}, element("b", {}, subject), ` ${branch}`));
-  if (!node.routes) {
+  if (node.fill) {
+    row.append(span(node.routes ? "answer rate" : "answer", node.answer, `background: ${node.fill}; color: ${node.ink}`));
+  } else if (!node.routes) {
     row.append(span("answer", node.answer, `border-color: ${node.colour}; background: ${node.tint}`));
   }
   row.append(bar.firstChild ? bar : "", span("note", node.note));
@@ -196,6 +198,8 @@ for (const field of model.fields) {
   field.label = element("label", {}, span("", field.name), ...field.controls);
   byId("form").append(field.label);
 }
+if (model.keyTitle) byId("key").append(span("", model.keyTitle, "font-weight: bold"));
+if (model.keyTitle) document.body.classList.add("shaded");
 byId("key").append(...model.key.map(([name, colour]) => keyed("span", name, colour)));
 byId("form").oninput = update;
 byId("form").onsubmit = (event) => event.preventDefault();

@@ -13,8 +13,8 @@ from dtcli.model.tolerance import COST_TIE
 from dtcli.model.tree_model import TreeModel
 from dtcli.render.code.program import program, step_numbers
 from dtcli.render.code.reading import MISSING_TEXTS, missing_numbers
-from dtcli.render.pictures.cards import cards, key, legible, shares
-from dtcli.render.pictures.palette import class_colours, tint
+from dtcli.render.pictures.cards import cards, legend, legible, shares
+from dtcli.render.pictures.palette import class_colours, ink_on, tint
 
 
 def page_lines(model: TreeModel, depth: int | None = None, details: bool = False) -> Iterator[str]:
@@ -47,6 +47,11 @@ def _data(model: TreeModel, depth: int | None, details: bool) -> dict[str, Any]:
         else:
             children = [numbers[child] for child in tree.children(card.node)]
             entry |= {"children": children, "routes": step.routes, "shares": step.shares}
+        if card.fill:
+            entry |= {"fill": card.fill, "ink": ink_on(card.fill)}
+        if card.fill and not card.colour:  # a test shows its rate where a leaf does
+            entry["answer"], _, entry["note"] = entry["note"].partition(" ")
+    title, key = legend(model)
     return {
         "target": legible(schema.target.name),
         "classes": list(map(legible, schema.classes)),
@@ -55,7 +60,8 @@ def _data(model: TreeModel, depth: int | None, details: bool) -> dict[str, Any]:
         "reading": {"missing": MISSING_TEXTS, "currencies": CURRENCIES, "powers": POWERS},
         "costTie": COST_TIE,
         "fields": [_field(at, schema.attributes[at]) for at in model.tested_attributes()],
-        "key": key(model),
+        "key": key,
+        "keyTitle": title if "fill" in nodes[0] else "",
         "colours": colours,
         "depth": depth,
         "nodes": nodes,

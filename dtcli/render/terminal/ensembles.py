@@ -6,10 +6,13 @@ from itertools import chain
 from typing import cast
 
 from dtcli.evaluate.importance import importances
+from dtcli.evaluate.rates import rule_rates
 from dtcli.model.base import Model
 from dtcli.model.ensemble import Ensemble
 from dtcli.model.rules import RuleSet
+from dtcli.ranking.positive import positive_of
 from dtcli.render.premises import premise_words
+from dtcli.render.rates import lift, rate
 from dtcli.render.reports.document import document_lines
 from dtcli.render.reports.importance import importance_report
 from dtcli.render.terminal.screen import Screen, Span, class_style
@@ -67,6 +70,11 @@ def _rule_lines(model: RuleSet, at: int, screen: Screen) -> Iterator[str]:
     wrong = f", {amount(rule.errors)} wrong" if rule.errors else ""
     figures = f" (covers {counted(rule.rows, 'row')}{wrong}; confidence {percent(rule.confidence)})"
     yield f"  Rule {at + 1}{screen.paint(figures, 'dim')}"
+    if (positive := positive_of(model)) is not None:
+        observed, lifted, share = rule_rates(model, rule, positive)
+        phrases = [f"{rate(observed)} {model.schema.classes[positive]} observed", f"lift {lift(lifted)}"]
+        phrases = [*(phrases if observed == observed else []), f"{rate(share)} of rows"]
+        yield "    " + screen.text(", ".join(phrases))
     for number, words in enumerate(premise_words(model.schema, rule.premises) or ["TRUE"]):
         lead, text = Span("    AND " if number else "    IF  ", "dim"), screen.text(words)
         if screen.terminal:

@@ -2,40 +2,34 @@
 
 from collections.abc import Iterator
 
+from dtcli.evaluate.rates import node_rates
 from dtcli.model.base import Model
 from dtcli.model.tree_model import TreeModel
-from dtcli.render.premises import Limits, Subject, narrowed, subject_of, worded
+from dtcli.ranking.positive import positive_of
+from dtcli.render.complete import leaf_conditions, states_missing
+from dtcli.render.rates import rate_phrases
 from dtcli.render.text import amount, percent, printable
-from dtcli.render.words import has_strict_cuts, leaf_value, quoted_if_signed
+from dtcli.render.words import leaf_value, quoted_if_signed
 
 MOST_SUMMARISED = 40  # leaves
 
 
 def if_then_lines(model: TreeModel) -> Iterator[str]:
-    tree, schema = model.tree, model.schema
-    # With each node go the limits on the way to it, and the words for them.
-    waiting: list[tuple[int, dict[Subject, Limits], dict[Subject, str]]] = [(0, {}, {})]
-    while waiting:
-        node, path, words = waiting.pop()
-        if children := tree.children(node):
-            test = tree.tests(node)[0]
-            at = subject_of(schema, test)
-            branches = zip(children, narrowed(schema, test, path.get(at, Limits())), strict=False)
-            waiting += reversed(
-                [
-                    (child, path | {at: left}, words | {at: worded(schema, at, left, has_strict_cuts(model))})
-                    for child, left in branches
-                ]
-            )
-            continue
-        premise = " AND ".join(words.values())
+    tree, schema, positive = model.tree, model.schema, positive_of(model)
+    rates = None if positive is None else node_rates(model, positive)
+    for node, premise in leaf_conditions(model, states_missing(model) or rates is not None).items():
         weight = tree.weights[node]
         figures = f"covers {amount(weight)}, {percent(weight / tree.weights[0])}"
         answer = leaf_value(model, node) if tree.regression else schema.classes[model.labels[node]]
-        if weight and not tree.regression:
-            figures += f"; confidence {percent(tree.counts[node, model.labels[node]] / weight)}"
-        yield printable(f"IF {premise or 'TRUE'} THEN {schema.target.name} = {quoted_if_signed(answer)}")
-        yield f"   ({figures})"
+        if rates and positive is not None:
+            phrases = ", ".join(rate_phrases(rates, node, schema.classes[positive]))
+            figures = f"leaf {tree.leaf_numbers[node]}: {phrases}; {figures}"
+        elif weight and not tree.regression:
+            observed = tree.counts[node, model.labels[node]] / weight
+            confidence = observed if tree.values is None else tree.values[node, model.labels[node]]
+            figures += f"; confidence {percent(confidence)}"
+        yield printable(f"IF {premise} THEN {schema.target.name} = {quoted_if_signed(answer)}")
+        yield printable(f"   ({figures})")
 
 
 def summary(model: Model, mark: str) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import repeat
 
 import numpy as np
 
@@ -10,10 +11,13 @@ from dtcli.model.base import Model
 from dtcli.model.splits import SplitKind
 from dtcli.model.tree import Tree
 from dtcli.model.tree_model import TreeModel
+from dtcli.ranking.positive import positive_of
+from dtcli.render.complete import BranchWords
 from dtcli.render.outline import outline
 from dtcli.render.terminal.screen import Screen, Span, class_style, width_of
 from dtcli.render.text import amount, counted, exact_number
 from dtcli.render.words import (
+    LISTED_VALUE,
     RELATIONS,
     Condition,
     conditions,
@@ -28,7 +32,6 @@ READABLE_LINES = 100  # a bigger tree is folded, to about FOLDED_LINES
 FOLDED_LINES = 60
 READABLE_SUBSET = 20  # values: a longer list is folded, to FOLDED_SUBSET
 FOLDED_SUBSET = 8
-LISTED_VALUE = re.compile(r'(?:"(?:\\.|[^"\\])*+"|[^,])+,?|,')  # a value that holds a comma is quoted
 LEVELS_PER_MARGIN = 16  # then the outline returns to the left margin, so that no depth runs off the screen
 
 
@@ -48,17 +51,20 @@ def tree_lines(
     fold = fold and depth is None
     if fold and len(tree) > READABLE_LINES:
         depth, breadth = _readable_depth(tree), FOLDED_LINES
-    ending = _endings(model, screen)
-    root = [Span(screen.text(model.schema.target.name), "bold")]
-    opened = tree.branches[0] and depth != 0
-    inner = partial(_details, model, screen) if details else None
-    after = ending(0) if not opened else inner(0) if inner else _root_counts(model, screen)
-    yield from screen.wrap(root + after, later=Span("  "))
-    wording = _Wording(screen, fold)
-    if show_missing and opened:
-        yield from _missing_lines(model, 0, wording, "")
-    yield from _branch_lines(model, wording, depth, breadth, ending, inner, show_missing)
-    yield ""
+    if (positive := positive_of(model)) is None:
+        wording = _Wording(screen, fold)
+        yield from (line for _, line in _outline_lines(model, wording, depth, breadth, show_missing, details))
+        yield ""
+    else:
+        from dtcli.render.terminal.rates import RateColumns
+
+        columns = RateColumns(model, positive, screen)
+        width = screen.width - len(columns.blank) if screen.terminal else screen.width
+        wording = _Wording(screen._replace(width=width), fold)
+        yield from columns.heading()
+        yield from columns.beside(_outline_lines(model, wording, depth, breadth, show_missing, details))
+        yield ""
+        yield from columns.legend()
     deepest = int(tree.depths.max())
     size = f"{counted(tree.leaves, 'leaf', 'leaves')}, {counted(len(tree), 'node')}, depth {deepest:,}"
     alpha = model.settings.get("chosen_alpha")
@@ -117,6 +123,26 @@ def _missing_lines(model: TreeModel, node: int, wording: _Wording, margin: str) 
         yield from wording.screen.wrap(words, Span(margin, "dim"), Span(margin + "    ", "dim"))
 
 
+def _outline_lines(
+    model: TreeModel,
+    wording: _Wording,
+    depth: int | None,
+    breadth: int | None,
+    show_missing: bool,
+    details: bool,
+) -> Iterator[tuple[int, str]]:
+    """Each line, with the node that it is about."""
+    screen, ending = wording.screen, _endings(model, wording.screen)
+    root = [Span(screen.text(model.schema.target.name), "bold")]
+    opened = model.tree.branches[0] and depth != 0
+    inner = partial(_details, model, screen) if details else None
+    after = ending(0) if not opened else inner(0) if inner else _root_counts(model, screen)
+    yield from zip(repeat(0), screen.wrap(root + after, later=Span("  ")))
+    if show_missing and opened:
+        yield from zip(repeat(0), _missing_lines(model, 0, wording, ""))
+    yield from _branch_lines(model, wording, depth, breadth, ending, inner, show_missing)
+
+
 def _branch_lines(
     model: TreeModel,
     wording: _Wording,
@@ -125,8 +151,8 @@ def _branch_lines(
     ending: Callable[[int], list[Span]],
     inner: Callable[[int], list[Span]] | None,
     show_missing: bool,
-) -> Iterator[str]:
-    screen = wording.screen
+) -> Iterator[tuple[int, str]]:
+    screen, stated, last = wording.screen, BranchWords(model), 0
     fork, corner, trunk, blank, dots = map(screen.signs, ["├─ ", "└─ ", "│  ", "   ", "…"])
     margins = [""]  # by level: the guides of the branches above
     shown = [0]  # by level: how many of the current family have been printed
@@ -134,27 +160,29 @@ def _branch_lines(
         del margins[level + 1 :], shown[level + 1 :]
         margin = margins[level]
         lead, below = margin + (fork if later else corner), margin + (trunk if later else blank)
+        condition, or_missing = stated(node, condition)
         spans = wording.spans(condition)
+        if or_missing:
+            spans.append(Span(or_missing, "italic"))
         shown[level] += 1
         if shown[level] == breadth and later:
-            yield screen.paint(
-                f"{margin}{corner}{dots} {counted(later + 1, 'more branch', 'more branches')}", "dim"
-            )
+            more = counted(later + 1, "more branch", "more branches")
+            yield last, screen.paint(f"{margin}{corner}{dots} {more}", "dim")
             continue
+        last = node
         if not opened:
             spans += ending(node)
         if inner and model.tree.branches[node]:  # in place of a folded test's count of rows
             spans = (spans if opened else spans[:-1]) + inner(node)
         if screen.terminal and width_of(lead + "".join([span.text for span in spans])) > screen.width:
-            yield from screen.wrap(
-                spans, Span(lead, "dim"), Span(below + (trunk if opened else blank), "dim")
-            )
+            guides = Span(lead, "dim"), Span(below + (trunk if opened else blank), "dim")
+            yield from zip(repeat(node), screen.wrap(spans, *guides))
         else:
-            yield screen.paint(lead, "dim") + screen.line(spans)
+            yield node, screen.paint(lead, "dim") + screen.line(spans)
         margins.append(below if (level + 1) % LEVELS_PER_MARGIN else f"[{level + 1}] ")
         shown.append(0)
         if show_missing and opened:
-            yield from _missing_lines(model, node, wording, margins[-1])
+            yield from zip(repeat(node), _missing_lines(model, node, wording, margins[-1]))
 
 
 def _endings(model: TreeModel, screen: Screen) -> Callable[[int], list[Span]]:

@@ -1,0 +1,149 @@
+"""A tree's leaves as segments: the rate or mean of each, in training and on held-out rows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dtcli.data.table import Floats, Ints, Table
+from dtcli.evaluate.metrics.rows import counted_rows
+from dtcli.evaluate.rates import node_rates, ratios
+from dtcli.model.cells import Cells
+from dtcli.model.kernels.flow import Flow
+from dtcli.model.tolerance import EPSILON
+from dtcli.model.tree import MEAN, SQUARED_ERROR
+from dtcli.model.tree_model import TreeModel
+
+Z = 1.959963984540054  # 95% of a normal distribution is within so many deviations
+STUDENT = 12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912, 2.364624, 2.306004, 2.262157
+
+
+class Observed(NamedTuple):
+    """What some rows show. Whatever they can't tell is NaN."""
+
+    rows: float
+    share: float
+    rate: float  # or mean
+    low: float  # of the 95% interval
+    high: float
+    lift: float
+
+
+class Segment(NamedTuple):
+    node: int
+    leaf: int  # its number, from 1 in printed order; 0 for all the rows
+    predicted: float
+    training: Observed
+    held_out: Observed | None
+
+
+class Segments(NamedTuple):
+    model: TreeModel
+    positive: int | None  # None for a numeric class
+    leaves: list[Segment]  # the highest prediction first
+    whole: Segment
+    adjusted: bool  # whether the predictions differ from the training rates
+    seen: bool  # the rows that were given as held out are the training rows, and so are left out
+
+
+def segments(
+    model: TreeModel, positive: int | None, table: Table | None = None, rows: Ints | None = None
+) -> Segments:
+    """The `rows` of any `table` are held out. Each counts in the leaf that `predict` names for it."""
+    tree, rates = model.tree, node_rates(model, positive)
+    leaves = np.flatnonzero(tree.branches == 0)
+    nodes = np.append(0, leaves[np.lexsort((tree.leaf_numbers[leaves], -rates.predicted[leaves]))])
+    weights = np.where(tree.weights < EPSILON, 0, tree.weights)
+    # A tree doesn't record how uneven relative weights were, and its intervals would need that.
+    sizes = np.full(len(tree), np.nan) if model.schema.weight_kind == "relative" else weights
+    squares = tree.counts[:, SQUARED_ERROR] if tree.regression else None
+    training = _observed(nodes, weights, sizes, rates.observed, squares)
+    held_out: list[Observed] | list[None] = [None] * len(nodes)
+    seen = False
+    if table is not None:
+        rows = counted_rows(table, rows)
+        if not (seen := _are_training_rows(model, table, rows)):
+            held_out = _held_out(model, positive, table, rows, nodes)
+    numbers = [0, *tree.leaf_numbers[nodes[1:]].tolist()]
+    whole, *found = map(Segment, nodes.tolist(), numbers, rates.predicted[nodes].tolist(), training, held_out)
+    return Segments(model, positive, found, whole, rates.adjusted, seen)
+
+
+def rarest_class(model: TreeModel) -> int:
+    """Of those that have training rows. Of equals, the last."""
+    totals = np.where(model.tree.counts[0] > 0, model.tree.counts[0], np.inf)
+    return len(totals) - 1 - int(totals[::-1].argmin())
+
+
+def wilson_interval(rates: Floats, sizes: Floats) -> tuple[Floats, Floats]:
+    spread = ratios(Z * Z, sizes)
+    middle = (rates + spread / 2) / (1 + spread)
+    reach = np.sqrt(np.maximum(rates * (1 - rates), 0) * spread + spread**2 / 4) / (1 + spread)
+    return np.where(rates > 0, middle - reach, 0 * middle), np.minimum(middle + reach, 1)
+
+
+def mean_interval(means: Floats, variances: Floats, sizes: Floats) -> tuple[Floats, Floats]:
+    """Student's, from variances that divide by the size. It takes at least two rows."""
+    degrees = np.where(sizes >= 2 - EPSILON, np.maximum(sizes - 1, 1), np.nan)
+    reach = _student(np.floor(degrees + EPSILON)) * np.sqrt(np.maximum(variances, 0) / degrees)
+    return means - reach, means + reach
+
+
+def _student(degrees: Floats) -> Floats:
+    """Z's counterpart. Past the table, Fisher's series in 1 / degrees is good to five digits."""
+    terms = [
+        (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / 92160,
+        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
+        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
+        (Z**3 + Z) / 4,
+        Z,
+    ]
+    listed = np.interp(degrees, np.arange(1, len(STUDENT) + 1), STUDENT)
+    return np.where(degrees <= len(STUDENT), listed, np.polyval(terms, 1 / degrees))
+
+
+def _observed(
+    nodes: Ints, weights: Floats, sizes: Floats, rates: Floats, squares: Floats | None
+) -> list[Observed]:
+    """From figures by node. `sizes` are the equal rows that the weights are worth."""
+    if squares is None:
+        low, high = wilson_interval(rates, sizes)
+    else:
+        low, high = mean_interval(rates, ratios(squares, weights), sizes)
+    columns = weights, ratios(weights, weights[0]), rates, low, high, ratios(rates, rates[0])
+    return [Observed(*row) for row in np.column_stack(columns)[nodes].tolist()]
+
+
+def _held_out(
+    model: TreeModel, positive: int | None, table: Table, rows: Ints, nodes: Ints
+) -> list[Observed]:
+    ends, weights, target = model.leaf_nodes(table, rows), table.weights[rows], table.target[rows]
+
+    def sums(values: Floats) -> Floats:
+        return model.tree.over_leaves(np.bincount(ends, values, len(model.tree)))
+
+    totals = sums(weights)
+    rates = ratios(sums(weights * (target if positive is None else target == positive)), totals)
+    sizes = totals if table.counted else ratios(totals**2, sums(weights**2))  # Kish's effective size
+    squares = None
+    if positive is None:
+        squares = sums(weights * (target - rates[ends]) ** 2)
+        squares[0] = (weights * (target - rates[0]) ** 2).sum()
+    return _observed(nodes, totals, sizes, rates, squares)
+
+
+def _are_training_rows(model: TreeModel, table: Table, rows: Ints) -> bool:
+    """Whether they give the training counts again, at every node."""
+    tree, cells = model.tree, Cells.plain(table, model.tested_attributes())
+    waiting = [(0, rows, table.weights[rows])]
+    while waiting:
+        node, rows, weights = waiting.pop()
+        if tree.regression:
+            found = np.array([weights.sum(), (weights * table.target[rows]).sum()])
+            trained = tree.weights[node] * np.array([1, tree.counts[node, MEAN]])
+        else:
+            found, trained = np.bincount(table.target[rows], weights, tree.counts.shape[1]), tree.counts[node]
+        if not np.allclose(found, trained, EPSILON, EPSILON):
+            return False
+        if tree.branches[node] and len(rows):
+            waiting += Flow(tree, cells, node, rows, weights, False).children()
+    return True
