@@ -219,6 +219,7 @@ class TrainedModel(Result):
             display.details,
             self._table,
             self._caption if display.form == "svg" else "",
+            display.query,
         )
         return _with_worded_remarks(lines) if display.form == "tree" else lines
 

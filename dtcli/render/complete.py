@@ -69,6 +69,11 @@ def _divided(model: TreeModel, node: int, reach: Reach) -> list[Reach]:
 
 def leaf_conditions(model: TreeModel, complete: bool = True) -> dict[int, str]:
     """By node, in printed order: "age <= 30 AND (income > 900 or missing)", or just the known values."""
+    return {node: " AND ".join(it) for node, it in leaf_premises(model, complete).items()}
+
+
+def leaf_premises(model: TreeModel, complete: bool = True) -> dict[int, list[str]]:
+    """The same, with a phrase for each subject."""
     words: dict[int, dict[Subject, str]] = {0: {}}  # of the tests, so that each limit is worded once
     found, tree = {}, model.tree
     for node, path in reaches(model, complete):
@@ -79,7 +84,7 @@ def leaf_conditions(model: TreeModel, complete: bool = True) -> dict[int, str]:
         if tree.branches[node]:
             words[node] = phrases
         else:
-            found[node] = " AND ".join(phrases.values()) or "TRUE"
+            found[node] = [*phrases.values()] or ["TRUE"]
         if node and node == tree.children(parent)[-1]:
             del words[parent]
     return found

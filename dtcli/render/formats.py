@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, cast
 
 from dtcli.errors import SettingsError
 from dtcli.messages import suggestion
+from dtcli.render.code.options import Query
 
 if TYPE_CHECKING:
     from dtcli.data.table import Table
@@ -29,6 +30,7 @@ def format_lines(
     details: bool = False,
     table: "Table | None" = None,
     caption: str = "",
+    query: Query = Query(),
 ) -> Iterator[str]:
     """`fold` lets a big model be cut down for reading. An SVG has the `caption`, and histograms of `table`.
 
@@ -59,7 +61,7 @@ def format_lines(
         case "sql" | "python", _:
             from dtcli.render.code import python, sql
 
-            return {"sql": sql.sql_lines, "python": python.python_lines}[form](model)
+            return {"sql": sql.sql_lines, "python": python.python_lines}[form](model, query)
         case "html", _:
             from dtcli.render.pictures.page import page_lines
 

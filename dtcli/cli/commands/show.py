@@ -37,6 +37,7 @@ def command(model: Path, data: Path | None, output: Path | None, form: str | Non
       dtree show weather.json weather.arff --details -o weather.png
       dtree show weather.json --frames -o growth.pdf
       dtree show weather.json --format sql
+      dtree show credit.json --format sql --table bank.loans --keep id
       dtree show credit.json --importance
       dtree show credit.json --positive bad -o risk.png
       dtree show credit.json next-month.csv --positive bad --segments

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from dtcli.evaluate.segments import Observed, Segment, Segments
-from dtcli.render.complete import leaf_conditions, missing_branch
+from dtcli.render.complete import leaf_conditions, leaf_premises, missing_branch
 from dtcli.render.rates import lift, rate
 from dtcli.render.reports.document import Document, Figures, Remark
 from dtcli.render.text import amount, counted
@@ -71,10 +71,14 @@ def segments_report(found: Segments, form: str = "text", most: int | None = None
         leaves = [*leaves[: most - most // 2], *leaves[len(leaves) - most // 2 :]]
         hidden = counted(len(found.leaves) - most, "leaf", "leaves")
         remarks.append(f"Left out of the middle: {hidden}. dtree show --segments lists them all.")
-    conditions, table = leaf_conditions(found.model), _figures(found, leaves)
-    listed = [[str(it.leaf), conditions[it.node]] for it in leaves]
+    premises, table = leaf_premises(found.model), _figures(found, leaves)
+    listed = [
+        ["", f"AND {words}"] if at else [str(it.leaf), words]
+        for it in leaves
+        for at, words in enumerate(premises[it.node])
+    ]
     if form in ROOMY_FORMATS:
-        by_name = dict(map(tuple, listed))
+        by_name = {str(it.leaf): " AND ".join(premises[it.node]) for it in leaves}
         header, rows = [*table.header, "Conditions"], [[*it, by_name.get(it[0], "")] for it in table.rows]
         table = table._replace(header=header, rows=rows, words=[*table.words, len(table.header)])
         return [table._replace(ends_in_prose=True), Remark(" ".join(remarks))]

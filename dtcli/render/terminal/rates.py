@@ -29,7 +29,7 @@ class RateColumns:
         }
         widths = [max(map(len, [title, *cells])) for title, cells in columns.items()]
         self.header, *self.rows = (
-            " ".join(map(str.rjust, row, widths)) + "  "
+            "  ".join(map(str.rjust, row, widths)) + "  "
             for row in [[*columns], *zip(*columns.values(), strict=True)]
         )
         self.blank = " " * len(self.header)
