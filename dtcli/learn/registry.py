@@ -13,6 +13,7 @@ from dtcli.options.values import Choice, either
 
 BUILT_IN = [
     "tree.learner:GreedyTree",
+    "compact.learner:CompactTree",
     "tuning.learner:Tuner",
     "ensembles.learner:Bagging",
     "ensembles.learner:Forest",

@@ -1,0 +1,1 @@
+"""The best small tree, learnt from the rows and from a larger model's answers."""

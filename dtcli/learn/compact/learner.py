@@ -1,0 +1,57 @@
+"""The learner of the best tree that is small enough to read."""
+
+from typing import TYPE_CHECKING, Any
+
+from dtcli.data.schema import Schema
+from dtcli.errors import SettingsError
+from dtcli.learn.compact.options import MonotoneOptions
+from dtcli.learn.greedy.settings import GrowSettings
+from dtcli.learn.learner import Learner
+from dtcli.learn.shared import CostOptions, leaf_limit
+from dtcli.options.table import option
+
+if TYPE_CHECKING:
+    from dtcli.data.table import Ints
+    from dtcli.learn.training import TrainingData
+    from dtcli.model.base import Model
+
+
+def _as_for_greedy_trees(name: str, default: Any) -> Any:
+    declared = GrowSettings.options()[name]
+    return option(default, declared.type, declared.section, declared.help, weka=declared.weka)
+
+
+class CompactTree(Learner, CostOptions, MonotoneOptions):
+    """Its model is an ordinary tree, with shrunk rates as its values."""
+
+    algorithms = ("compact",)
+
+    algorithm: str = "compact"
+    max_leaves: int = leaf_limit(16)
+    max_depth: int | None = _as_for_greedy_trees("max_depth", None)
+    min_leaf: float = _as_for_greedy_trees("min_leaf", 5)
+
+    def fit(self, data: "TrainingData", rows: "Ints | None" = None) -> "Model":
+        from dtcli.learn.compact.fitting import compact_tree
+        from dtcli.learn.costs import cost_matrix
+        from dtcli.model.tree_model import TreeModel
+
+        schema = data.table.schema
+        self.check_against(schema)
+        rows = data.table.labelled(rows)
+        costs = cost_matrix(schema.classes, self, data.table.class_totals(rows)) if self.has_costs else None
+        return TreeModel(schema, compact_tree(data.table, rows, self), self.recorded, costs=costs)
+
+    @property
+    def recorded(self) -> dict[str, Any]:
+        return {name: it for name, it in vars(self).items() if name != "positive" or it is not None}
+
+    @property
+    def takes_numbers(self) -> bool:
+        return True
+
+    def check_against(self, schema: Schema) -> None:
+        for it in self.options().values():
+            if schema.regression and it.labels_only and getattr(self, it.name):
+                raise SettingsError(f"{it.flag} needs class labels, but {schema.target.name!r} is a number.")
+        self.signs(schema)

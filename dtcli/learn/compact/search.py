@@ -1,0 +1,167 @@
+"""The search for a small tree: many greedy trees that share their nodes, and the best tree among them.
+
+A node may be split in several ways. `Search.solve` finds, for each number of leaves, the best choice of
+splits among all that have been tried, so trying more never makes the tree worse.
+"""
+
+import heapq
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dtcli.data.table import Floats, Ints
+from dtcli.learn.compact.kernels.sides import SideFinder
+from dtcli.learn.compact.lessons import Lesson
+from dtcli.learn.gradient.kernels.histograms import add_rows
+from dtcli.model.buffers import view
+from dtcli.runtime import threads
+
+T = dict(breadth=4, over=1.5, passes=1)
+MOST_WORK = 30_000_000  # cells of a histogram's rows, times the splits tried at a node
+
+
+class Limits(NamedTuple):
+    leaves: int
+    depth: int | None
+    least: float  # real rows in a leaf
+    signs: NDArray[np.int8]  # by column: which way the number, or the second class's rate, must go
+
+
+@dataclass(eq=False)
+class Candidate:
+    column: int
+    sides: NDArray[np.uint8]  # by bin: its branch
+    gain: float  # in log likelihood, less the price of a leaf
+    children: tuple["Node", ...] = ()
+
+
+class Choice(NamedTuple):
+    """The best subtree of some size."""
+
+    gain: float
+    split: Candidate | None = None
+    left_leaves: int = 0
+
+
+@dataclass(eq=False)
+class Node:
+    rows: Ints
+    histogram: Floats
+    totals: Floats
+    depth: int
+    splits: list[Candidate]  # best first
+    best: list[Choice] = field(default_factory=lambda: [Choice(0.0)])  # with 1, 2, ... leaves
+    solved: int = 0  # how many nodes there were when `best` was found
+
+
+class Place(NamedTuple):
+    """A node of the chosen tree."""
+
+    node: Node
+    leaves: int
+
+    @property
+    def split(self) -> Candidate | None:
+        return self.node.best[self.leaves - 1].split
+
+
+class Search:
+    def __init__(self, lesson: Lesson, limits: Limits) -> None:
+        self.lesson, self.limits, binned = lesson, limits, lesson.binned
+        ordered = np.array([it.ordered for it in binned.columns], np.uint8)
+        self.finder = SideFinder(binned.starts, ordered, limits.signs, lesson.regression, limits.least)
+        work = binned.codes.size + 100 * int(binned.starts[-1])
+        self.breadth = max(
+            1, min(T["breadth"], MOST_WORK * 48 // (work * lesson.sums.shape[1] * max(limits.leaves, 16) + 1))
+        )
+        self.nodes: list[Node] = []
+        rows = np.arange(len(binned.codes), dtype=np.int32)
+        self.root = self._node(rows, self._histogram(rows), 0)
+
+    def tree(self) -> list[Place]:
+        """Level by level, try other tests at the nodes of the best tree so far, and regrow below them."""
+        self._grow([self.root], self.limits.leaves)
+        places, depth = self.solve(), 0
+        while level := [it for it in places if it.node.depth == depth]:
+            for node, leaves in level:
+                for split in node.splits if leaves > 1 or not depth else ():
+                    self._grow(
+                        list(self._children(node, split)), int(T["over"] * max(leaves, 4 if not depth else 0))
+                    )
+            places, depth = self.solve(), depth + 1
+        return places
+
+    def solve(self) -> list[Place]:
+        """The best tree of those tried, breadth first."""
+        for node in reversed(self.nodes):  # children before their parents
+            if any(child.solved > node.solved for split in node.splits for child in split.children):
+                self._solve(node)
+        gains = [it.gain for it in self.root.best]
+        places = [Place(self.root, gains.index(max(gains)) + 1)]
+        for node, leaves in places:
+            _, split, left = node.best[leaves - 1]
+            if split:
+                places += map(Place, split.children, (left, leaves - left))
+        return places
+
+    def _solve(self, node: Node) -> None:
+        best, most = [Choice(0.0)], self.limits.leaves - node.depth
+        for split in (it for it in node.splits if it.children):
+            left, right = (child.best for child in split.children)
+            for size, first in enumerate(left, 1):
+                for at, second in enumerate(right[: max(most - size, 0)], size):
+                    gain = split.gain + first.gain + second.gain
+                    if at == len(best):
+                        best.append(Choice(gain, split, size))
+                    elif gain > best[at].gain + 1e-9:
+                        best[at] = Choice(gain, split, size)
+        node.best, node.solved = best, len(self.nodes)
+
+    def _grow(self, tops: list[Node], leaves: int) -> None:
+        """Split the leaf that gains most, until there are so many below `tops`."""
+        waiting: list[tuple[float, int, Node]] = []
+        fresh = tops
+        for step in range(leaves - len(tops)):
+            for at, node in enumerate(fresh):
+                if node.splits:
+                    heapq.heappush(waiting, (-node.splits[0].gain, 2 * step + at, node))
+            if not waiting:
+                return
+            node = heapq.heappop(waiting)[2]
+            fresh = list(self._children(node, node.splits[0]))
+
+    def _children(self, node: Node, split: Candidate) -> tuple[Node, ...]:
+        if not split.children:
+            threads.checkpoint()
+            right = split.sides.view(bool).take(self.lesson.by_column[split.column].take(node.rows))
+            rows = node.rows.compress(~right), node.rows.compress(right)
+            smaller = self._histogram(min(rows, key=len))
+            larger = node.histogram - smaller
+            histograms = (smaller, larger) if len(rows[0]) <= len(rows[1]) else (larger, smaller)
+            split.children = tuple(
+                self._node(*it, node.depth + 1) for it in zip(rows, histograms, strict=True)
+            )
+        return split.children
+
+    def _histogram(self, rows: Ints) -> Floats:
+        binned, sums = self.lesson.binned, self.lesson.sums
+        histogram = np.zeros((binned.starts[-1], sums.shape[1]))
+        add_rows(*map(view, (binned.codes, binned.starts, rows, sums, histogram)))
+        return histogram
+
+    def _node(self, rows: Ints, histogram: Floats, depth: int) -> Node:
+        starts = self.lesson.binned.starts
+        totals, splits = histogram[: starts[1]].sum(axis=0), []
+        if depth != self.limits.depth and totals[0] >= 2 * self.limits.least:
+            gains, sides = self.finder.find(histogram, totals)
+            net = np.where(gains > 0, gains - self.lesson.prices, -np.inf)
+            for column in np.argsort(-net.round(9), kind="stable")[: self.breadth].tolist():
+                if gains[column]:
+                    splits.append(
+                        Candidate(column, sides[starts[column] : starts[column + 1]], float(net[column]))
+                    )
+        self.nodes.append(node := Node(rows, histogram, totals, depth, splits))
+        node.solved = len(self.nodes)
+        return node
