@@ -44,6 +44,16 @@ class Request:
             {"target": None if target is None else str(target)} | others, self._own
         )
         refuse_shared_input(data, self["test"], self["model"], self["validation"])
+        if self.reading.time is not None and self["test"] is None:
+            self._draw_once()
+
+    def _draw_once(self) -> None:
+        """Time decides the folds, so drawing them again would only count the same test twice."""
+        self.refuse("needs folds that are drawn anew, but --time fixes them", "bias_variance")
+        if self._given.get("repeats", 1) > 1:
+            self.refuse("draws the folds anew, but --time fixes them", "repeats")
+        if "repeats" in self._own:
+            self._own["repeats"] = self._own["repeats"]._replace(default=1)
 
     def __getitem__(self, name: str) -> Any:
         return self._given.get(name, self._own[name].default) if name in self._own else None

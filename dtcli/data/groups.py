@@ -6,7 +6,7 @@ import numpy as np
 
 from dtcli.data.fold import Fold
 from dtcli.data.kernels.shuffle import JavaRandom
-from dtcli.data.table import MISSING_CODE, Ints, Table
+from dtcli.data.table import MISSING_CODE, Flags, Ints, Table
 from dtcli.errors import DtreeError
 
 
@@ -40,10 +40,21 @@ def split(table: Table, share: float, seed: int, order: Ints) -> Fold:
     return Fold(order[trains[groups]], order[~trains[groups]])
 
 
+def tested_apart(table: Table, rows: Ints, train: Flags, test: Flags, seed: int) -> Flags:
+    """Which of `rows` are in a group that is for testing. Of the groups on both sides, half at random are."""
+    groups, size = numbered(table, rows)
+    trained, tested = (np.bincount(groups[side], minlength=size) > 0 for side in (train, test))
+    shared = np.flatnonzero(trained & tested)
+    has_own_training = bool((trained & ~tested).any())
+    kept_for_training = (len(shared) + (not has_own_training)) // 2
+    tested[shared[_shuffled(len(shared), seed)[:kept_for_training]]] = False
+    return np.asarray(tested[groups])
+
+
 def _at_least(least: int, table: Table, rows: Ints, purpose: str, remedy: str) -> tuple[Ints, int]:
     groups, size = numbered(table, rows)
     if size < least:
-        remedy = remedy if size > 1 else "Add rows with other ids, or leave the id out with --ignore."
+        remedy = remedy if size > 1 else "Add rows with other ids, or choose another column with --group."
         raise DtreeError(
             f"{purpose} needs at least {least} different ids, since rows with one id stay together, but "
             f"these rows have {size}. {remedy}"

@@ -1,6 +1,6 @@
 """Choices of rows: folds and holdouts, the same as Weka's for the same seed.
 
-A table with groups, or with counts, has ways of its own.
+A table with times, groups or counts has ways of its own.
 """
 
 import math
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dtcli.data import counts, groups
+from dtcli.data import counts, groups, times
 from dtcli.data.fold import Fold as Fold
 from dtcli.data.kernels.shuffle import JavaRandom, group_by_class
 from dtcli.data.table import Floats, Ints, Table
@@ -38,8 +38,14 @@ def squared_weights(table: Table, rows: Ints) -> float:
 
 
 def folds(table: Table, count: int, seed: int, rows: Ints | None = None) -> Iterator[Fold]:
-    """Stratified folds of `rows` (by default, all) for cross-validation."""
+    """Stratified folds of `rows` (by default, all) for cross-validation.
+
+    Folds by time don't test every row, and may be fewer than `count`.
+    """
     order = table.all_rows() if rows is None else scratch.copy(rows)
+    if times.have_order(table, order):
+        yield from times.folds(table, count, seed, shuffled(order, seed))
+        return
     if table.groups is None and count > (size := cases(table, order)):
         raise DtreeError(f"{count} folds need at least {count} rows, but there are {size}. Use fewer folds.")
     if table.divisible:
@@ -54,8 +60,17 @@ def folds(table: Table, count: int, seed: int, rows: Ints | None = None) -> Iter
         yield fold
 
 
+def fold_count(table: Table, count: int, rows: Ints | None = None) -> int:
+    """How many `folds` there are when `count` are asked for, with any seed."""
+    if table.times is None or not times.have_order(table, rows := table.all_rows() if rows is None else rows):
+        return count
+    return sum(1 for _ in times.folds(table, count, 1, rows))
+
+
 def leaving_one_out(table: Table, seed: int) -> tuple[Iterator[Fold], int]:
-    """A fold for each row, case or group; and how many folds that makes."""
+    """A fold for each row, case, group or time after the first; and how many folds that makes."""
+    if table.times is not None:
+        return folds(table, len(table), seed), fold_count(table, len(table))
     if table.divisible:
         return counts.leaving_one_out(table), int(np.count_nonzero(table.weights))
     if table.groups is None and table.origins is not None and len(table) > MOST_SINGLE_CASES:
@@ -67,7 +82,9 @@ def leaving_one_out(table: Table, seed: int) -> tuple[Iterator[Fold], int]:
 
 
 def percentage_split(table: Table, percent: float, seed: int) -> Fold:
-    """Shuffle, and train on the first `percent` of the rows."""
+    """Shuffle, and train on the first `percent` of the rows: the earliest, if they have times."""
+    if table.times is not None:
+        return times.split(table, percent / 100, seed, shuffled(table.all_rows(), seed))
     if table.divisible:
         return counts.split(table, percent / 100, seed, table.all_rows())
     order = shuffled(table.all_rows(), seed)
@@ -83,8 +100,13 @@ def percentage_split(table: Table, percent: float, seed: int) -> Fold:
 
 
 def holdout(table: Table, rows: Ints, count: int, seed: int = 1) -> Fold:
-    """The last of `count` unshuffled folds of the labelled `rows`. Only groups and counts use the `seed`."""
+    """One part in `count` of the labelled `rows`: the latest, whole groups, or Weka's last unshuffled fold.
+
+    Only groups and counts use the `seed`.
+    """
     order = scratch.copy(table.labelled(rows))
+    if times.have_order(table, order):
+        return times.split(table, 1 - 1 / count, seed, order)
     if count > (size := units(table, order)):
         things = "rows" if table.groups is None else "different ids"
         raise DtreeError(

@@ -32,6 +32,9 @@ class Table:
     groups: Ints | None = None  # rows with one code, such as a patient's, stay together, unless it's missing
     counted: bool = False  # each weight is a number of cases, which may fall in different folds
     origins: Ints | None = None  # if counts were written out as rows: the row of the data that each copies
+    times: Floats | None = None  # no row is tested on what was learnt from a later one; NaN if missing
+    group_name: str | None = None  # the columns that the groups and the times came from
+    time_name: str | None = None
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -77,8 +80,9 @@ class Table:
 
     def take(self, rows: Ints) -> "Table":
         columns = tuple(column[rows] for column in self.columns)
-        groups, origins = (None if it is None else it[rows] for it in (self.groups, self.origins))
-        return Table(self.schema, columns, self.weights[rows], groups, self.counted, origins)
+        by_row = {name: getattr(self, name) for name in ("weights", "groups", "origins", "times")}
+        taken = {name: values[rows] for name, values in by_row.items() if values is not None}
+        return replace(self, columns=columns, **taken)
 
     def reweighted(self, weights: Floats | None) -> "Table":
         return self if weights is None else replace(self, weights=weights)

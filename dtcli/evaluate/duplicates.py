@@ -19,11 +19,12 @@ def note_duplicates(table: Table, folds: Iterable[Fold]) -> None:
     if table.counted or table.origins is not None or not _has_unlikely_duplicates(table):
         return
     patterns = table.patterns([*table.schema.inputs, table.schema.class_index])
-    _, kinds, copies = np.unique(patterns, return_inverse=True, return_counts=True)
+    distinct, kinds = np.unique(patterns, return_inverse=True)
     repeated = tested = 0
     for fold in folds:
-        held, sizes = np.unique(kinds[fold.test], return_counts=True)
-        repeated, tested = repeated + int(sizes[sizes < copies[held]].sum()), tested + len(fold.test)
+        trained = np.zeros(len(distinct), bool)
+        trained[kinds[fold.train]] = True
+        repeated, tested = repeated + int(trained[kinds[fold.test]].sum()), tested + len(fold.test)
     if repeated >= LEAST_SHARE * tested:
         note(
             f"{repeated:,} of {tested:,} test rows repeat a training row exactly. If they are copies, and "

@@ -12,6 +12,8 @@ from dtcli.data import sampling
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.evaluate.answers import Answers, Predictions
+from dtcli.evaluate.calendar import dates_cut, note_dates
+from dtcli.evaluate.drawing import Drawing, earliest
 from dtcli.evaluate.duplicates import note_duplicates
 from dtcli.evaluate.metrics.costs import CostFigures, attribute_costs, error_costs, per_row
 from dtcli.evaluate.metrics.residuals import Residuals
@@ -39,6 +41,8 @@ class FoldResult(NamedTuple):
     answers: Answers | None  # only if they were to be kept
     seconds: float  # of processor time, to learn it
     training_loss: tuple[float, float] | None = None  # if asked for: summed over its rows, and their weight
+    dates: tuple[str, ...] = ()  # the calendar dates that it cuts on
+    earliest_row: int | None = None  # that was tested, in a fold by time
 
     @staticmethod
     def of(
@@ -53,7 +57,9 @@ class FoldResult(NamedTuple):
         sums = error_costs(model, result.confusion, training) if isinstance(result, Score) else {}
         sums |= attribute_costs(model, table, counted_rows(table, rows))
         answers = Answers.of(model, table, rows) if keep else None
-        return FoldResult(result, model.leaves, model.noun, sums, model.costs, answers, seconds)
+        return FoldResult(
+            result, model.leaves, model.noun, sums, model.costs, answers, seconds, dates=dates_cut(model)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +70,7 @@ class Evaluation:
     repeats: int = 1
     predictions: Predictions | None = None  # if they were kept
     bias_variance: dict[str, float] | None = None
+    drawing: Drawing | None = None  # if groups or times decided the test rows
 
     @cached_property
     def score(self) -> Score | Residuals:
@@ -110,6 +117,7 @@ class Evaluation:
         return {
             "method": self.method,
             "rows": self.rows,
+            **({"drawing": self.drawing.to_json()} if self.drawing else {}),
             **(pooled.to_json(self.classes) if isinstance(pooled, Score) else pooled.figures),
             f"{key}_sd": self.deviation,
             **self.mean_costs,
@@ -202,7 +210,9 @@ def fold_results(
 
 
 def _folds(table: Table, count: int | None, seed: int) -> tuple[Iterator[sampling.Fold], int]:
-    return (sampling.folds(table, count, seed), count) if count else sampling.leaving_one_out(table, seed)
+    if not count:
+        return sampling.leaving_one_out(table, seed)
+    return sampling.folds(table, count, seed), sampling.fold_count(table, count)
 
 
 def run_fold(
@@ -216,6 +226,7 @@ def run_fold(
     model = learner.fit(data, fold.train)
     seconds = clock() - began
     result = FoldResult.of(model, test, fold.test, training_totals(data.table, fold.train), keep, seconds)
+    result = result._replace(earliest_row=earliest(test, fold.test))
     return result._replace(training_loss=summed_loss(model, data.table, fold.train)) if fit else result
 
 
@@ -247,6 +258,10 @@ def evaluation_of(
         note(
             f"Rows with no value for {name!r} are left out of every figure: {unlabelled:,} of {len(table):,}."
         )
+    if not quiet:
+        note_dates((name for fold in results for name in fold.dates), results[0].kind)
     kept = [fold.answers for fold in results if fold.answers]
     predictions = Predictions(table, _in_runs(kept, repeats)) if kept else None
-    return Evaluation(method, table.schema.classes, results, repeats, predictions)
+    evaluation = Evaluation(method, table.schema.classes, results, repeats, predictions)
+    firsts = [fold.earliest_row for fold in results if fold.earliest_row is not None]
+    return replace(evaluation, drawing=Drawing.of(table, evaluation.rows, firsts))

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from dtcli.data.table import Floats, Ints
+from dtcli.io.formats.arff import group_comment
 from dtcli.io.infer.contents import Contents
-from dtcli.io.values.dates import ARFF_DEFAULT, coarsest_unit, to_datetime
+from dtcli.io.values.dates import ARFF_DEFAULT, coarsest_unit, is_clock, to_datetime
 from dtcli.io.values.numbers import format_number, is_number
 from dtcli.io.values.times import format_time
 from dtcli.io.write.columns import LongNumbers, NumberColumn, TextColumn, Times, unused_name
 from dtcli.io.write.text import Writer, writer_for
-from dtcli.messages import listed, quoted, type_option
+from dtcli.messages import argument, listed, quoted, type_option
 from dtcli.runtime.feedback import note, stage
 
 BLOCK_CELLS = 2**20
@@ -43,6 +44,7 @@ def export(
             kind == "date" and at in contents.lost_digits
         ):
             note(f"Wrote {quoted(name)} as strings ({type_option(name, kind)} reads it).")
+    _keep_ids(contents, kept, form, file)
     units = {at: coarsest_unit(whole.columns[at]) for at in kept if schema.attributes[at].kind == "date"}
 
     def block(rows: slice) -> list[TextColumn | NumberColumn]:
@@ -78,6 +80,20 @@ def export(
             progress.done = start
 
 
+def _keep_ids(contents: Contents, kept: list[int], form: str, file: Any) -> None:
+    """Ids are guessed in other formats. ARFF has to declare them."""
+    attributes, group = contents.table.schema.attributes, contents.table.group_name
+    is_grouped = group in [attributes[at].name for at in kept]
+    if form != "arff":
+        if group is not None and contents.is_declared:
+            note(f"Only ARFF records the groups (--group {argument(group)} keeps them together).")
+        return
+    if group is not None and is_grouped:
+        file.write(group_comment(group))
+    if ids := [attributes[at] for at in kept if _is_id(contents, at)]:
+        note(f"Wrote {listed([it.name for it in ids])} as strings, since no tree should test an identifier.")
+
+
 def _column(contents: Contents, at: int, rows: slice, declares: bool, unit: str) -> TextColumn | NumberColumn:
     attribute, values = contents.table.schema.attributes[at], contents.table.columns[at][rows]
     if attribute.kind == "nominal":
@@ -86,17 +102,17 @@ def _column(contents: Contents, at: int, rows: slice, declares: bool, unit: str)
         return TextColumn(attribute.name, *_used(contents.texts[at], values), "string")
     if at in contents.lost_digits:
         return _exact_column(contents, at, rows, declares)
-    if attribute.kind == "numeric" and not (declares and attribute.ignored):
+    if attribute.kind == "numeric" and not (declares and _is_id(contents, at)):
         return NumberColumn(attribute.name, values)
     numbers, codes = np.unique(values, return_inverse=True)
     if attribute.kind == "numeric":  # declared as a number, an identifier would be tested
         texts = [format_number(number) if number == number else None for number in numbers.tolist()]
         return TextColumn(attribute.name, texts, codes.astype(np.int32), "string")
-    if attribute.kind == "time" or (_is_clock(attribute.date_pattern) and not declares):
+    if attribute.kind == "time" or (is_clock(attribute.date_pattern) and not declares):
         numbers = numbers if attribute.kind == "time" else numbers / SECOND
         texts = [format_time(time, in_full=True) if time == time else None for time in numbers.tolist()]
-        is_clock = declares and not rows.start and _fits_clock((contents.whole or contents.table).columns[at])
-        return Times(attribute.name, texts, codes.astype(np.int32), CLOCK_TYPE if is_clock else "string")
+        as_clock = declares and not rows.start and _fits_clock((contents.whole or contents.table).columns[at])
+        return Times(attribute.name, texts, codes.astype(np.int32), CLOCK_TYPE if as_clock else "string")
     length = {"D": 10, "s": 19, "ms": 23}[unit]
     texts = [
         to_datetime(ms).isoformat("T", "milliseconds")[:length] if ms == ms else None
@@ -117,9 +133,14 @@ def _exact_column(contents: Contents, at: int, rows: slice, declares: bool) -> T
     cells = enumerate(contents.table.columns[at][rows].tolist(), rows.start or 0)
     texts = [exact(row, value) if value == value else None for row, value in cells]
     codes = np.arange(len(texts), dtype=np.int32)
-    if attribute.kind == "date" or (declares and attribute.ignored):  # ARFF's dates stop at milliseconds
+    if attribute.kind == "date" or (declares and _is_id(contents, at)):  # ARFF's dates stop at milliseconds
         return TextColumn(attribute.name, texts, codes, "string")
     return LongNumbers(attribute.name, texts, codes, "numeric")
+
+
+def _is_id(contents: Contents, at: int) -> bool:
+    attribute = contents.table.schema.attributes[at]
+    return attribute.ignored and attribute.name != contents.table.time_name
 
 
 def _used(texts: Sequence[str], codes: Ints) -> tuple[Sequence[str | None], Ints]:
@@ -128,11 +149,6 @@ def _used(texts: Sequence[str], codes: Ints) -> tuple[Sequence[str | None], Ints
         return texts, codes
     used, positions = np.unique(codes, return_inverse=True)
     return [texts[code] if code >= 0 else None for code in used.tolist()], positions.astype(np.int32)
-
-
-def _is_clock(pattern: str | None) -> bool:
-    """Whether ARFF's date pattern has no day in it, like HH:mm."""
-    return bool(pattern and set(pattern) <= set("HhmsSa:. "))
 
 
 def _fits_clock(times: Floats) -> bool:

@@ -20,7 +20,7 @@ class ReadOptions(Options):
         "Leave these columns out: names, numbers or ranges such as 2-5.")
     only: tuple[str, ...] = option(
         (), Texts(), READING,
-        "Keep only these columns, with the class and the weight.")
+        "Keep only these columns, with the class, weight, group and time.")
     types: tuple[tuple[str, Kind], ...] = option(
         (), Pairs(Choice(*get_args(Kind))), READING,
         "Read a column as numeric, nominal, date, time or string.", singular="type", metavar="NAME=KIND")
@@ -34,6 +34,12 @@ class ReadOptions(Options):
     weight_kind: Literal["counts", "relative"] | None = option(
         None, Choice("counts", "relative"), READING,
         "counts (of cases), or relative (how much rows matter).  [default: guessed]", metavar="KIND")
+    group: str | None = option(
+        None, Text(), READING,
+        "Never train and test on rows that share this column's value, such as a customer.", metavar="NAME")
+    time: str | None = option(
+        None, Text(), READING,
+        "Train on earlier rows and test on later ones, by this date or number.", metavar="NAME")
     na: tuple[str, ...] = option(
         (), Texts(), READING,  # besides an empty cell and ?
         "Read this text as a missing value.", metavar="TEXT")

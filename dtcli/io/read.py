@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from dtcli.data import weights
+from dtcli.data import times, weights
 from dtcli.data.schema import Schema
 from dtcli.data.table import Table
 from dtcli.errors import DtreeError
@@ -20,7 +20,7 @@ from dtcli.io.source import Source
 from dtcli.io.text.source import TextSource
 from dtcli.io.text.stream import Stream, name_of, open_binary
 from dtcli.limits import MAX_TRAINING_CLASSES
-from dtcli.messages import listed, quoted, type_option
+from dtcli.messages import counted, listed, quoted, type_option
 from dtcli.runtime import scratch
 from dtcli.runtime.feedback import note
 
@@ -45,6 +45,7 @@ def read_table(data: Data, options: ReadOptions = DEFAULTS) -> Table:
         raise DtreeError(f"{name}: there is only one column, so nothing to learn from. {advice}")
     if fault := learning_fault(contents.table, contents.options):
         raise DtreeError(f"{name}: {fault}")
+    check_times(contents, "Left {} out of every fold and holdout, since they may be past or future.")
     for text in _learning_doubts(contents, contents.options):
         note(text)
     return weights.for_training(with_ranges(contents.table), contents.options.weight_kind)
@@ -123,6 +124,21 @@ def learning_fault(table: Table, options: ReadOptions) -> str | None:
     if not table.weights.any(where=known):
         return "every row that has a class has weight 0."
     return None
+
+
+def check_times(contents: "Contents", if_missing: str) -> None:
+    """Refuse times that put no row before another. `if_missing` is a note, with {} for the rows."""
+    table = contents.table
+    if table.times is None:
+        return
+    name = quoted(table.time_name or "")
+    if not times.have_order(table, table.all_rows()):
+        raise DtreeError(
+            f"{contents.name}: --time needs rows with a class at 2 or more times, but {name} has fewer. "
+            "Name another column, or leave this one out with --ignore."
+        )
+    if missing := int(np.count_nonzero(np.isnan(table.times))):
+        note(if_missing.format(f"{counted(missing, 'row')} with no {name}"))
 
 
 def _learning_doubts(contents: "Contents", options: ReadOptions) -> Iterator[str]:

@@ -34,6 +34,8 @@ def _attribute(table: Table, at: int) -> dict[str, Any]:
     attribute, missing = schema.attributes[at], table.missing(at)
     role = "ignored" if attribute.ignored or attribute.kind == "string" else "input"
     role = "class" if at == schema.class_index else "weight" if attribute.name == schema.weight else role
+    if attribute.name in (table.group_name, table.time_name):
+        role = "time" if attribute.name == table.time_name else "group"
     entry = {"name": attribute.name, "type": attribute.kind, "role": role, "missing": int(missing.sum())}
     if attribute.kind == "nominal":
         counts = np.bincount(table.columns[at] + 1, table.weights, len(attribute.values) + 1)[1:]

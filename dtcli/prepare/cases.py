@@ -33,7 +33,8 @@ def with_named_counter(contents: Contents) -> Contents:
     """A first column of row numbers is known by its run of 1, 2, 3. With that broken, it needs a name."""
     schema, values = contents.table.schema, contents.table.columns[0]
     first = schema.attributes[0]
-    if not first.ignored or first.kind != "numeric" or first.name == schema.weight:
+    named = schema.weight, contents.table.group_name, contents.table.time_name
+    if not first.ignored or first.kind != "numeric" or first.name in named:
         return contents
     if ID_NAME.search(first.name) or not is_row_counter(first.name, values, True):
         return contents

@@ -10,7 +10,8 @@ from dtcli.data.table import Flags, Floats, Ints, Table
 from dtcli.data.weights import written_out
 from dtcli.errors import DtreeError
 from dtcli.io.infer.contents import Contents
-from dtcli.messages import counted, listed
+from dtcli.io.read import check_times
+from dtcli.messages import counted, listed, quoted
 from dtcli.prepare.cases import take_cases, with_counts, with_named_counter
 from dtcli.prepare.settings import Division
 from dtcli.runtime.feedback import note
@@ -22,7 +23,10 @@ def divide(contents: Contents, settings: Division) -> tuple[Contents, Contents]:
     size = sampling.cases(cases, cases.all_rows())
     wanted = share_of(size, percent)
     fold = None
-    if 0 < wanted < size and sampling.units(cases, cases.all_rows()) > 1:
+    if cases.times is not None:
+        check_times(contents, "Left {} out of both files, since they may be past or future.")
+        fold = by_time(cases, percent, settings.seed)
+    elif 0 < wanted < size and sampling.units(cases, cases.all_rows()) > 1:
         if settings.way == "eval":
             fold = sampling.percentage_split(cases, percent, settings.seed)
         else:
@@ -37,6 +41,8 @@ def divide(contents: Contents, settings: Division) -> tuple[Contents, Contents]:
             f"{contents.name}: a {percent:g}% split of {counted(size, 'row')} leaves one file empty{whole}. "
             "Bring --percent nearer to 50, or add rows."
         )
+    if cases.group_name is not None and contents.options.group is None:
+        note(f"Kept the rows of each {quoted(cases.group_name)} in one file.")
     first = take_cases(contents, cases, fold.train, fold.train_counts)
     second = take_cases(contents, cases, fold.test, fold.test_counts)
     if not cases.schema.regression:
@@ -46,6 +52,16 @@ def divide(contents: Contents, settings: Division) -> tuple[Contents, Contents]:
                 f"The first file has no row of the class {listed([cases.schema.classes[k] for k in unseen])}."
             )
     return first, second
+
+
+def by_time(table: Table, percent: float, seed: int) -> Fold:
+    """The rows that eval --split takes, in the file's order."""
+    assert table.times is not None
+    fold = sampling.percentage_split(table, percent, seed)
+    if dropped := np.count_nonzero(~np.isnan(table.times)) - len(fold.train) - len(fold.test):
+        name = quoted(table.group_name or "")
+        note(f"Left {counted(dropped, 'row')} out of both files, so that no {name} is in both.")
+    return Fold(np.sort(fold.train), np.sort(fold.test))
 
 
 def share_of(size: int, percent: float) -> int:

@@ -24,6 +24,8 @@ def split(
 ) -> tuple[int, int]:
     """Write `percent` of the rows to `first`, and the others to `second`. Returns how many each has."""
     request, settings = request_with(Division, data, options)
+    if request.reading.time is not None:
+        request.refuse("chooses the rows, and so does --time", "way")
     paths = Path(first), Path(second)
     _check(paths, data)
     forms = [format_of(path, DATA_FORMATS, form) for path in paths]

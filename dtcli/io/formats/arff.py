@@ -13,13 +13,14 @@ from dtcli.io.text.kernels.split import split_arff, token_text
 from dtcli.io.text.source import FAULTS, TextSource
 from dtcli.io.text.stream import ENCODING_ADVICE, Stream
 from dtcli.limits import MAX_HEADER_BYTES, MAX_LINE_BYTES
-from dtcli.messages import quoted
+from dtcli.messages import quoted, type_option
 
 TOKEN = re.compile(rb"""%.*|[{}]|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|['"]|[^\x00- ,%'"{}]+""")
 PREAMBLE = re.compile(rb"(?:\s++|%.*+)*+")
 DATA = re.compile(rb"[ \t]*+@data(?=[ \t]++[^\s%])", re.IGNORECASE)
 WIDE_COMMA = "，".encode()
 WIDE_SIGNS = r"""('[^']*+'|"[^"]*+")|[｛｝\u3000]"""
+GROUP_COMMENT = re.compile(rb"^% ?dtree group: *(\S.*?)\s*$", re.MULTILINE)
 SAMPLE_BYTES = 2**16
 KEYWORD = re.compile(rb"@(?:relation|attribute)(?:[\s'\"]|\xe3\x80\x80)", re.IGNORECASE)
 
@@ -34,6 +35,11 @@ def is_arff(stream: Stream) -> bool:
         stream.read_more()
 
 
+def group_comment(name: str) -> bytes:
+    """The line, before @relation, that names the column of groups. Other programs skip it."""
+    return f"% dtree group: {' '.join(name.split())}\n".encode()
+
+
 class ArffSource(TextSource):
     has_weights = True
 
@@ -41,6 +47,8 @@ class ArffSource(TextSource):
         super().__init__(stream, options)
         attributes: dict[str, Attribute] = {}
         roles: dict[bytes, list[str]] = {}
+        preamble = PREAMBLE.match(stream.buffer)
+        comment = GROUP_COMMENT.search(bytes(preamble[0]) if preamble else b"")
         while True:
             stream.skip(PREAMBLE, MAX_HEADER_BYTES)
             line, tokens = stream.line, self._next_tokens()
@@ -66,8 +74,22 @@ class ArffSource(TextSource):
             from dtcli.io.formats import keel
 
             self.options = keel.with_roles(options, self.name, self.names, roles, for_model)
+        if comment and not for_model:
+            self._take_group(comment[1].decode(errors="replace").split())
         if any("，" in value for attribute in self.declared for value in attribute.values):
             self._split_wide_values()
+
+    def _take_group(self, words: list[str]) -> None:
+        """As with an id that is guessed, options that give the column or the folds another use come first."""
+        options = self.options
+        if options.group is not None or options.time is not None:
+            return
+        used = {options.class_column, options.weight, *dict(options.types), *dict(options.ordinals)}
+        for name in [it for it in self.names if it.split() == words and it not in used][:1]:
+            self.options = replace(options, group=name)
+            self.notes.append(
+                f"Kept the rows of each {quoted(name)} together ({type_option(name, 'string')} doesn't)."
+            )
 
     def split(self, text: bytearray, spans: Ints, lines: Ints) -> tuple[int, int, int]:
         if WIDE_COMMA[0] in text and WIDE_COMMA in text:

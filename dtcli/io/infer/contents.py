@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from dtcli.data.schema import Attribute, Kind, Schema
-from dtcli.data.table import MISSING_CODE, Column, Ints, Table
+from dtcli.data.table import MISSING_CODE, Column, Floats, Ints, Table
 from dtcli.io.gather import Converted, Fingerprints, Labels
 from dtcli.io.infer.scan import Scan
 from dtcli.io.options import ReadOptions
 from dtcli.io.values.readers import Reader
 from dtcli.io.values.spelling import USUAL_MISSING
-from dtcli.messages import listed, quoted, suggestion, type_option
+from dtcli.messages import counted, listed, quoted, suggestion, type_option
 from dtcli.runtime import scratch
 
 
@@ -51,6 +51,7 @@ class Assembly:
         self.texts: dict[int, list[str]] = {}
         self.missing_among_numbers: set[str] = set()
         self.groups: Ints | None = None
+        self.group_column = self.roles.group
 
     def contents(self) -> Contents:
         undecided = []
@@ -59,7 +60,7 @@ class Assembly:
                 self._keep_converted(column.reader, column.values)
             elif isinstance(column, Fingerprints):
                 self._keep_fingerprints(column)
-            elif at in self.roles.ignored or self.scan.stated_kind(at) == "string":
+            elif at in self.roles.ignored or at == self.roles.group or self.scan.stated_kind(at) == "string":
                 self._keep_string(column)
             elif categories := self.scan.categories.get(at):
                 self.attributes[at] = replace(categories, values=tuple(column.texts))
@@ -70,12 +71,43 @@ class Assembly:
                 undecided.append(column)
         self._decide(undecided)
         for at, order in self.roles.orders.items():
+            if at == self.roles.group:
+                continue
             from dtcli.io.infer.ordinal import in_order
 
             is_declared = bool(self.source.declared) or at in self.scan.categories
             ordered = in_order(self.source, self.attributes[at], self.values[at], order, is_declared)
             self.attributes[at], self.values[at] = ordered
-        return self._result()
+        if self.roles.group is not None:
+            self._take_groups(self.roles.group)
+        return self._result(None if self.roles.time is None else self._times(self.roles.time))
+
+    def _take_groups(self, at: int) -> None:
+        from dtcli.io.infer.keys import group_codes
+
+        self.groups, missing = group_codes(self.values[at], self.texts.get(at, ()), self.options.keep_case)
+        name = quoted(self.source.names[at])
+        if missing:
+            self._note_for_learning(
+                f"Kept the {counted(missing, 'row')} with no {name} together, as one group."
+            )
+
+    def _times(self, at: int) -> Floats:
+        from dtcli.io.infer.keys import as_times, rising_with_time
+
+        attribute = self.attributes[at]
+        attribute, values = as_times(
+            self.source, attribute, self.values[at], self.texts.get(at, attribute.values)
+        )
+        if not self.scan.keep_text:  # a file that is written again keeps its own spelling
+            self.attributes[at], self.values[at] = attribute, values
+            self.texts.pop(at, None)
+        return rising_with_time(values)
+
+    def _note_for_learning(self, text: str) -> None:
+        """Not for convert and split, which write every column."""
+        if not self.scan.keep_text:
+            self.notes.append(text)
 
     def _decide(self, columns: list[Labels]) -> None:
         assert not columns
@@ -121,7 +153,7 @@ class Assembly:
 
     def _leave_out(self, at: int, kind: Kind, reason: str = "an identifier") -> None:
         name, labels = self.attributes[at].name, self.attributes[at].values
-        self.notes.append(f"Left out {quoted(name)} as {reason} ({type_option(name, kind)} keeps it).")
+        self._note_for_learning(f"Left out {quoted(name)} as {reason} ({type_option(name, kind)} keeps it).")
         self.attributes[at] = Attribute(name, "numeric" if kind == "numeric" else "string", ignored=True)
         if kind != "numeric":
             self.texts[at] = list(labels)
@@ -130,9 +162,9 @@ class Assembly:
         column = self.scan.columns[at]
         return column.distinct if isinstance(column, Fingerprints) else len(self.texts[at])
 
-    def _result(self) -> Contents:
+    def _result(self, times: Floats | None) -> Contents:
         roles, first, weights = self.roles, self.source.first_column, self.scan.weights
-        for at in self.attributes.keys() & {*roles.ignored, roles.weight}:
+        for at in self.attributes.keys() & {*roles.ignored, roles.weight, roles.group, roles.time}:
             self.attributes[at] = replace(self.attributes[at], ignored=True)
         weight = None
         if roles.weight is not None:
@@ -140,9 +172,13 @@ class Assembly:
             weights = np.multiply(weights, self.values[roles.weight], out=scratch.empty(len(weights)))
         order = list(self.scan.columns)
         schema = Schema(tuple(self.attributes[at] for at in order), roles.target - first, weight)
+        group, time = (
+            None if at is None else self.source.names[at] for at in (self.group_column, roles.time)
+        )
+        columns = tuple(self.values[at] for at in order)
         return Contents(
             self.source.name,
-            Table(schema, tuple(self.values[at] for at in order), weights, self.groups),
+            Table(schema, columns, weights, self.groups, times=times, group_name=group, time_name=time),
             {at - first: texts for at, texts in self.texts.items()},
             {at - first: self._distinct(at) for at in self.texts},
             frozenset(at - first for at in roles.ignored),

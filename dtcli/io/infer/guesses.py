@@ -35,6 +35,7 @@ class GuessingAssembly(Assembly):
         if not self.source.declared:
             candidates = [at for at in self.scan.columns if at not in (self.roles.target, self.roles.weight)]
             self._order_months(candidates)
+            candidates = [at for at in candidates if at not in (self.roles.group, self.roles.time)]
             self._find_groups(candidates)
             self._leave_out_identifiers(candidates)
 
@@ -159,7 +160,10 @@ class GuessingAssembly(Assembly):
             )
 
     def _find_groups(self, columns: list[int]) -> None:
-        """Leave out the ids that repeat. The one with the fewest values keeps its rows together."""
+        """Leave out the ids that repeat. The one with the fewest values keeps its rows together.
+
+        Not so with --group, nor with --time: a customer's past is known when their future is predicted.
+        """
         roles, found = self.roles, []
         inputs = [at for at in columns if at not in self.texts]
         for at in columns:
@@ -174,16 +178,18 @@ class GuessingAssembly(Assembly):
                 found.append((int(groups.max()), at, groups))
         for _, at, groups in sorted(found, key=lambda entry: entry[:2])[: max(len(inputs) - 1, 1)]:
             name, kind = self.attributes[at].name, self.attributes[at].kind
-            if self.groups is not None:
+            if self.group_column is not None or roles.time is not None:
                 if at in inputs:
                     self._leave_out(at, kind)
                 continue
-            self.groups = groups
+            self.groups, self.group_column = groups, at
             if at in inputs:
                 self._leave_out(at, kind, "an id that repeats, and kept each one's rows in one fold")
             else:
                 retype = type_option(name, "string")
-                self.notes.append(f"Kept the rows of each {quoted(name)} in one fold ({retype} doesn't).")
+                self._note_for_learning(
+                    f"Kept the rows of each {quoted(name)} in one fold ({retype} doesn't)."
+                )
 
     def _leave_out_identifiers(self, columns: list[int]) -> None:
         inputs = [at for at in columns if at not in self.texts and not self.attributes[at].ignored]

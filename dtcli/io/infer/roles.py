@@ -1,4 +1,4 @@
-"""Which column of a source is the class, which the weight, and which are left out or given a type."""
+"""Which columns of a source are the class, weight, group and time, and which are left out or typed."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,6 +17,8 @@ class Roles(NamedTuple):
     ignored: frozenset[int]
     kinds: dict[int, Kind]
     orders: dict[int, tuple[str, ...]]
+    group: int | None
+    time: int | None
 
     @classmethod
     def of(cls, source: Source) -> "Roles":
@@ -35,23 +37,27 @@ class Roles(NamedTuple):
 
             return [first + at for at in find_columns(source.name, names, lists, option)]
 
-        ignored = frozenset(places(options.ignore, "--ignore"))
+        group = None if options.group is None else place(options.group, "--group")
+        time = None if options.time is None else place(options.time, "--time")
+        ignored = frozenset(places(options.ignore, "--ignore")) - {group, time}
         weight = None if options.weight is None else place(options.weight, "--weight")
         kinds = {at: kind for text, kind in options.types for at in places([text], "--type")}
         orders = {place(name, "--ordinal"): order for name, order in options.ordinals}
         kinds |= dict.fromkeys(orders, "nominal")
-        free = [at for at in range(first, len(source.names)) if at not in ignored and at != weight]
+        if weight is not None and weight in (group, time):
+            raise SettingsError(f"The weight {quoted(source.names[weight])} can't be the group or the time.")
+        taken = {*ignored, weight, group, time}
+        free = [at for at in range(first, len(source.names)) if at not in taken]
         if not free:
-            raise SettingsError("--ignore and --weight leave no column for the class.")
+            raise SettingsError("--ignore, --weight, --group and --time leave no column for the class.")
         wanted = options.class_column
         if wanted is None or (wanted in ("first", "last") and wanted not in source.names):
             target = free[0 if wanted == "first" else -1]
         elif (target := place(wanted, "--class")) not in free:
-            raise SettingsError(
-                f"The class {quoted(source.names[target])} can't be ignored or be the weight."
-            )
+            role = "the group or the time" if target in (group, time) else "ignored or be the weight"
+            raise SettingsError(f"The class {quoted(source.names[target])} can't be {role}.")
         if options.only:
             if not (picked := places(options.only, "--only")):
                 raise SettingsError("--only names no column. Name one, or leave it out.")
             ignored |= set(free) - {target, *picked}
-        return cls(target, weight, ignored, kinds, orders)
+        return cls(target, weight, ignored, kinds, orders, group, time)

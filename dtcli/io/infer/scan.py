@@ -30,7 +30,7 @@ class Scan:
     """
 
     def __init__(self, open_source: Callable[[], Source], keep_text: bool) -> None:
-        self._keep_text = keep_text  # also of the columns that no tree will test
+        self.keep_text = keep_text  # also of the columns that no tree will test
         self.source = source = open_source()
         if not source.names:
             raise source.empty()
@@ -72,8 +72,12 @@ class Scan:
         source, kind = self.source, self.stated_kind(column)
         if column == self.roles.weight:
             return Converted(WeightReader(source, column, self.file_mark))
+        if column == self.roles.group and first.stored_kind(column) not in ("numeric", "date", "time"):
+            return Labels(column, self.categories[column].values if column in self.categories else ())
+        if column == self.roles.time and kind == "string":
+            return Labels(column)
         if column in self.roles.ignored or kind == "string":
-            is_hashed = isinstance(first, TextBlock) and not (self._keep_text or source.options.na)
+            is_hashed = isinstance(first, TextBlock) and not (self.keep_text or source.options.na)
             return Fingerprints(column) if is_hashed else Labels(column)
         if categories := self.categories.get(column):
             return Labels(column, categories.values)
@@ -101,7 +105,8 @@ class Scan:
             return Converted(self.reader(column, "date"), is_guess=True)
         if all(map(is_number, texts[:FEW_ROWS])) and not are_codes(texts):
             return Converted(self.reader(column, "numeric"), is_guess=True)
-        if isinstance(first, TextBlock) and not self._keep_text and len(texts) == FEW_ROWS:
+        needs_text = self.keep_text or column == self.roles.time
+        if isinstance(first, TextBlock) and not needs_text and len(texts) == FEW_ROWS:
             counts = dict.fromkeys(_known_texts(first, column, MANY_ROWS), 1)
             if len(counts) > 0.98 * MANY_ROWS and guess_kind(counts) == "nominal":
                 return Fingerprints(column)

@@ -180,6 +180,11 @@ def pattern_order(pattern: str) -> DateOrder | None:
     return "dmy" if re.match(r"d+\W*M", pattern) else "mdy" if re.match(r"M+\W*d", pattern) else None
 
 
+def is_clock(pattern: str | None) -> bool:
+    """Whether ARFF's date pattern has no day in it, like HH:mm."""
+    return bool(pattern and set(pattern) <= set("HhmsSa:. "))
+
+
 def format_date(milliseconds: float) -> str:
     """ISO 8601 in UTC, without the parts that are zero."""
     moment = to_datetime(milliseconds)
