@@ -64,11 +64,17 @@ class Binned:
 
     def of(self, table: Table, rows: Ints) -> "Binned":
         """Other rows, in the same bins."""
-        return _coded(self.columns, table, rows)
+        return coded(self.columns, table, rows)
 
 
 def bin_rows(table: Table, rows: Ints, most_bins: int = MOST_BINS, least_level: int = 5) -> Binned:
-    """A column for each of the schema's inputs. Levels on fewer than `least_level` rows share a bin."""
+    return coded(binnings(table, rows, most_bins, least_level), table, rows)
+
+
+def binnings(
+    table: Table, rows: Ints, most_bins: int = MOST_BINS, least_level: int = 5
+) -> tuple[Binning, ...]:
+    """One for each of the schema's inputs. Levels on fewer than `least_level` rows share a bin."""
     sample = rows if len(rows) <= SAMPLE else rows[_scattered(len(rows))]
 
     def binning(index: int) -> Binning:
@@ -86,8 +92,7 @@ def bin_rows(table: Table, rows: Ints, most_bins: int = MOST_BINS, least_level: 
             counts += np.bincount(column.take(rows[block]) + 1, cases, len(counts))
         return Binning(index, False, np.zeros(0), _level_bins(counts[1:], least_level))
 
-    columns = threads.each(binning, table.schema.inputs, parallel=len(rows) > WORTH_THREADS)
-    return _coded(tuple(columns), table, rows)
+    return tuple(threads.each(binning, table.schema.inputs, parallel=len(rows) > WORTH_THREADS))
 
 
 def _scattered(size: int) -> NDArray[np.int64]:
@@ -121,7 +126,7 @@ def _level_bins(counts: Floats, least_level: int) -> Codes:
     return bin_of
 
 
-def _coded(columns: tuple[Binning, ...], table: Table, rows: Ints) -> Binned:
+def coded(columns: tuple[Binning, ...], table: Table, rows: Ints) -> Binned:
     codes = scratch.empty((len(rows), len(columns)), np.uint8)
 
     def code(start: int) -> None:

@@ -47,7 +47,7 @@ class Booster:
         return len(self.trees[0].ends)
 
     def scores(self, codes: Codes) -> Floats:
-        """By row, then output: the number, the log of the second class's odds, or a score for each class."""
+        """By row, then output: the number, the log of the second class's odds, or a score for each class seen."""
         scores = scratch.empty((len(codes), self.loss.outputs))
 
         def score(start: int) -> None:
@@ -58,7 +58,7 @@ class Booster:
 
     def predict(self, codes: Codes) -> Floats:
         """By row: the number, or the chance of each class."""
-        answers = scratch.empty((len(codes), max(self.loss.classes, 1)))
+        answers = scratch.empty((len(codes), self.loss.width))
 
         def answer(start: int) -> None:
             answers[start : start + BLOCK] = self.loss.predictions(

@@ -11,7 +11,7 @@ from dtcli.data.table import Column, Floats
 from dtcli.learn.gradient.binning import Binned
 from dtcli.learn.gradient.booster import Booster, Trees
 from dtcli.learn.gradient.kernels.grower import Grower
-from dtcli.learn.gradient.losses import Loss, loss_for, ordered_sum
+from dtcli.learn.gradient.losses import Loss, SquaredError, loss_for, ordered_sum
 from dtcli.learn.gradient.settings import BoostSettings
 from dtcli.runtime import scratch, threads
 
@@ -40,7 +40,7 @@ def boost(
     `monotone` has 1 for an ordered column with which the number, or the second of two classes, may only rise,
     -1 where it may only fall, and else 0. With rows `held_out`, the rounds end where their loss is least.
     """
-    loss = loss_for(classes)
+    loss = loss_for(classes, target, weights)
     first_scores = loss.first_scores(target, weights)
     training = _Scored(loss, first_scores, binned, target, weights)
     judged = None if held_out is None else _Scored(loss, first_scores, *held_out)
@@ -82,7 +82,7 @@ class _Scored:
         self, loss: Loss, first_scores: Floats, binned: Binned, target: Column, weights: Floats
     ) -> None:
         self.loss, self.weights = loss, np.ascontiguousarray(weights, float)
-        self.target = np.ascontiguousarray(target, np.int32 if loss.classes else float)
+        self.target = np.ascontiguousarray(target, float if isinstance(loss, SquaredError) else np.int32)
         self.blocks = [slice(start, start + BLOCK) for start in range(0, len(binned), BLOCK)]
         self.by_column = scratch.empty(binned.codes.shape[::-1], np.uint8)
         self.scores, self.answers = (scratch.empty((loss.outputs, len(binned))) for _ in range(2))

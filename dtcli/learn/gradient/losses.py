@@ -1,18 +1,17 @@
 """What boosting lowers, for a number, two classes and many. Scores and answers are by output, then row."""
 
-import math
 from abc import ABC, abstractmethod
 
 import numpy as np
 
-from dtcli.data.table import Column, Floats
+from dtcli.data.table import Column, Floats, Ints
 from dtcli.learn.gradient.kernels import exact, gradients
 from dtcli.model.buffers import view
 
 
 class Loss(ABC):
-    classes = 0
     outputs = 1  # scores for each row, and so trees in each round
+    width = 1  # of a prediction
 
     @abstractmethod
     def first_scores(self, target: Column, weights: Floats) -> Floats:
@@ -32,11 +31,9 @@ class Loss(ABC):
     def of_rows(self, predictions: Floats, target: Column) -> Floats:
         """Each row's loss."""
 
+    @abstractmethod
     def predictions(self, scores: Floats) -> Floats:
         """By row: the number, or the chance of each class."""
-        answers = np.empty(scores.shape)
-        self.answer(scores, answers)
-        return np.ascontiguousarray(answers.T)
 
 
 class SquaredError(Loss):
@@ -51,19 +48,21 @@ class SquaredError(Loss):
     ) -> tuple[float, float]:
         return gradients.of_squared_error(*map(view, (answers[0], target, weights, out[0], out[1])))
 
+    def predictions(self, scores: Floats) -> Floats:
+        return scores.T
+
     def of_rows(self, predictions: Floats, target: Column) -> Floats:
         return np.asarray(np.square(predictions[:, 0] - target))
 
 
 class LogLoss(Loss):
-    """Each class has a score, and a chance in proportion to e to that power."""
+    """Each class that training saw has a score, and a chance in proportion to e to that power."""
 
-    def __init__(self, classes: int) -> None:
-        self.classes = self.outputs = classes
+    def __init__(self, classes: int, seen: Ints) -> None:
+        self.width, self.seen, self.outputs = classes, seen, len(seen)
 
     def first_scores(self, target: Column, weights: Floats) -> Floats:
-        totals = np.bincount(target, weights, self.classes)
-        return _log(totals + math.fsum(totals) / len(target) / 2)  # half a row more, so that none is 0
+        return _log(np.bincount(target, weights)[self.seen])
 
     def answer(self, scores: Floats, out: Floats) -> None:
         np.subtract(scores, scores.max(axis=0), out=out)
@@ -76,10 +75,21 @@ class LogLoss(Loss):
     def differentiate(
         self, answers: Floats, output: int, target: Column, weights: Floats, out: Floats
     ) -> tuple[float, float]:
-        label = output + self.classes - self.outputs
+        label = int(self.seen[output - self.outputs])  # from the end, since the first of two has no score
         return gradients.of_log_loss(
             view(answers[output]), label, view(target), view(weights), view(out[0]), view(out[1])
         )
+
+    def predictions(self, scores: Floats) -> Floats:
+        chances = np.zeros((scores.shape[1], self.width))
+        chances[:, self.seen] = self.chances(scores).T
+        return chances
+
+    def chances(self, scores: Floats) -> Floats:
+        """Of each class seen."""
+        chances = np.empty(scores.shape)
+        self.answer(scores, chances)
+        return chances
 
     def of_rows(self, predictions: Floats, target: Column) -> Floats:
         return -_log(predictions[np.arange(len(target)), target])
@@ -88,8 +98,9 @@ class LogLoss(Loss):
 class TwoClassLogLoss(LogLoss):
     """One score is enough: the log of the second class's odds."""
 
-    def __init__(self) -> None:
-        self.classes, self.outputs = 2, 1
+    def __init__(self, classes: int, seen: Ints) -> None:
+        super().__init__(classes, seen)
+        self.outputs = 1
 
     def first_scores(self, target: Column, weights: Floats) -> Floats:
         return np.diff(super().first_scores(target, weights))
@@ -98,16 +109,16 @@ class TwoClassLogLoss(LogLoss):
         exact.exp_all(view(scores[0]), view(out[0]))
         out /= out + 1.0
 
-    def predictions(self, scores: Floats) -> Floats:
-        second = super().predictions
-        return np.hstack([second(-scores), second(scores)])
+    def chances(self, scores: Floats) -> Floats:
+        return np.vstack([super().chances(-scores), super().chances(scores)])
 
 
-def loss_for(classes: int) -> Loss:
+def loss_for(classes: int, target: Column, weights: Floats) -> Loss:
     """A number has no classes."""
     if classes == 0:
         return SquaredError()
-    return TwoClassLogLoss() if classes == 2 else LogLoss(classes)
+    seen = np.flatnonzero(np.bincount(target, weights)).astype(np.int32)
+    return TwoClassLogLoss(classes, seen) if len(seen) == 2 else LogLoss(classes, seen)
 
 
 def ordered_sum(numbers: Floats) -> float:

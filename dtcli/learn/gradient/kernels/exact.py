@@ -23,18 +23,23 @@ def exp_all(powers: cython.const[double][::1], out: double[::1]) -> None:
             out[i] = y
 
 
+def exact_log(number: double) -> double:
+    """The natural logarithm, with the number held between 1e-300 and 1e300."""
+    x: double = min(max(number, 1e-300), 1e300)
+    doublings: double = 0.0
+    while x > 1.5:
+        x, doublings = x * 0.5, doublings + 1.0
+    while x < 0.75:
+        x, doublings = x * 2.0, doublings - 1.0
+    z: double = (x - 1.0) / (x + 1.0)  # log x is twice the inverse hyperbolic tangent of this
+    y: double = z * z
+    series: double = 1.0 / 9 + y * (1.0 / 11 + y * (1.0 / 13 + y * (1.0 / 15 + y * (1.0 / 17))))
+    series = 1.0 + y * (1.0 / 3 + y * (1.0 / 5 + y * (1.0 / 7 + y * series)))
+    return 2.0 * z * series + doublings * LOG_2
+
+
 def log_all(numbers: cython.const[double][::1], out: double[::1]) -> None:
-    """Natural logarithms, with the numbers held between 1e-300 and 1e300. `out` may be `numbers`."""
+    """`out` may be `numbers`."""
     with cython.nogil:
         for i in range(numbers.shape[0]):
-            x: double = min(max(numbers[i], 1e-300), 1e300)
-            doublings: double = 0.0
-            while x > 1.5:
-                x, doublings = x * 0.5, doublings + 1.0
-            while x < 0.75:
-                x, doublings = x * 2.0, doublings - 1.0
-            z: double = (x - 1.0) / (x + 1.0)  # log x is twice the inverse hyperbolic tangent of this
-            series: double = 0.0
-            for odd in range(21, 0, -2):
-                series = series * (z * z) + 1.0 / odd
-            out[i] = 2.0 * z * series + doublings * LOG_2
+            out[i] = exact_log(numbers[i])
