@@ -134,11 +134,12 @@ EVALUATE = [
     MODEL,
     REPEATS._replace(help="Draw the folds or the split N times, on N seeds."),
     _switch("bias_variance", f"Split the error into bias and variance, over {BIAS_REPEATS} repeats."),
+    _switch("segments", "Add the leaves by rate, with their conditions and held-out rates."),
     Option("predictions", OWN, File(), "Write each test row's answer here. With -, print only them."),
     *TRAINING, *DECIDING,
 ]
 REPORT = [
-    *(it for it in EVALUATE if it.name != "predictions"),
+    *(it for it in EVALUATE if it.name not in ("predictions", "segments")),
     DEPTH, DETAILS,
 ]
 COMPARE = [

@@ -52,7 +52,7 @@ def test_a_numeric_class_is_measured_by_root_mean_squared_error(dtree, numbers, 
 
     for kind in "learning", "complexity":
         assert column(numbers(kind, *options), "held_out_rmse")[-1] == expected
-    assert "need class labels" in dtree("plot", "roc", *options, code=1).stderr
+    assert "needs class labels" in dtree("plot", "roc", *options, code=1).stderr
 
 
 def test_sizes_too_small_to_hold_rows_out_are_left_off_the_curve(numbers, datasets):

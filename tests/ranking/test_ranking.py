@@ -163,3 +163,11 @@ def test_a_plot_has_evals_figures(dtree, kind):
 def test_refusals(dtree, options, code, message):
     frame("abc").to_csv("d.csv", index=False)
     assert message in " ".join(dtree("eval", "d.csv", *options.split(), code=code).stderr.split())
+
+
+def test_eval_adds_the_segments_when_asked(dtree):
+    frame().to_csv("d.csv", index=False)
+    command = "eval", "d.csv", "--split", "70", "--max-depth", "1", "--positive", "b"
+    assert "segments" in json.loads(dtree(*command, "--segments", "--format", "json").stdout)
+    assert len(dtree(*command, "--segments").stdout) > len(dtree(*command).stdout) + 200
+    assert "is for one tree" in dtree("eval", "d.csv", "--segments", "--rules", code=2).stderr

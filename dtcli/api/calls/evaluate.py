@@ -1,6 +1,5 @@
 """Measuring a model on rows that it has not seen."""
 
-from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -8,7 +7,7 @@ from dtcli.api import arguments
 from dtcli.api.files import Data, FilePath, Target, name_of, prediction_format
 from dtcli.api.model import TrainedModel, load
 from dtcli.api.request import Request
-from dtcli.api.results import DictResult, Scheme
+from dtcli.api.results import DictResult, Display, Scheme
 from dtcli.api.wording import in_keywords
 from dtcli.data.schema import Schema
 from dtcli.data.table import Table
@@ -20,7 +19,7 @@ from dtcli.evaluate.metrics.score import Score
 from dtcli.evaluate.validation import Evaluation, on_split, on_test_rows
 from dtcli.learn.memory import within
 from dtcli.ranking.decision import Decision, asks_to_decide, top_threshold
-from dtcli.ranking.positive import positive_label, positive_of, with_positive
+from dtcli.ranking.positive import positive_label, positive_of
 from dtcli.render.reports.document import Document
 from dtcli.render.reports.evaluation import evaluation_report
 
@@ -47,8 +46,17 @@ class EvaluationResult(DictResult):
     """Its `model` is the one that was tested, or with `final_model` that of all the rows."""
 
     def __init__(self, tested: Tested, request: Request) -> None:
-        super().__init__(tested.to_json(), tested.document, request.name, request.changes, tested.scheme)
+        figures, self.segments = tested.to_json(), None
+        if request["segments"] and tested.model:
+            from dtcli.api.segments import tested_segments
+
+            self.segments = tested_segments(tested.model, tested.figures)
+            figures["segments"] = self.segments.figures
+        super().__init__(figures, tested.document, request.name, request.changes, tested.scheme)
         self._figures, self.model = tested.figures, tested.model
+
+    def document(self, display: Display) -> Document:
+        return [*super().document(display), *(self.segments.blocks(display.form) if self.segments else [])]
 
     def predictions(self) -> "pd.DataFrame":
         """Each test row's answer. Rows, repeats and folds count from 1."""
@@ -83,7 +91,9 @@ def evaluation(
 ) -> EvaluationResult:
     """What `dtree eval` prints: by `folds`, `leave_one_out` or `split`, on `test`, or of a `model`."""
     request = Request(data, options, arguments.EVALUATE, target)
-    return EvaluationResult(run_test(request, final_model), request)
+    if request["model"] is None and request.learner.kind != "tree":
+        request.refuse("is for one tree, and these options don't make one", "segments")
+    return EvaluationResult(run_test(request, final_model or request["segments"]), request)
 
 
 def run_test(request: Request, final_model: bool, saved: tuple[TrainedModel, Table] | None = None) -> Tested:
@@ -99,8 +109,7 @@ def run_test(request: Request, final_model: bool, saved: tuple[TrainedModel, Tab
             table = saved[1] if saved else request.test_table(model.learnt, request.data)
             figures = on_test_rows(model.learnt, table, keep=keep)
             title = f"The {model.learnt.noun} in {model.data}, tested on {request.name}"
-            scheme, model = request.scheme(model), copy(model)
-            model.learnt = with_positive(model.learnt, request["positive"])
+            scheme, model = request.scheme(model), model.with_positive(request["positive"])
             return _ranked(Tested(figures, title, scheme, model, table), label, request)
         table, held_out = request.tables()
         label = positive_label(table.schema, request["positive"])
@@ -112,11 +121,7 @@ def run_test(request: Request, final_model: bool, saved: tuple[TrainedModel, Tab
             learnt = learner.train(table, held_out)
             figures = on_test_rows(learnt, request.test_table(learnt, test), table, keep=keep)
             title = f"Trained on {request.name}, tested on {name_of(test)}"
-    final = (
-        TrainedModel(with_positive(learnt, request["positive"]), request.name, request.data)
-        if learnt
-        else None
-    )
+    final = learnt and TrainedModel(learnt, request.name, request.data).with_positive(request["positive"])
     if request.changes.get("tune"):
         title += ", tuned on the training rows alone"
     scheme = request.scheme()

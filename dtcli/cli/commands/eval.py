@@ -12,7 +12,7 @@ from dtcli.cli.progress import progress
 from dtcli.errors import SettingsError
 from dtcli.runtime.files import is_standard_output
 
-LEAD = f"--folds --split --test --model --positive {COMMON} --format --help"
+LEAD = f"--folds --split --test --model {COMMON} --format --help"
 
 
 @click.command("eval", cls=Command, own=[*EVALUATE, RAW], learns=every, lead=LEAD)
