@@ -9,7 +9,6 @@ import numpy as np
 from dtcli.data import counts, sampling
 from dtcli.data.table import Floats, Table
 from dtcli.errors import DtreeError
-from dtcli.evaluate.metrics.confusion import ratio
 from dtcli.evaluate.metrics.rows import counted_rows
 from dtcli.evaluate.validation import reseeded, summed_loss
 from dtcli.learn import tasks
@@ -20,6 +19,7 @@ from dtcli.learn.prune.pruner import Pruner
 from dtcli.learn.training import TrainingData
 from dtcli.learn.tree.learner import GreedyTree, one_tree
 from dtcli.model.base import Model
+from dtcli.ranking.histogram import ratio
 from dtcli.ranking.measures import RankingMetrics
 from dtcli.runtime import threads
 
@@ -130,7 +130,7 @@ def _over_folds(
 ) -> Floats:
     """A row for each point: its size, and its two errors pooled over the folds."""
     calls = ((it, fold) for it in reseeded(learner, repeats) for fold in _folds(data.table, folds, it.seed))
-    count = (folds or 1) * repeats
+    count = (sampling.fold_count(data.table, folds) if folds else 1) * repeats
     sums = np.sum(tasks.run(data, measure, calls, count, "Cross-validating" if folds else "Testing"), axis=0)
     errors = ratio(sums[:, 1::2], sums[:, 2::2])
     return np.column_stack([sums[:, 0] / count, np.sqrt(errors) if data.table.schema.regression else errors])

@@ -177,5 +177,6 @@ def _resampled(table: Table, held_out: Table | None, request: Request, keep: boo
     figures = validation.cross_validate(
         table, learner, folds, held_out, repeats=repeats, keep=keep, decompose=bias
     )
-    title = f"{folds}-fold cross-validation on {name} ({seeds})" if folds else f"Leave-one-out on {name}"
+    drawn = len(figures.folds) // repeats  # few times make fewer
+    title = f"{drawn}-fold cross-validation on {name} ({seeds})" if folds else f"Leave-one-out on {name}"
     return figures, title

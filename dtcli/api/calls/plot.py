@@ -163,6 +163,10 @@ def _ranking_chart(kind: str, request: Request, model: TrainedModel | None) -> c
 def tested_on(request: Request, name: str) -> str:
     """For a title: the data, and where the held-out rows come from."""
     way = f"{request['folds']} folds"
+    if (time := request.reading.time) is not None:  # few times make fewer folds
+        way = f"folds forward in {legible(time)}"
+    if (group := request.reading.group) is not None:
+        way += f", by {legible(group)}"
     if request["test"] is not None:
         way = f"tested on {_short(name_of(request['test']))}"
     repeats = f", {request['repeats']} repeats" if request["repeats"] > 1 else ""

@@ -30,7 +30,7 @@ def command(data: Path | None, weka_data: Path | None, no_cv: bool, **options: A
       dtree eval iris.arff
       dtree eval iris.arff --split 66 --min-leaf 5
       dtree eval iris.arff --repeats 10 --predictions answers.csv
-      dtree eval credit-g.arff --positive bad --top 10%
+      dtree eval credit-g.arff --positive bad --top 0.1
       dtree eval training.csv --test new.csv
       dtree eval new.csv --model loans.json --format json
     """

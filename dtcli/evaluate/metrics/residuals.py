@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dtcli.data.table import Floats
-from dtcli.evaluate.metrics.confusion import ratio
+from dtcli.ranking.histogram import ratio
 
 
 class Residuals(NamedTuple):

@@ -10,10 +10,10 @@ import numpy as np
 
 from dtcli.data import sampling
 from dtcli.data.table import Floats, Ints, Table
-from dtcli.evaluate.metrics.confusion import Confusion, ratio
+from dtcli.evaluate.metrics.confusion import Confusion
 from dtcli.evaluate.metrics.rows import in_order
 from dtcli.model.base import Model
-from dtcli.ranking.histogram import Histogram
+from dtcli.ranking.histogram import Histogram, ratio
 from dtcli.ranking.measures import RankingMetrics, brier, log_loss, rankings_of
 from dtcli.runtime import threads
 
