@@ -8,14 +8,17 @@ from dtcli.model.tree import Tree
 from dtcli.runtime import threads
 
 
-def best_cuts(tree: Tree, losses: Floats, most: int) -> Flags:
-    """The nodes to make leaves. `losses` is each node's as a leaf. Of equal subtrees, the smallest wins."""
+def best_cuts(tree: Tree, losses: Floats, most: int, searched: Flags | bool = True) -> Flags:
+    """The nodes to make leaves. `losses` is each node's as a leaf. Of equal subtrees, the smallest wins.
+
+    Only the `searched` nodes may keep their tests.
+    """
     added = np.maximum(tree.branches - 1.0, 0)
     fewest = 1 + tree.along_paths(added)  # the leaves of any subtree that keeps the node's test
     # By node, and then by k: the least loss with k + 1 leaves, and how many of them each later child has.
     least: dict[int, Floats] = {}
     shares: dict[int, list[Floats]] = {}
-    for node in np.flatnonzero((tree.branches > 0) & (fewest <= most))[::-1].tolist():
+    for node in np.flatnonzero((tree.branches > 0) & (fewest <= most) & searched)[::-1].tolist():
         threads.checkpoint()
         room = most - int(fewest[node]) + 1
         first, *others = (least.pop(child, losses[child : child + 1]) for child in tree.children(node))

@@ -184,9 +184,12 @@ class TreeBuilder:
             path = self.scored_path(pruner.links(tree), settings, start)
             alpha = saved["chosen_alpha"] = path.short_alpha(path.choose(settings.standard_errors))
         prices = attribute_costs(schema, settings) if settings.attribute_costs else None
-        return TreeModel(
-            schema, pruner.prune(tree, alpha), saved, settings.laplace, start.cost_matrix, prices
-        )
+        tree = pruner.prune(tree, alpha)
+        if settings.max_leaves is not None:
+            from dtcli.learn.tree.leaf_limit import within_limit
+
+            tree = within_limit(tree, settings.max_leaves, pruner, lambda it: self.grow(it, start))
+        return TreeModel(schema, tree, saved, settings.laplace, start.cost_matrix, prices)
 
     def scored_path(self, links: Links, settings: GreedyTree, start: Start) -> AlphaPath:
         """The path with each subtree's error: on held-out rows if there are any, else cross-validated."""

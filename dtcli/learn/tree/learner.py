@@ -138,7 +138,7 @@ class GreedyTree(Learner, CostOptions, PruneSettings, GrowSettings):
         from dtcli.learn.tree.builder import TreeBuilder
 
         regrows = self.members or self.winnow or (self.prune == "ccp" and self.alpha is None)
-        once = data.once and not (regrows or self.is_written)
+        once = data.once and not (regrows or self.is_written or self.max_leaves)
         return data.prepared(TreeBuilder, data.validation, once).of(data.table)
 
     def prepare(self, data: "TrainingData") -> None:

@@ -40,12 +40,27 @@ LIMITS = [
 
 def note_small_tree(model: TreeModel, settings: GreedyTree, table: Table, cuts: list[Cut]) -> None:
     """For a tree that was just learnt from `table`."""
+    if settings.max_leaves is not None and _is_limited(model, cuts):
+        return
     if model.leaves > max(POOR_FIT) or settings.max_depth == 0 or not model.errors[0]:
         return
     if cuts and _far_smaller(model, cuts[0].before):
         feedback.note(f"{_what_cut(cuts)} To keep more, {_keeping(settings, cuts)}.")
     elif model.leaves == 1:
         feedback.note(f"The tree is one leaf: {_why_no_split(settings, table)}.")
+
+
+def _is_limited(model: TreeModel, cuts: list[Cut]) -> bool:
+    """Whether --max-leaves set its size. A note says if the tests are not the algorithm's own."""
+    from dtcli.learn.tree.leaf_limit import LIMITED, REGROWN
+
+    methods = {cut.method for cut in cuts}
+    if REGROWN in methods:
+        feedback.note(
+            f"For --max-leaves, the tree was grown again with two-way tests, and cut to the "
+            f"{model.leaves:,} leaves that tell most. The usual tree tells far less within that limit."
+        )
+    return bool(methods & {LIMITED, REGROWN})
 
 
 def note_pruned_tree(full: TreeModel, pruned: TreeModel, method: str) -> None:

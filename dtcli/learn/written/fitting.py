@@ -8,9 +8,11 @@ import numpy as np
 
 from dtcli.data import sampling
 from dtcli.data.table import Floats, Ints
+from dtcli.errors import DtreeError
 from dtcli.learn.greedy.plan import attribute_costs
 from dtcli.learn.prune.sample import Sample
 from dtcli.learn.tree.builder import Start, TreeBuilder
+from dtcli.learn.tree.leaf_limit import best_subtree
 from dtcli.learn.tree.learner import GreedyTree
 from dtcli.learn.written.answers import with_answers
 from dtcli.learn.written.node_tests import NodeTests, divided, root_on
@@ -53,6 +55,11 @@ class WrittenTree:
                 self.notes.append(
                     f"--root is passed over: no test on {settings.root!r} separates the classes."
                 )
+        if settings.max_leaves is not None and self.top.leaves > settings.max_leaves:
+            raise DtreeError(
+                f"{'--root' if outline is None else outline.name} makes {self.top.leaves:,} leaves, and "
+                f"written tests are never cut. Give --max-leaves {self.top.leaves} or more."
+            )
 
     def grown(self) -> Tree:
         """Unpruned."""
@@ -62,7 +69,11 @@ class WrittenTree:
     def model(self) -> TreeModel:
         """Each open branch is pruned on its own, so nothing written is cut or raised over."""
         model = self._whole({it.node: self.builder.tree(self._below(it), it.start).tree for it in self.open})
-        return replace(model, tree=model.tree.compacted())
+        tree, most = model.tree, self.settings.max_leaves
+        if most is not None and tree.leaves > most:
+            written = np.flatnonzero(self.top.branches).astype(np.int32)
+            tree = best_subtree(tree, most, self.start.costs.class_weights, kept=written)
+        return replace(model, tree=tree.compacted())
 
     def _whole(self, subtrees: dict[int, Tree]) -> TreeModel:
         settings, tree = self.settings, _grafted(self.top, subtrees)
@@ -73,7 +84,7 @@ class WrittenTree:
         return with_answers(model, self.nodes)
 
     def _below(self, branch: OpenBranch) -> GreedyTree:
-        """Depth and alpha are given for the whole tree."""
+        """Depth, leaves and alpha are given for the whole tree."""
         settings = self.settings
         depth, alpha = settings.max_depth, settings.alpha
         if alpha is not None:
@@ -81,7 +92,8 @@ class WrittenTree:
         elif settings.prune == "ccp" and not self._can_validate(branch.start):
             depth, alpha = 0, 0.0  # no test can be shown to do better
         depth = None if depth is None else max(depth - branch.depth, 0)
-        return replace(settings, outline=None, root=None, max_depth=depth, alpha=alpha)
+        leaves = settings.max_leaves and settings.max_leaves - self.top.leaves + 1
+        return replace(settings, outline=None, root=None, max_depth=depth, max_leaves=leaves, alpha=alpha)
 
     def _can_validate(self, start: Start) -> bool:
         if start.held_out:
