@@ -40,7 +40,7 @@ class Calibration(NamedTuple):
 def gains_curve(ranking: RankingMetrics) -> Gains:
     """At every probability."""
     scores = ranking.scores.values[::-1]
-    return _gains(ranking, np.arange(len(scores)), scores)
+    return _gains(ranking, np.arange(len(scores), dtype=np.int32), scores)
 
 
 def gains_table(ranking: RankingMetrics) -> Gains:
@@ -68,7 +68,7 @@ def calibration(ranking: RankingMetrics) -> Calibration:
     # scikit-learn's edges, of which some are a hair above the tenth
     bins = np.linspace(0, 1, STEPS + 1)[1:-1].searchsorted(ranking.scores.values)
     used = np.unique(bins)
-    rows, hits, expected = (np.bincount(bins, it)[used] for it in _by_score(ranking))
+    rows, hits, expected = (np.bincount(bins, it)[used].astype(float) for it in _by_score(ranking))
     return Calibration(edges[used], edges[used + 1], rows, expected / rows, hits / rows)
 
 

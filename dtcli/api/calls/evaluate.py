@@ -121,11 +121,12 @@ def run_test(request: Request, final_model: bool, saved: tuple[TrainedModel, Tab
             learnt = learner.train(table, held_out)
             figures = on_test_rows(learnt, request.test_table(learnt, test), table, keep=keep)
             title = f"Trained on {request.name}, tested on {name_of(test)}"
-    final = learnt and TrainedModel(learnt, request.name, request.data).with_positive(request["positive"])
+    final = TrainedModel(learnt, request.name, request.data) if learnt else None
     if request.changes.get("tune"):
         title += ", tuned on the training rows alone"
     scheme = request.scheme()
     if final:
+        final = final.with_positive(request["positive"])
         final.scheme = scheme
     return _ranked(Tested(figures, title, scheme, final, table), label, request)
 
