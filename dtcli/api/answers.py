@@ -19,6 +19,8 @@ from dtcli.io.values.spelling import tidy
 from dtcli.io.write.columns import NumberColumn, TextColumn
 from dtcli.limits import MAX_ROWS
 from dtcli.model.base import Model
+from dtcli.ranking.chooser import Chooser
+from dtcli.ranking.options import POSITIVE, THRESHOLD, TOP
 from dtcli.render.terminal.votes import reasons_of
 
 _READERS: dict[str, Any] = {"int": int, "float": float, "bool": {"True": True, "False": False}.__getitem__}
@@ -40,8 +42,10 @@ class PandasAnswers:
     def series(self, values: Any, name: str) -> pd.Series:
         return pd.Series(values, self.index, name=name)
 
-    def predictions(self) -> pd.Series:
-        schema, answers = self.model.schema, self.each(self.model.predict)
+    def predictions(self, positive: Any = None, threshold: Any = None, top: Any = None) -> pd.Series:
+        chooser = Chooser(self.model, POSITIVE.given(positive), THRESHOLD.given(threshold), TOP.given(top))
+        chooser.rank(self.tables)
+        schema, answers = self.model.schema, self.each(chooser.answers)
         return self.series(
             answers if schema.regression else self.labels.array.take(answers), schema.target.name
         )

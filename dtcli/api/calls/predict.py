@@ -18,10 +18,13 @@ from dtcli.data.table import Table
 from dtcli.errors import SettingsError
 from dtcli.io.match import Match
 from dtcli.io.read import open_match
+from dtcli.io.source import Block
 from dtcli.io.write.appended import InputColumns
-from dtcli.io.write.columns import NumberColumn, OutColumn, TextColumn, unused_name
+from dtcli.io.write.columns import NumberColumn, OutColumn, TextColumn, WholeNumbers, unused_name
 from dtcli.io.write.text import Writer, writer_for
 from dtcli.model.base import Model
+from dtcli.model.kinds import one_tree
+from dtcli.ranking.chooser import Chooser
 from dtcli.render.terminal.screen import Screen
 
 Blocks = Iterable[Sequence[OutColumn]]
@@ -40,22 +43,27 @@ def predict(
     """
     screen, output = options.pop("screen", None), Path(output)
     request = Request(data, options, arguments.PREDICT).without_learning()
-    proba, why, append = request["proba"], request["why"], request["append"]
+    if request["append"] and request["keep"]:
+        raise SettingsError("--append keeps every column, and --keep only some. Give one.")
     refuse_shared_input(model, data)
     check_output(output, model, data)
     form = prediction_format(output, form, [*PREDICTION_FORMATS, "table"])
     learnt = load(model).learnt
-    if proba and learnt.schema.regression:
+    if request["proba"] and learnt.schema.regression:
         raise SettingsError(
             f"--proba is for class labels, but this {learnt.noun} predicts a number, "
             f"{learnt.schema.target.name!r}. Leave it out."
         )
+    if request["leaf"]:
+        one_tree(learnt, "--leaf", "Leave it out.")
+    chooser = Chooser(learnt, request["positive"], request["threshold"], request["top"])
     data = with_case_read(learnt.schema, data)
     with open_match(
         learnt.schema, data, request.reading, learnt.tested_attributes(), keep_blank=True
     ) as match:
-        appended = InputColumns(match, form in TYPED_FORMATS) if append else None
-        write_rows(_blocks(learnt, match, proba, why, appended), output, form, request["raw"], screen)
+        repeats_input = request["append"] or request["keep"]
+        inputs = InputColumns(match, form in TYPED_FORMATS, request["keep"]) if repeats_input else None
+        write_rows(_blocks(learnt, match, request, inputs, chooser), output, form, request["raw"], screen)
 
 
 def write_rows(blocks: Blocks, path: Path, form: str, raw: bool = False, screen: Any = None) -> None:
@@ -76,25 +84,33 @@ def write_rows(blocks: Blocks, path: Path, form: str, raw: bool = False, screen:
                 writer.write(columns)
 
 
-def _blocks(model: Model, match: Match, proba: bool, why: bool, appended: InputColumns | None) -> Blocks:
+def _blocks(model: Model, match: Match, request: Request, inputs: InputColumns | None, chooser: Chooser) -> Blocks:
     most_rows = MOST_PROBABILITIES // max(len(model.schema.classes), 1)
-    if why:
+    if request["why"]:
         from dtcli.render.terminal.votes import reasons_of
 
         reasons, most_rows = reasons_of(model), min(most_rows, MOST_REASONS)
-    for batch, table in match.tables(most_rows, one_block=appended is not None):
-        inputs = appended.columns(batch[0]) if appended else []
-        taken = [column.name for column in inputs]
-        answers = _answers(model, table, proba) + ([reasons(table)] if why else [])
-        yield inputs + [replace(column, name=unused_name(column.name, taken)) for column in answers]
+    parts: Iterable[tuple[Sequence[Block], Table]] = match.tables(most_rows, one_block=inputs is not None)
+    if chooser.top is not None:  # no row can be answered before all are ranked
+        parts = [(batch if inputs else (), table) for batch, table in parts]
+        chooser.rank(table for _, table in parts)
+    for batch, table in parts:
+        kept = inputs.columns(batch[0]) if inputs else []
+        answers = _answers(model, table, chooser, request["proba"])
+        if request["leaf"]:
+            answers.append(WholeNumbers("leaf", model.trees[0].leaf_numbers(table).astype(float)))
+        if request["why"]:
+            answers.append(reasons(table))
+        taken = [column.name for column in kept]
+        yield kept + [replace(column, name=unused_name(column.name, taken)) for column in answers]
 
 
-def _answers(model: Model, table: Table, proba: bool) -> list[TextColumn | NumberColumn]:
+def _answers(model: Model, table: Table, chooser: Chooser, proba: bool) -> list[TextColumn | NumberColumn]:
     classes = model.schema.classes
     if model.schema.regression:
         return [NumberColumn("prediction", model.predict(table))]
     if not proba:
-        return [TextColumn("prediction", classes, model.predict(table))]
+        return [TextColumn("prediction", classes, chooser.answers(table))]
     probabilities = model.probabilities(table)
     shares = [NumberColumn(f"p_{label}", probabilities[:, at]) for at, label in enumerate(classes)]
-    return [TextColumn("prediction", classes, model.choose(probabilities)), *shares]
+    return [TextColumn("prediction", classes, chooser.among(probabilities)), *shares]

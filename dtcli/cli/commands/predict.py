@@ -30,6 +30,7 @@ def command(model: Path, words: tuple[str, ...], output: Path, form: str | None,
     \b
     Examples:
       dtree predict loans.json applicants.csv --append --proba
+      dtree predict loans.json applicants.csv --keep id --proba --leaf
       dtree predict loans.json applicants.csv --why --format table
       dtree predict weather.json "outlook=sunny,humidity=70" --why
       cat applicants.csv | dtree predict loans.json | sort | uniq -c

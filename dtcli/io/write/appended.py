@@ -1,10 +1,12 @@
 """The input's own columns, for output that repeats them beside the predictions."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from dtcli.io.infer.naming import find_columns
 from dtcli.io.match import Match
 from dtcli.io.source import Block
 from dtcli.io.values.readers import NumberReader
@@ -14,10 +16,12 @@ from dtcli.io.write.columns import InputColumn, NumberColumn, OutColumn, TextCol
 class InputColumns:
     """Delimited text repeats each cell as it is. With types, numbers and missing values are read first."""
 
-    def __init__(self, match: Match, with_types: bool) -> None:
+    def __init__(self, match: Match, with_types: bool, keep: Sequence[str] = ()) -> None:
+        """All of them, unless `keep` names some."""
         self.match, self.source, self.with_types = match, match.source, with_types
         self.source.select(range(len(self.source.names)))
         self.names = list(self.source.names)
+        self.kept = find_columns(self.source.name, self.names, keep, "--keep") or range(len(self.names))
         if with_types:  # these formats need a name for row labels too
             for at in range(self.source.first_column):
                 self.names[at] = self.names[at] or unused_name("row", self.names)
@@ -27,8 +31,8 @@ class InputColumns:
 
     def columns(self, block: Block) -> list[OutColumn]:
         return [
-            InputColumn(name, block, at, partial(self._converted, block, at) if self.with_types else None)
-            for at, name in enumerate(self.names)
+            InputColumn(self.names[at], block, at, partial(self._converted, block, at) if self.with_types else None)
+            for at in self.kept
         ]
 
     def _converted(self, block: Block, at: int) -> TextColumn | NumberColumn:

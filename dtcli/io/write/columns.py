@@ -80,6 +80,10 @@ class NumberColumn:
         )
 
 
+class WholeNumbers(NumberColumn):
+    """For a format that tells them from other numbers."""
+
+
 @dataclass(repr=False, eq=False)
 class InputColumn:
     """A column of the input, as it stands there."""

@@ -13,7 +13,7 @@ from dtcli.io.formats.parquet import ParquetSource
 from dtcli.io.infer.contents import Contents
 from dtcli.io.values.dates import coarsest_unit
 from dtcli.io.values.times import parse_time
-from dtcli.io.write.columns import InputColumn, NumberColumn, OutColumn, Times, with_types
+from dtcli.io.write.columns import InputColumn, NumberColumn, OutColumn, Times, WholeNumbers, with_types
 from dtcli.io.write.text import Writer
 
 DAY_SECONDS = 86_400
@@ -45,7 +45,8 @@ class ParquetWriter(Writer):
             return self._array(with_types(column))
         if isinstance(column, NumberColumn):
             floats = _of_buffer(pa.float64(), column.values, ~np.isnan(column.values))
-            return floats.cast(self.types.get(column.name, pa.float64()))
+            usual = pa.int64() if isinstance(column, WholeNumbers) else pa.float64()
+            return floats.cast(self.types.get(column.name, usual))
         kind = self.types.get(column.name, pa.string())
         is_known = np.array([text is not None for text in (*column.texts, None)])
         codes = _of_buffer(pa.int32(), column.codes.astype(np.int32), is_known[column.codes])
