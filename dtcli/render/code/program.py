@@ -1,8 +1,9 @@
 """A model as routes and answers, which SQL, Python and the page all follow."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple, cast
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple, cast
 
 from dtcli.data.schema import Schema
 from dtcli.model import paths
@@ -14,6 +15,10 @@ from dtcli.model.tree import Tree
 from dtcli.model.tree_model import TreeModel
 
 
+# How the roots' answers become the model's. Each export has one place that tells these apart.
+Combination = Literal["tree", "mean", "rules"]
+
+
 class Route(NamedTuple):
     """A test as ranges: a number, or a label's position, up to `cuts[i]` goes to `nodes[i]`."""
 
@@ -21,6 +26,9 @@ class Route(NamedTuple):
     cuts: list[float]
     nodes: list[int | None]  # one more than the cuts; None where the test has no answer
     terms: list[tuple[int, float]]  # attributes and weights, if their sum is tested instead
+
+    def by_label(self, labels: Sequence[str]) -> dict[str, int | None]:
+        return {label: self.nodes[bisect_left(self.cuts, code)] for code, label in enumerate(labels)}
 
 
 class Instruction(NamedTuple):
@@ -30,22 +38,49 @@ class Instruction(NamedTuple):
     routes: list[Route]  # the first with an answer decides
     shares: list[tuple[int, float]]  # where the row goes if none has
     answer: list[float]  # of a leaf
+    children: Sequence[int] = ()  # in a tree
+
+    @property
+    def spreads(self) -> bool:
+        """Whether a row that no route can place goes several ways."""
+        return len(self.shares) > 1
 
 
 class Program(NamedTuple):
     """A row's answer from a root is the sum of its leaves' answers, each times its share."""
 
     title: str
+    combination: Combination
     steps: list[Instruction]
     roots: list[tuple[int, float]]  # each with its vote
     default: list[float]  # of a rule set: the probabilities where no rule applies
+
+    @property
+    def spreads(self) -> bool:
+        return any(step.spreads for step in self.steps)
+
+    def leaf_numbers(self) -> dict[int, int]:
+        """By step, from 1 in printed order."""
+        return {node: leaf for leaf, node in enumerate((it.node for it in self.steps if it.answer), 1)}
+
+    def is_tree_within(self, depth: int, leaves: int) -> bool:
+        """Whether it is one tree, small enough to be written as nested conditions."""
+        if self.combination != "tree" or len(self.leaf_numbers()) > leaves:
+            return False
+        level = [0]
+        for _ in range(depth + 1):
+            level = [child for node in level for child in self.steps[node].children]
+        return not level
 
 
 def program(model: Model) -> Program:
     if model.kind == "rules":
         default = cast(RuleSet, model).default_probabilities.tolist()
-        return Program("A rule set", _rule_steps(model), [(0, 1.0)], default)
-    whole = Program("A decision tree" if model.kind == "tree" else "An ensemble of trees", [], [], [])
+        return Program("A rule set", "rules", _rule_steps(model), [(0, 1.0)], default)
+    if model.kind == "tree":
+        whole = Program("A decision tree", "tree", [], [], [])
+    else:
+        whole = Program("An ensemble of trees", "mean", [], [], [])
     for member, vote in zip(model.trees, model.votes, strict=True):
         whole.roots.append((len(whole.steps), vote))
         whole.steps.extend(_tree_steps(member, len(whole.steps)))
@@ -96,7 +131,7 @@ def _tree_steps(model: TreeModel, root: int) -> Iterator[Instruction]:
                 shares = [(numbers[children[int(test.parameters[0])]], 1.0)]
                 break
             routes.append(_route(model.schema, test, [numbers[child] for child in children]))
-        yield Instruction(number, routes, [pair for pair in shares if pair[1]], [])
+        yield Instruction(number, routes, [pair for pair in shares if pair[1]], [], [numbers[it] for it in children])
 
 
 def _route(schema: Schema, test: Split, nodes: Mapping[int, int] | list[int]) -> Route:

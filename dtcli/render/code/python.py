@@ -1,18 +1,18 @@
-"""A model as a Python module that imports nothing. The tree is a table, so any depth will do."""
+"""A model as a Python module that imports nothing. A small tree is if and else; the rest are tables."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 
 from dtcli.data.schema import Schema
 from dtcli.model.base import Model
 from dtcli.model.rules import LEAST_TRUST
-from dtcli.model.tolerance import COST_TIE
+from dtcli.model.tolerance import COST_TIE, ROUNDING
+from dtcli.ranking.chooser import Chooser
 from dtcli.render.code.options import Query
-from dtcli.render.code.program import Route, program
+from dtcli.render.code.program import Program, Route, program
+from dtcli.render.code.python_branches import DEEPEST, MOST_LEAVES, branch_lines
 from dtcli.render.code.python_reading import reading_lines
-from dtcli.render.terminal.if_then import summary
 
-_WALK = '''
+_WEIGH = '''
 
 def weigh(row, terms):
     """The sum of columns times their weights, or None if any is missing."""
@@ -22,8 +22,8 @@ def weigh(row, terms):
         if value is None:
             return None
         total += weight * value
-    return total if total == total else None
-
+    return total if total == total else None'''
+_WALK = '''
 
 def follow(row, tests):
     """The node that the first test with an answer picks, or None."""
@@ -40,34 +40,57 @@ def follow(row, tests):
     return None
 
 
-def blend(row, root):
-    """The answers of the leaves that the row reaches, each times the row's share in it."""
-    totals, waiting = [0.0] * len(next(iter(LEAVES.values()))), [(root, 1.0)]
+def reach(row, root=0):
+    """Each leaf that the row reaches, with its share of the row."""
+    waiting = [(root, 1.0)]
     while waiting:
         node, weight = waiting.pop()
         if node in LEAVES:
-            totals = [total + weight * part for total, part in zip(totals, LEAVES[node])]
+            yield node, weight
             continue
         tests, shares = TESTS[node]
         child = follow(row, tests)
         if child is None:
             waiting += [(below, weight * share) for below, share in reversed(shares)]
         else:
-            waiting.append((child, weight))
-    return totals
+            waiting.append((child, weight))'''
+_BLEND = '''
 
-'''
+def blend(reached):
+    """The answers of these leaves, each times its share."""
+    totals = [0.0] * len(next(iter(LEAVES.values())))
+    for node, weight in reached:
+        totals = [total + weight * part for total, part in zip(totals, LEAVES[node])]
+    return totals'''
+_ONE_LEAF = """
+
+def scores(row):
+    return LEAVES[leaf(row)]"""
+_HEAVIEST = '''
+
+def scores(row):
+    return blend(reach(row))
+
+
+def leaf(row: dict) -> int:
+    """A row that a missing value spreads gets the leaf with most of it."""
+    best, most = None, -1.0
+    for node, weight in reach(row):
+        if weight > most * {tie}:
+            best, most = node, weight
+    return list(LEAVES).index(best) + 1'''
 _VOTE = """
+
 def scores(row):
     totals, votes = [0.0] * (len(CLASSES) or 1), 0.0
     for root, vote in ROOTS:
-        totals = [total + vote * part for total, part in zip(totals, blend(row, root))]
+        totals = [total + vote * part for total, part in zip(totals, blend(reach(row, root)))]
         votes += vote
-    return [total / votes for total in totals]
-"""
+    return [total / votes for total in totals]"""
 _RULES_VOTE = """
+
 def scores(row):
-    (*totals, voters), votes, classes = blend(row, 0), 0.0, len(CLASSES)
+    (*totals, voters), votes, classes = blend(reach(row)), 0.0, len(CLASSES)
     if not voters:
         return DEFAULT
     for total in totals:
@@ -78,49 +101,84 @@ def scores(row):
     winner = shares.index(max(shares))
     if chances.index(max(chances)) != winner:  # by rounding alone
         chances[winner] *= 1 + 2**-52
-    return chances
-"""
+    return chances"""
 _MEAN = """
+
 def predict(row: dict) -> float:
     return scores(row)[0]"""
-_LIKELIEST = """
+_CLASSES = """
+
+def predict_proba(row: dict) -> dict:
+    return dict(zip(CLASSES, scores(row)))
+
+
 def predict(row: dict) -> str:
-    totals = scores(row)
-    return CLASSES[totals.index(max(totals))]"""
-_CHEAPEST = """
-def predict(row: dict) -> str:
-    totals = scores(row)
-    expected = [sum(total * cost for total, cost in zip(totals, costs)) for costs in COSTS]
-    return next(label for label, cost in zip(CLASSES, expected) if cost <= min(expected) * COST_TIE)"""
+    chances = predict_proba(row)"""
+_THRESHOLD = """\
+    if chances[POSITIVE] >= THRESHOLD:
+        return POSITIVE"""
+_LIKELIEST = "    return max({answers}, key=chances.get)"
+_CHEAPEST = """\
+    expected = {{it: sum(p * cost for p, cost in zip(chances.values(), COSTS[it])) for it in {answers}}}
+    return next(it for it, cost in expected.items() if cost <= min(expected.values()) * COST_TIE)"""
 
 
 def python_lines(model: Model, query: Query = Query()) -> Iterator[str]:
     """In ASCII, so that it survives any encoding."""
-    schema, (title, steps, roots, default) = model.schema, program(model)
-    yield f'"""{title} from dtree. Call predict({{column: value}}), with None for a missing value."""\n'
-    yield from (line.encode("ascii", "backslashreplace").decode() for line in summary(model, "#"))
+    schema, whole = model.schema, program(model)
+    decision = Chooser(model, threshold=query.threshold).decision
+    is_plain = whole.is_tree_within(DEEPEST, MOST_LEAVES)
+    yield f'"""{whole.title} from dtree. Call predict({{column: value}}), with None for a missing value."""\n'
     yield f"CLASSES = {list(schema.classes)!a}"
-    if default:
-        yield f"DEFAULT = {default}  # where no rule applies"
-        yield f"LEAST_TRUST = {LEAST_TRUST}  # in rules that are no better than chance\n"
-    else:
-        yield f"ROOTS = {roots}  # each tree's first node, and its vote\n"
-    yield "# node: (tests, the (node, share) pairs for a row that no test can place)"
+    if decision:
+        yield f"POSITIVE, THRESHOLD = {schema.classes[decision.positive]!a}, {decision.threshold}"
+    if model.costs is not None:
+        costs = dict(zip(schema.classes, model.costs.T.tolist(), strict=True))
+        yield f"COSTS = {costs!a}  # by answer and true class\nCOST_TIE = {COST_TIE}"
+    yield "\n# What each leaf gives to each class, or its number\nLEAVES = {"
+    for node, leaf in whole.leaf_numbers().items():
+        yield f"    {leaf if is_plain else node}: {whole.steps[node].answer},"
+    yield "}"
+    yield from branch_lines(schema, whole) if is_plain else _table_lines(schema, whole)
+    yield from [_ONE_LEAF] if is_plain and not whole.spreads else [_BLEND, _combination(whole)]
+    yield from _answer_lines(model, decision is not None)
+    if not is_plain or any(route.terms for step in whole.steps for route in step.routes):
+        yield _WEIGH
+    yield "\n\n# The rest reads a row's cells as dtree reads a file's.\n"
+    yield from reading_lines(schema.attributes[at] for at in model.tested_attributes())
+
+
+def _table_lines(schema: Schema, whole: Program) -> Iterator[str]:
+    if whole.combination == "rules":
+        yield f"DEFAULT = {whole.default}  # where no rule applies"
+        yield f"LEAST_TRUST = {LEAST_TRUST}  # in rules that are no better than chance"
+    elif whole.combination != "tree":
+        yield f"ROOTS = {whole.roots}  # each tree's first node, and its vote"
+    yield "\n# node: (tests, the (node, share) pairs for a row that no test can place)"
     yield "# A test is (subject, {label: node} or [(upper limit, node)], the node for other values)."
     yield "# Its subject is a column, or [(column, weight)] for their sum."
     yield "TESTS = {"
-    for step in steps:
+    for step in whole.steps:
         if not step.answer:
             yield f"    {step.node}: ({[_test(schema, route) for route in step.routes]!a}, {step.shares}),"
-    yield "}\n\n# node: what it gives to each class, or the mean\nLEAVES = {"
-    yield from (f"    {step.node}: {step.answer}," for step in steps if step.answer)
-    yield "}\n"
-    if model.costs is not None:
-        yield f"COSTS = {model.costs.T.tolist()}  # by answer and true class\nCOST_TIE = {COST_TIE}"
-    yield from reading_lines(schema.attributes[at] for at in model.tested_attributes())
+    yield "}"
     yield _WALK
-    yield _RULES_VOTE if default else _VOTE
-    yield _MEAN if schema.regression else _LIKELIEST if model.costs is None else _CHEAPEST
+
+
+def _combination(whole: Program) -> str:
+    """Defines scores(row)."""
+    return {"tree": _HEAVIEST.format(tie=1 + ROUNDING), "mean": _VOTE, "rules": _RULES_VOTE}[whole.combination]
+
+
+def _answer_lines(model: Model, has_threshold: bool) -> Iterator[str]:
+    if model.schema.regression:
+        yield _MEAN
+        return
+    yield _CLASSES
+    if has_threshold:
+        yield _THRESHOLD
+    answers = "[label for label in CLASSES if label != POSITIVE]" if has_threshold else "CLASSES"
+    yield (_LIKELIEST if model.costs is None else _CHEAPEST).format(answers=answers)
 
 
 def _test(schema: Schema, route: Route) -> tuple[object, object, int | None]:
@@ -128,5 +186,5 @@ def _test(schema: Schema, route: Route) -> tuple[object, object, int | None]:
     if attribute.kind != "nominal":
         terms = [(schema.attributes[at].name, float(weight)) for at, weight in route.terms]
         return terms or attribute.name, list(zip(route.cuts, route.nodes, strict=False)), rest
-    nodes = {label: route.nodes[bisect_left(route.cuts, code)] for code, label in enumerate(attribute.values)}
+    nodes = route.by_label(attribute.values)
     return attribute.name, {label: node for label, node in nodes.items() if node is not None}, None

@@ -9,7 +9,7 @@ from dtcli.data.schema import Attribute
 from dtcli.io.values.dates import LAST_SHORT_YEAR, MONTHS, ZONES, to_datetime
 from dtcli.io.values.times import CHINESE_HALVES, CHINESE_UNITS
 from dtcli.render.code.reading import UNIT_WORDS, WEEKDAYS
-from dtcli.render.code.sql_text import DIGITS, IS_DUCKDB, as_typed, case, double, listed, refused, replaced
+from dtcli.render.code.sql.text import DIGITS, IS_DUCKDB, as_typed, case, double, listed, refused, replaced
 
 LETTERS = f"'{ascii_lowercase}'"
 MARKS = "' -/.,'"

@@ -1,5 +1,7 @@
 """Text, numbers and expressions, written so that SQLite, DuckDB and PostgreSQL all take them exactly."""
 
+import math
+import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from functools import lru_cache
@@ -11,6 +13,37 @@ from dtcli.render.text import printable
 DIGITS = "'0123456789'"
 IS_SQLITE = "CAST(0.1 AS REAL) = CAST(0.1 AS FLOAT8)"  # elsewhere a REAL has only four bytes
 IS_DUCKDB = "1 / 2 > 0"
+WIDTH = 120  # of a line, where it can be broken
+# A token that holds users' text, or a place before which a line may be broken
+_BREAKS = r"""'[^']*'|"[^"]*"|( (?=WHEN |ELSE |\+ w)|(?<=,) (?=CASE|"|x\d))"""
+
+
+def by_engine(sqlite: str, others: str) -> str:
+    """Must end its line. Only SQLite ends a nested comment at the first */, and then it skips from the --."""
+    return f"/* /* SQLite: */ {sqlite} -- */ {others}"
+
+
+APART = by_engine("LIMIT -1 OFFSET 0", "OFFSET 0")  # else a step is worked out again at each mention
+
+
+def wrapped(expression: str, indent: str) -> str:
+    """Broken between its clauses, into lines of about WIDTH."""
+    places = [it.start() for it in re.finditer(_BREAKS, expression) if it[1]]
+    lines, start = [], 0
+    for place, following in zip(places, [*places[1:], len(expression)], strict=False):
+        if len(indent) + following - start > WIDTH:
+            lines.append(expression[start:place])
+            start = place + 1
+    return indent + f"\n{indent}    ".join([*lines, expression[start:]])
+
+
+def identifier(name: str) -> str:
+    return quoted(name, '"')
+
+
+def label(text: str) -> str:
+    """A tested label, as `cells` holds it."""
+    return quoted(text if is_writable(text) else printable(text))
 
 
 def quoted(text: str, mark: str = "'") -> str:
@@ -39,6 +72,25 @@ def literal(number: float) -> str:
     spare = max(top.bit_length() - 53, 0)
     sign, power = ("*", spare) if spare else ("/", bottom.bit_length() - 1)
     return double(top >> spare) + "".join(f" {sign} {2 ** min(left, 62)}" for left in range(power, 0, -62))
+
+
+def number(value: float) -> str:
+    """A double, in digits that a person can read. With no exponent, DuckDB would take it for a DECIMAL."""
+    if value and not 1e-9 < abs(value) < 1e15:
+        return f"({literal(value)})"
+    text = f"{value:.18g}" if abs(_excess(value)) > 0.49 else repr(value).removesuffix(".0")
+    return text if "e" in text else f"{text}e0"
+
+
+def threshold(value: float) -> str:
+    """As short as it was typed, if that is exact. Read too high, it still parts the same cells."""
+    text = repr(value).removesuffix(".0")
+    return text if len(text) < 16 and "e" not in text and _excess(value) > -0.49 else number(value)
+
+
+def _excess(value: float) -> float:
+    """Of the shortest decimal over the double, in last places. Near a half, SQLite may misread it."""
+    return float((Decimal(repr(value)) - Decimal(value)) / Decimal(math.ulp(value)))
 
 
 def as_typed(column: str, text: str) -> str:

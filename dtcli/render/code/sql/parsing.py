@@ -1,4 +1,4 @@
-"""SQL that reads the table `data` as `predict` reads a file, whatever types the engine gave its columns.
+"""SQL that reads a table as `predict` reads a file, whatever types the engine gave its columns.
 
 A column passes through stages: it becomes text, is brought to one spelling, and ends as a number or as the
 position of a label. Only what SQLite, DuckDB and PostgreSQL share is used, so there are no regular
@@ -12,14 +12,15 @@ from dtcli.io.values.numbers import CURRENCIES, POWERS
 from dtcli.io.values.spelling import FULL_WIDTH
 from dtcli.render.code import reading
 from dtcli.render.code.reading import MISSING, LabelSpellings
-from dtcli.render.code.sql_dates import date_stages, time_stages
-from dtcli.render.code.sql_text import (
+from dtcli.render.code.sql.dates import date_stages, time_stages
+from dtcli.render.code.sql.text import (
     DIGITS,
     IS_SQLITE,
     as_typed,
     case,
     double,
     is_writable,
+    label,
     listed,
     literal,
     quoted,
@@ -32,30 +33,44 @@ from dtcli.render.code.sql_text import (
 _SOURCE = """\
 -- A cell that can't be read stops the query.
 source AS MATERIALIZED (
-  SELECT ROW_NUMBER() OVER () AS dtree_row, * FROM data WHERE RANDOM() IS NOT NULL
-),"""
+  SELECT ROW_NUMBER() OVER () AS dtree_row, * FROM {table} WHERE RANDOM() IS NOT NULL
+)"""
 # Keeps the stages apart in older SQLite, which merges them despite MATERIALIZED and runs out of memory.
 _APART = f"LIMIT {10**18} OFFSET 0"
 
 
-def reading_lines(attributes: Mapping[int, Attribute]) -> Iterator[str]:
-    """Defines `cells`: an `id` that rises with the rows, and xN for attribute N, NULL where it is missing."""
+def named_cells(
+    attributes: Mapping[int, Attribute], names: Mapping[int, str], table: str, kept: Mapping[str, str]
+) -> Iterator[str]:
+    """Defines `cells`, in the table's order: the `kept` columns, and the tested ones by their `names`."""
+    yield from parsed_cells(attributes, table, kept)
+    columns = [*kept]
+    for at, attribute in attributes.items():
+        whens = " ".join(f"WHEN {code} THEN {label(text)}" for code, text in enumerate(attribute.values))
+        columns.append(f"CASE x{at} {whens} END AS {names[at]}" if whens else f"x{at} AS {names[at]}")
+    listing = ",\n  ".join(["id", *columns])
+    yield f"cells AS (SELECT {listing}\n  FROM parsed ORDER BY id {_APART}\n)"
+
+
+def parsed_cells(attributes: Mapping[int, Attribute], table: str, kept: Mapping[str, str]) -> Iterator[str]:
+    """Defines `parsed`: an `id` that rises with the rows, the `kept` columns, and xN for attribute N."""
     stages = {f"x{at}": _stages(attribute, f"t.x{at}") for at, attribute in attributes.items()}
     count = max(map(len, stages.values()), default=1)
-    yield _SOURCE
+    yield _SOURCE.format(table=table)
     for stage in range(count):
         columns = ["t.id" if stage else "source.dtree_row AS id"]
         for name, (*early, last) in stages.items():
             expression = last if stage == count - 1 else early[stage] if stage < len(early) else f"t.{name}"
             columns.append(f"{expression} AS {name}")
-        table, origin = f"text{stage + 1}", f"text{stage} t" if stage else "source"
+        step, origin = f"text{stage + 1}", f"text{stage} t" if stage else "source"
         if stage == count - 1:
-            table = "cells"
+            step = "parsed"
+            columns += [f"source.{name} AS {alias}" for alias, name in kept.items()]
             origin += " JOIN source ON source.dtree_row = t.id" if stage else ""
         yield (
-            f"{table} AS MATERIALIZED (\n  SELECT "
+            f"{step} AS MATERIALIZED (\n  SELECT "
             + ",\n    ".join(columns)
-            + f"\n  FROM {origin} {_APART}\n),"
+            + f"\n  FROM {origin} {_APART}\n)"
         )
 
 
@@ -81,7 +96,7 @@ def _label_stages(attribute: Attribute, column: str, x: str) -> list[str]:
     known, text = reading.labels(attribute), f"CAST({column} AS TEXT)"
     lookups = [
         *_typed_lookups(attribute, known, column),
-        *_lookups(text, {label: code for label, code in known.exact.items() if label != label.strip()}),
+        *_lookups(text, {it: code for it, code in known.exact.items() if it != it.strip()}),
         *_lookups(f"TRIM({text}, ' \t')", known.exact),
         *_lookups(x, {label: code for label, code in known.typed.items() if code != MISSING} | known.keys),
     ]

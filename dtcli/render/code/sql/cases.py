@@ -1,0 +1,140 @@
+"""A tree as a plain CASE that gives each row's leaf. Its answers are then looked up by that number."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from dtcli.io.values.dates import to_datetime
+from dtcli.model.base import Model
+from dtcli.model.tolerance import ROUNDING
+from dtcli.ranking.decision import Decision
+from dtcli.render.code.program import Instruction, Program, Route
+from dtcli.render.code.sql.choice import choice, score_columns
+from dtcli.render.code.sql.text import APART, by_engine, double, label, number, quoted, threshold, wrapped
+
+DEEPEST = 12  # SQLite's parser has room for little more
+MOST_LEAVES = 400  # the sum over them nests as deep
+MOST_ARGUMENTS = 100  # SQLite allows a function 127
+
+
+def is_plain(whole: Program) -> bool:
+    return whole.is_tree_within(DEEPEST, MOST_LEAVES)
+
+
+class PlainTree:
+    """`names` are the tested columns of `cells`, by attribute. The `kept` ones are handed on."""
+
+    opening = "WITH"
+
+    def __init__(self, model: Model, whole: Program, names: Mapping[int, str], kept: Sequence[str]) -> None:
+        self.model, self.names, self.kept = model, names, kept
+        self.steps, self.leaves, self.spreads = whole.steps, whole.leaf_numbers(), whole.spreads
+        self.source = "scores" if self.spreads else "placed"
+
+    def stages(self) -> Iterator[str]:
+        """Where a missing value spreads a row, `leaf` is NULL, and wN is the row's share in leaf N."""
+        handed_on = "".join(f"{name}, " for name in self.kept)
+        tree = "\n".join(self._case(self.steps[0], "  "))
+        start = "*, " if self.spreads else handed_on
+        yield f"placed AS (SELECT {start}{tree} AS leaf FROM cells {APART}\n)"
+        if not self.spreads:
+            return
+        shares = ",\n".join(
+            f"  CASE WHEN leaf IS NULL THEN {' * '.join([double(1), *factors])} END AS w{leaf}"
+            for leaf, factors in self._factors(self.steps[0], [])
+        )
+        remark = "-- A row that a test can't place has no leaf yet. It goes down every branch, by their shares."
+        yield f"{remark}\nshared AS (SELECT {handed_on}leaf,\n{shares}\n  FROM placed {APART}\n)"
+        scores = [
+            wrapped(f"{self._score(at)} AS {name}", "  ") for at, name in enumerate(score_columns(self.model))
+        ]
+        most = _greatest([f"w{leaf}" for leaf in self.leaves.values()])
+        scores.append(f"  CASE WHEN leaf IS NULL THEN {most}\n  END AS most")
+        yield "scores AS (SELECT *,\n" + ",\n".join(scores) + f" FROM shared {APART}\n)"
+
+    def outputs(self, decision: Decision | None) -> list[str]:
+        """The prediction, each class's probability, and the leaf."""
+        model, classes = self.model, range(len(self.model.schema.classes))
+        if self.spreads:
+            tie = number(1 + ROUNDING)
+            whens = " ".join(f"WHEN w{it} * {tie} >= most THEN {it}" for it in self.leaves.values())
+            probabilities = score_columns(model)[: len(classes)]
+            return [choice(model, decision), *probabilities, f"COALESCE(leaf, CASE {whens} END)"]
+        if model.schema.regression:
+            return [self._score(0), "leaf"]
+        answers = np.array([self.steps[node].answer for node in self.leaves])
+        chosen = decision.choose(answers, model.costs) if decision else model.choose(answers)
+        labels = [quoted(model.schema.classes[at]) for at in chosen.tolist()]
+        whens = " ".join(f"WHEN {leaf} THEN {text}" for leaf, text in enumerate(labels, 1))
+        return [f"CASE leaf {whens} END", *map(self._score, classes), "leaf"]
+
+    def _score(self, at: int) -> str:
+        answers = {leaf: self.steps[node].answer[at] for node, leaf in self.leaves.items()}
+        whens = " ".join(f"WHEN {leaf} THEN {number(answer)}" for leaf, answer in answers.items())
+        if self.spreads:
+            terms = [f"w{leaf} * {number(answer)}" for leaf, answer in answers.items() if answer]
+            whens += f" ELSE {' + '.join(terms) or 0}"
+        return double(f"CASE leaf {whens} END")
+
+    def _case(self, step: Instruction, indent: str) -> Iterator[str]:
+        if step.answer:
+            yield str(self.leaves[step.node])
+            return
+        yield "CASE"
+        for child in step.children:
+            is_rest = not step.spreads and child == step.children[-1] and len(step.children) > 1
+            start = "ELSE" if is_rest else f"WHEN {self._condition(step, child)} THEN"
+            first, *others = self._case(self.steps[child], indent + "  ")
+            ending = " END" if child == step.children[-1] else ""
+            lines = [wrapped(f"{start} {first}", indent), *others]
+            yield from (*lines[:-1], lines[-1] + ending)
+
+    def _factors(self, step: Instruction, above: list[str]) -> Iterator[tuple[int, list[str]]]:
+        """Each leaf, with the parts of a row that pass each test on the way to it."""
+        if step.answer:
+            yield self.leaves[step.node], above
+        for child in step.children:
+            factor = f"CAST({self._condition(step, child)} AS INT)"
+            if step.spreads:
+                factor = f"COALESCE({factor}, {number(dict(step.shares).get(child, 0.0))})"
+            yield from self._factors(self.steps[child], [*above, factor])
+
+    def _condition(self, step: Instruction, child: int) -> str:
+        """True if the row goes to this child. NULL if it is spread."""
+        tests = [self._test(route, child) for route in step.routes]
+        if not step.spreads:
+            tests.append("TRUE" if step.shares[0][0] == child else "FALSE")
+        return f"COALESCE({', '.join(tests)})" if tests[1:] else tests[0]
+
+    def _test(self, route: Route, child: int) -> str:
+        """NULL where the route has no answer."""
+        attribute, name = self.model.schema.attributes[route.attribute], self.names[route.attribute]
+        if attribute.kind == "nominal":
+            nodes = route.by_label(attribute.values)
+            inside = _among(name, [text for text, node in nodes.items() if node == child])
+            if unanswered := [text for text, node in nodes.items() if node is None]:
+                return f"CASE WHEN NOT {_among(name, unanswered)} THEN {inside} END"
+            return inside
+        if route.terms:
+            name = " + ".join(f"{number(weight)} * {self.names[at]}" for at, weight in route.terms)
+        limits = [threshold(cut) for cut in route.cuts]
+        if attribute.kind == "date":
+            limits = [f"{it} /* {to_datetime(cut)} */" for it, cut in zip(limits, route.cuts, strict=True)]
+        if child not in route.nodes:
+            return f"{name} <> {name}"
+        at = route.nodes.index(child)
+        above = [f"{name} > {limits[at - 1]}"] if at else []
+        return " AND ".join(above + [f"{name} <= {limit}" for limit in limits[at : at + 1]])
+
+
+def _among(name: str, texts: Sequence[str]) -> str:
+    if not texts:
+        return f"{name} <> {name}"  # false, unless it is missing
+    return f"{name} IN ({', '.join(map(label, texts))})" if texts[1:] else f"{name} = {label(texts[0])}"
+
+
+def _greatest(names: Sequence[str]) -> str:
+    parts = [[*names[at : at + MOST_ARGUMENTS], "0"] for at in range(0, len(names), MOST_ARGUMENTS)]
+    maxima = [f"MAX({', '.join(part)})" for part in parts]
+    in_sqlite = f"MAX({', '.join(maxima)})" if maxima[1:] else maxima[0]
+    return by_engine(in_sqlite, f"GREATEST({', '.join(names)})")

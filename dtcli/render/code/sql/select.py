@@ -1,0 +1,90 @@
+"""The whole query: which way it takes, and the columns that it gives."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from dtcli.data.schema import Attribute
+from dtcli.errors import DtreeError, SettingsError
+from dtcli.io.write.columns import unused_name
+from dtcli.messages import quoted as in_quotes
+from dtcli.model.base import Model
+from dtcli.options.lists import names_in
+from dtcli.ranking.chooser import Chooser
+from dtcli.render.code.options import Query
+from dtcli.render.code.program import Instruction, program
+from dtcli.render.code.sql import parsing, typed
+from dtcli.render.code.sql.cases import PlainTree, is_plain
+from dtcli.render.code.sql.text import identifier, wrapped
+from dtcli.render.code.sql.walk import Walk
+
+MOST_COLUMNS = 1990  # SQLite allows 2,000 in a table
+MOST_CLASSES = 500  # choosing among them nests as deep, and SQLite stops at 1,000
+OWN_TABLES = r"source|text\d+|cells|parsed|placed|shared|edges|leaves|roots|walk|heaviest|scores|(answers|votes)(_parts|_sums)?"
+OWN_COLUMNS = r"id|leaf|most|[kpwx]\d+"
+LONGEST_NAME = 63  # in bytes: PostgreSQL cuts the rest
+NAME_PART = r'"(?:[^"]|"")+"|[^."]+'
+
+
+def sql_lines(model: Model, query: Query = Query()) -> Iterator[str]:
+    schema, whole = model.schema, program(model)
+    tested = {at: _with_range(schema.attributes[at], at, whole.steps) for at in model.tested_attributes()}
+    known = [attribute.name for attribute in schema.attributes]
+    keep = [*dict.fromkeys(name for text in query.keep for name in names_in(text, known))]
+    if len(tested) + len(keep) > MOST_COLUMNS or len(schema.classes) > MOST_CLASSES:
+        limits = f"{MOST_COLUMNS:,} tested columns and {MOST_CLASSES} classes"
+        raise DtreeError(f"SQL can hold {limits}, and this model has more. Use --format python.")
+    table, decision = _table_name(query.table), Chooser(model, threshold=query.threshold).decision
+    kept = {f"k{at}": identifier(name) for at, name in enumerate(keep)}
+    scoring: PlainTree | Walk
+    if is_plain(whole):
+        names = _aliases(tested)
+        scoring = PlainTree(model, whole, names, [*kept])
+        if query.parse_text or not typed.can_read(tested.values()):
+            cells = parsing.named_cells(tested, names, table, kept)
+        else:
+            cells = typed.cells(tested, names, table, kept)
+    else:
+        scoring, cells = Walk(model, whole, [*kept]), parsing.parsed_cells(tested, table, kept)
+    headings = ["prediction", *(f"p_{label}" for label in schema.classes), "leaf"]
+    columns = [f"{alias} AS {name}" for alias, name in kept.items()]
+    for expression, heading in zip(scoring.outputs(decision), headings, strict=False):
+        name = unused_name(heading, keep)
+        columns.append(expression if expression == name else f"{expression} AS {identifier(name)}")
+    yield f"-- {whole.title} from dtree, for SQLite, DuckDB and PostgreSQL. It answers each row, in order."
+    yield scoring.opening
+    yield ",\n".join([*cells, *scoring.stages()])
+    yield "SELECT\n" + ",\n".join(wrapped(column, "  ") for column in columns)
+    yield f"FROM {scoring.source};"
+
+
+def _table_name(text: str) -> str:
+    """A dot parts a schema from its table, unless it is within double quotes."""
+    if not re.fullmatch(rf"({NAME_PART})(\.({NAME_PART})){{0,2}}", text):
+        raise SettingsError(f"--table takes a name such as loans or bank.loans, not {in_quotes(text)}.")
+    parts = [it[1:-1].replace('""', '"') if it[0] == '"' else it for it in re.findall(NAME_PART, text)]
+    if len(parts) == 1 and re.fullmatch(OWN_TABLES, name := parts[0], re.IGNORECASE):
+        raise SettingsError(
+            f"The query has a step of its own called {name}. Give --table with its schema: main.{name} or, "
+            f"in PostgreSQL, public.{name}."
+        )
+    return ".".join(map(identifier, parts))
+
+
+def _aliases(tested: dict[int, Attribute]) -> dict[int, str]:
+    """A column keeps its name inside the query, unless a database could take that for another."""
+    names, taken = {}, set()
+    for at, attribute in tested.items():
+        key = attribute.name.lower()
+        clashes = key in taken or re.fullmatch(OWN_COLUMNS, key) or len(key.encode()) > LONGEST_NAME
+        names[at] = f"x{at}" if clashes else identifier(attribute.name)
+        taken.add(key)
+    return names
+
+
+def _with_range(attribute: Attribute, at: int, steps: Sequence[Instruction]) -> Attribute:
+    """Training records no range for dates, so their thresholds stand in for one."""
+    if attribute.kind != "date":
+        return attribute
+    cuts = [cut for step in steps for route in step.routes if route.attribute == at for cut in route.cuts]
+    return replace(attribute, range=(min(cuts), max(cuts))) if cuts else attribute

@@ -1,0 +1,170 @@
+"""SQL that reads a column in one line, as a database usually holds it.
+
+A number or an ISO date may also be text. A cell that `predict` might read in another way stops the query.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from dtcli.data.schema import Attribute
+from dtcli.io.values.spelling import FULL_WIDTH
+from dtcli.render.code import reading
+from dtcli.render.code.reading import MISSING, LabelSpellings
+from dtcli.render.code.sql.text import (
+    IS_DUCKDB,
+    IS_SQLITE,
+    by_engine,
+    identifier,
+    is_writable,
+    listed,
+    number,
+    quoted,
+    replaced,
+)
+
+USUAL_MISSING = "", "?", "NA"
+TRIMMED = " \t.'\u200b\ufeff"  # predict may take these off a label's ends
+SPACES = " \t\xa0\u3000"
+_REMARKS = """\
+-- Read each column, with NULL for a missing or unseen value. For text such as $1,200, export with --parse-text.
+-- Keep the comments: where a line has a nested one, SQLite runs what is inside it, and the others what follows."""
+# An index must not stand in for the table, nor a scan be shared among PostgreSQL's workers: either would
+# change the order of the rows.
+_IN_ORDER = by_engine(
+    "NOT INDEXED LIMIT -1 OFFSET 0", f"WHERE {IS_DUCKDB} OR (PG_TYPEOF(t_), RANDOM()) IS NOT NULL OFFSET 0"
+)
+
+
+def can_read(attributes: Iterable[Attribute]) -> bool:
+    """False if training met spellings that only parsing can read, or a name would end a comment."""
+    for it in attributes:
+        if it.kind == "time" or it.decimal_comma or it.percent or it.date_order:
+            return False
+        if it.kind == "nominal":
+            known = reading.labels(it)
+            codes = [*known.keys.values(), *known.typed.values(), *known.truths.values()]
+            if MISSING in codes or not all(map(is_writable, known.exact)):
+                return False
+        if re.search(r"/\*|\*/|\n", " ".join([it.name, *it.missing_words])):
+            return False
+    return True
+
+
+def cells(
+    tested: Mapping[int, Attribute], names: Mapping[int, str], table: str, kept: Mapping[str, str]
+) -> Iterator[str]:
+    """Defines `cells`, with the `kept` columns and the tested ones by their `names`."""
+    columns = [f"t_.{name} AS {alias}" for alias, name in kept.items()]
+    for at, attribute in tested.items():
+        column = "t_." + identifier(attribute.name)
+        if attribute.kind == "nominal":
+            columns.append(f"{_label(attribute, column, table)} AS {names[at]}")
+        else:
+            halves = (_number if attribute.kind == "numeric" else _date)(attribute, column)
+            columns.append(by_engine(*(f"{half} AS {names[at]}" for half in halves)))
+    listing = "\n  , ".join(columns or ["1"])
+    yield f"{_REMARKS}\ncells AS (SELECT\n    {listing}\n  FROM {table} AS t_ {_IN_ORDER}\n)"
+
+
+def _missing(attribute: Attribute) -> str:
+    return listed(dict.fromkeys([*USUAL_MISSING, *filter(is_writable, attribute.missing_words)]))
+
+
+def _complaint(attribute: Attribute, text: str) -> str:
+    return f"'Cannot read ' || {text} || {quoted(f' in {attribute.name}: export with --parse-text')}"
+
+
+def _number(attribute: Attribute, x: str) -> tuple[str, str]:
+    """In SQLite, and in the others. There a four-byte float goes by its text, or its 0.1 would exceed 0.1."""
+    missing, stop = _missing(attribute), f"JSON_EXTRACT(0, {_complaint(attribute, x)})"
+    sqlite = f"CASE WHEN {x} = CAST({x} AS NUMERIC) THEN {x} + 0.0 WHEN TRIM({x}) NOT IN ({missing}) THEN {stop} END"
+    others = (
+        f"NULLIF(CASE WHEN PG_TYPEOF({x})::TEXT ~ 'double|integer|.*int|decimal.*' THEN {x}::FLOAT8 "
+        f"WHEN TRIM({x}::TEXT) NOT IN ({missing}) THEN {x}::TEXT::FLOAT8 END, 'NaN')"
+    )
+    for mark in map(number, reading.missing_numbers(attribute)):
+        sqlite, others = f"NULLIF({sqlite}, {mark})", f"NULLIF({others}, {mark})"
+    return sqlite, others
+
+
+def _date(attribute: Attribute, x: str) -> tuple[str, str]:
+    """Milliseconds since 1970 in UTC."""
+    text = f"{x}::TEXT"
+    is_known = f"NOT IN ({_missing(attribute)})"
+    sqlite = (
+        f"CASE WHEN {x} LIKE '____-__-__%' AND JULIANDAY({x}) THEN ROUND((JULIANDAY({x}) - 2440587.5) * 864e5) "
+        f"WHEN TRIM({x}) {is_known} THEN JSON_EXTRACT(0, {_complaint(attribute, x)}) END"
+    )
+    day = "^[0-9]{4}-[0-9]{2}-[0-9]{2}"
+    readings = {
+        f"PG_TYPEOF({x})::TEXT IN ('date', 'timestamp')": f"{x}::TIMESTAMP",
+        f"{text} ~ '{day}[ T0-9:.]*$'": f"{text}::TIMESTAMP",
+        f"{text} ~ '{day}[ T][0-9:.]+(Z|[-+][0-9:]+)$'": f"{text}::TIMESTAMPTZ",
+    }
+    whens = " ".join(f"WHEN {test} THEN EXTRACT(EPOCH FROM {moment})" for test, moment in readings.items())
+    stop = f"({_complaint(attribute, text)})::INT"
+    return sqlite, f"FLOOR(1000 * CASE {whens} WHEN TRIM({text}) {is_known} THEN {stop} END + 0.0005)::FLOAT8"
+
+
+def _label(attribute: Attribute, column: str, table: str) -> str:
+    """The label as training spelled it."""
+    known, text, values = reading.labels(attribute), f"CAST({column} AS TEXT)", attribute.values
+
+    def lookup(subject: str, codes: Mapping[str, int], otherwise: str) -> str:
+        results = {it: "NULL" if at == MISSING else quoted(values[at]) for it, at in codes.items()}
+        whens = " ".join(f"WHEN {quoted(it)} THEN {result}" for it, result in results.items())
+        return f"CASE {subject} {whens} ELSE {otherwise} END" if whens else otherwise
+
+    # ABS of the least integer is the one error that SQLite can raise without a line break for its comment.
+    complaint = _complaint(attribute, f"COALESCE({text}, 'NULL')")
+    stop = f"CAST(ABS(CAST({complaint} AS BIGINT) - 9223372036854775807 - 1) AS TEXT)"
+    doubts = [*_doubts(attribute, known, text)]
+    result = f"CASE WHEN {' OR '.join(doubts)} THEN {stop} END"
+    keys = {key: at for key, at in _keys(known).items() if is_writable(key)}
+    folds = attribute.ignore_case or known.keys.keys() <= {"true", "false"}
+    result = lookup(f"LOWER(TRIM({text}))" if folds else f"TRIM({text})", keys, result)
+    spellings = {it: at for it, at in known.exact.items() if it not in values and it[:1] != "'"}
+    result = lookup(f"TRIM({text})", spellings, result)
+    whens = [f"WHEN {text} IN ({listed(values)}) THEN {text}"] if values else []
+    if known.truths and not known.truths.keys() <= set(values):
+        is_boolean = f"CAST(CASE WHEN FALSE THEN {column} ELSE '1' END AS TEXT) = 'true'"
+        whens.insert(0, f"WHEN {is_boolean} THEN {lookup(text, known.truths, 'NULL')}")
+    if lost := reading.lost_by_pandas(attribute):
+        has_none = f"NOT EXISTS (SELECT 1 FROM {table} AS t_ WHERE {text} IN ({listed([*lost, ''])}))"
+        whens.append(f"WHEN {IS_SQLITE} AND {column} IS NULL AND {has_none} THEN {stop}")
+    return f"CASE {' '.join(whens)} WHEN {column} IS NOT NULL THEN {result} END"
+
+
+def _keys(known: LabelSpellings) -> dict[str, int]:
+    """With what a typed column makes of a label: 7 or 7.0 for 007, and in SQLite 1 for true."""
+    keys = known.typed | known.keys
+    if known.keys.keys() <= {"true", "false"}:
+        keys |= {str(int(key == "true")): at for key, at in known.keys.items()}
+    return {f"{key}.0": at for key, at in keys.items() if key.lstrip("-").isdecimal()} | keys
+
+
+def _doubts(attribute: Attribute, known: LabelSpellings, text: str) -> Iterator[str]:
+    """Signs that a cell is a label in another spelling, rather than one that training never saw."""
+    spaces = SPACES if attribute.ignore_case else "\xa0"
+    spellings = [*known.keys, *known.exact]
+    if not attribute.ignore_case:
+        outline = f"TRIM({replaced(text, dict.fromkeys(spaces, ' '))}, {_characters(TRIMMED)})"
+        outlines = {it.replace(spaces, " ").strip(TRIMMED) for it in spellings}
+    else:
+        outline = f"LOWER(TRIM({replaced(text, dict.fromkeys(spaces, ''))}, {_characters(TRIMMED)}))"
+        outlines = {re.sub(f"[{spaces}]", "", it).strip(TRIMMED) for it in spellings}
+        outlines = {form for it in outlines for form in (it.lower(), it.encode().lower().decode())}
+        letters = set("".join(known.keys))
+        letters |= set("".join(known.keys).upper())
+        if wide := {chr(code) for code, narrow in FULL_WIDTH.items() if chr(narrow) in letters}:
+            yield f"TRIM({text}, {_characters(letters | wide)}) = '' AND TRIM({text}, {_characters(letters)}) <> ''"
+    if known.numerals:
+        yield f"{text} LIKE '%.00%' OR {text} LIKE '%,0%'"
+        outline, outlines = f"LTRIM(REPLACE({outline}, '.0', ''), '0')", {it.lstrip("0") for it in outlines}
+        outlines = {it.replace(".0", "") for it in outlines}
+    listing = quoted(f"|{'|'.join(sorted(filter(is_writable, outlines)))}|")
+    yield f"TRIM({text}) NOT IN ('', '?') AND {listing} LIKE '%|' || REPLACE({outline}, '\\', '_') || '|%'"
+
+
+def _characters(characters: Iterable[str]) -> str:
+    return "'" + "".join(sorted(set(characters))).replace("'", "''") + "'"
