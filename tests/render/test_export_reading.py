@@ -4,6 +4,8 @@ import csv
 import random
 import sqlite3
 from datetime import datetime, timedelta, timezone
+from functools import partial
+from pathlib import Path
 
 import duckdb
 import pandas as pd
@@ -11,6 +13,10 @@ import psycopg
 import pytest
 from support import engines
 from support.exports import COLUMNS, LABELS, VARIANTS, predicted, rows, save
+
+from dtcli.model.file.document import load_model
+from dtcli.render.code.options import Query
+from dtcli.render.code.sql import sql_lines
 
 DRAW = random.Random(0)
 MOMENTS = [datetime(1890, 1, 1) + timedelta(seconds=DRAW.randrange(7 * 10**9)) for _ in range(12)]
@@ -78,6 +84,10 @@ CASES = {
     "day first": ("TEXT", [f"{moment:%d/%m/%Y}" for moment in MOMENTS], []),
     "month first": ("TEXT", [f"{it.month}/{it.day}/{it.year} {it.hour}:{it:%M}" for it in MOMENTS], []),
 }
+NEED_PARSING = {  # without --parse-text, these may stop the query
+    *("true is not yes", "respelled", "blanks", "money", "thousands", "months", "months first", "month names"),
+    *("quarters", "spelled days", "weeks"),
+}
 UNREADABLE = [
     (["1", "2"], "many"),
     (["1", "2"], "1,5"),
@@ -108,7 +118,19 @@ def learn(dtree, seen, further=()):
 
 
 def sql(dtree):
+    return "\n".join(sql_lines(load_model(Path("m.json")), Query(parse_text=True)))
+
+
+def typed_sql(dtree):
     return dtree("show", "m.json", "--format", "sql").stdout
+
+
+def agrees_or_stops(run, query, *loading, expected, may_stop):
+    try:
+        assert run(query, "new.csv", *loading) == expected
+    except (sqlite3.OperationalError, duckdb.DataError, psycopg.DataError):
+        if not may_stop:
+            raise
 
 
 def python(dtree):
@@ -128,6 +150,12 @@ def test_a_column_is_read_as_predict_reads_it(dtree, case):
     assert engines.in_sqlite(query, "new.csv", {"x": kind}) == expected
     assert engines.through_pandas(query, "new.csv") == expected
     assert engines.in_duckdb(query, "new.csv") == expected
+    if "cells AS (SELECT\n" in (query := typed_sql(dtree)):
+        check = partial(agrees_or_stops, expected=expected, may_stop=case in NEED_PARSING)
+        check(engines.in_sqlite, query, {})
+        check(engines.in_sqlite, query, {"x": kind})
+        check(engines.through_pandas, query)
+        check(engines.in_duckdb, query)
 
 
 @pytest.mark.server
@@ -138,6 +166,8 @@ def test_postgres_reads_a_column_as_predict_does(dtree, server, case):
 
     for types in {}, {"x": kind}:
         assert engines.in_postgres(server, query, "new.csv", types) == expected
+        run = partial(engines.in_postgres, server)
+        agrees_or_stops(run, typed_sql(dtree), types, expected=expected, may_stop=case in NEED_PARSING)
 
 
 @pytest.mark.server
@@ -149,7 +179,7 @@ def test_postgres_gives_the_answers_of_predict(dtree, server, options):
     fresh = [row[:-1] for row in rows(2, [*LABELS, "unseen"], numeric)]
     expected = list(map(float if numeric else str, predicted(dtree, COLUMNS, fresh)))
 
-    assert engines.in_postgres(server, sql(dtree), "new.csv", COLUMNS) == expected
+    assert engines.in_postgres(server, typed_sql(dtree), "new.csv", COLUMNS) == expected
 
 
 @pytest.mark.parametrize(("seen", "cell"), UNREADABLE)
@@ -163,6 +193,10 @@ def test_a_cell_that_cannot_be_read_stops_the_code(dtree, seen, cell):
         engines.in_sqlite(sql(dtree), "new.csv", {})
     with pytest.raises(duckdb.Error, match=f"Cannot read {cell} in x"):
         engines.in_duckdb(sql(dtree), "new.csv")
+    with pytest.raises(sqlite3.OperationalError, match=f"Cannot read {cell} in x"):
+        engines.in_sqlite(typed_sql(dtree), "new.csv", {})
+    with pytest.raises(duckdb.Error, match=cell):
+        engines.in_duckdb(typed_sql(dtree), "new.csv")
 
 
 @pytest.mark.server
@@ -226,18 +260,20 @@ def test_the_query_stops_where_duckdb_has_guessed_a_date(dtree, seen, new):
 def test_the_query_is_utf8_whatever_the_encoding_of_the_output(dtree):
     learn(dtree, ["清晰", "é"])
 
-    assert dtree("show", "m.json", "--format", "sql", charset="cp1252").stdout_bytes.decode() == sql(dtree)
+    assert dtree("show", "m.json", "--format", "sql", charset="cp1252").stdout_bytes.decode() == typed_sql(dtree)
 
 
 def test_an_index_leaves_each_answer_with_its_row(dtree):
     expected = learn(dtree, ["5", "3", "9", "1"])
     indexes = "CREATE INDEX one ON data (x); CREATE INDEX two ON data (x, z); ANALYZE"
 
-    assert engines.in_sqlite(sql(dtree), "new.csv", {"x": "REAL"}, indexes) == expected
+    for query in sql(dtree), typed_sql(dtree):
+        assert engines.in_sqlite(query, "new.csv", {"x": "REAL"}, indexes) == expected
 
 
 @pytest.mark.server
-def test_postgres_scans_the_table_alone_and_in_order(dtree, server):
+@pytest.mark.parametrize("sql", [sql, typed_sql])
+def test_postgres_scans_the_table_alone_and_in_order(dtree, server, sql):
     learn(dtree, ["5", "3", "9", "1"])
     costs = "parallel_setup_cost", "parallel_tuple_cost", "min_parallel_table_scan_size", "random_page_cost"
     setup = "CREATE INDEX ON data (x);" + "".join(f"SET {cost} = 0;" for cost in costs)

@@ -31,7 +31,7 @@ def answers(code, query, columns, cells):
         database.execute(f"CREATE TABLE data ({declared})")
         slots = ", ".join([f"({', '.join('?' * len(columns))})"] * len(cells))
         database.execute(f"INSERT INTO data VALUES {slots}", [cell for row in cells for cell in row])
-        found.append([answer for (answer,) in database.execute(query).fetchall()])
+        found.append([row[0] for row in database.execute(query).fetchall()])
         database.close()
     return found
 

@@ -54,7 +54,7 @@ def create(names, types):
 
 
 def column(cursor):
-    return [answer for (answer,) in cursor.fetchall()]
+    return [row[0] for row in cursor.fetchall()]
 
 
 def in_sqlite(query, path, types, setup=""):

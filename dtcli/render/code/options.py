@@ -7,7 +7,9 @@ from dtcli.options.table import Option
 from dtcli.options.values import Names, Switch, Text
 from dtcli.ranking.options import THRESHOLD
 
-KEEP = Option("keep", "Options", Names(), "Put these columns of the input first, as typed.", (), metavar="NAMES")
+KEEP = Option(
+    "keep", "Options", Names(), "Put these columns of the input first, as typed.", (), metavar="NAMES"
+)
 SQL_OPTIONS = [
     KEEP._replace(help="sql: put these columns of the table first."),
     Option("table", "Options", Text(), "sql: read this table, or schema.table.", "data", metavar="NAME"),

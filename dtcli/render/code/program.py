@@ -131,7 +131,9 @@ def _tree_steps(model: TreeModel, root: int) -> Iterator[Instruction]:
                 shares = [(numbers[children[int(test.parameters[0])]], 1.0)]
                 break
             routes.append(_route(model.schema, test, [numbers[child] for child in children]))
-        yield Instruction(number, routes, [pair for pair in shares if pair[1]], [], [numbers[it] for it in children])
+        yield Instruction(
+            number, routes, [pair for pair in shares if pair[1]], [], [numbers[it] for it in children]
+        )
 
 
 def _route(schema: Schema, test: Split, nodes: Mapping[int, int] | list[int]) -> Route:

@@ -167,7 +167,9 @@ def _table_lines(schema: Schema, whole: Program) -> Iterator[str]:
 
 def _combination(whole: Program) -> str:
     """Defines scores(row)."""
-    return {"tree": _HEAVIEST.format(tie=1 + ROUNDING), "mean": _VOTE, "rules": _RULES_VOTE}[whole.combination]
+    return {"tree": _HEAVIEST.format(tie=1 + ROUNDING), "mean": _VOTE, "rules": _RULES_VOTE}[
+        whole.combination
+    ]
 
 
 def _answer_lines(model: Model, has_threshold: bool) -> Iterator[str]:

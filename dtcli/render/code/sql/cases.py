@@ -11,6 +11,7 @@ from dtcli.ranking.decision import Decision
 from dtcli.render.code.program import Instruction, Program, Route
 from dtcli.render.code.sql.choice import choice, score_columns
 from dtcli.render.code.sql.text import APART, by_engine, double, label, number, quoted, threshold, wrapped
+from dtcli.render.text import printable
 
 DEEPEST = 12  # SQLite's parser has room for little more
 MOST_LEAVES = 400  # the sum over them nests as deep
@@ -26,24 +27,37 @@ class PlainTree:
 
     opening = "WITH"
 
-    def __init__(self, model: Model, whole: Program, names: Mapping[int, str], kept: Sequence[str]) -> None:
-        self.model, self.names, self.kept = model, names, kept
+    def __init__(
+        self,
+        model: Model,
+        whole: Program,
+        cells: str,
+        names: Mapping[int, str],
+        kept: Sequence[str],
+        decision: Decision | None,
+    ) -> None:
+        self.model, self.cells, self.names, self.kept, self.decision = model, cells, names, kept, decision
         self.steps, self.leaves, self.spreads = whole.steps, whole.leaf_numbers(), whole.spreads
         self.source = "scores" if self.spreads else "placed"
+        answers = np.array([self.steps[node].answer for node in self.leaves])
+        chosen = decision.choose(answers, model.costs) if decision else model.choose(answers)
+        self.predictions = dict(enumerate(chosen.tolist(), 1))  # by leaf
 
     def stages(self) -> Iterator[str]:
         """Where a missing value spreads a row, `leaf` is NULL, and wN is the row's share in leaf N."""
         handed_on = "".join(f"{name}, " for name in self.kept)
-        tree = "\n".join(self._case(self.steps[0], "  "))
+        tree = "\n".join(code + remark for code, remark in self._case(self.steps[0], "  "))
         start = "*, " if self.spreads else handed_on
-        yield f"placed AS (SELECT {start}{tree} AS leaf FROM cells {APART}\n)"
+        yield f"placed AS (SELECT {start}{tree}\nAS leaf FROM {self.cells} {APART}\n)"
         if not self.spreads:
             return
         shares = ",\n".join(
             f"  CASE WHEN leaf IS NULL THEN {' * '.join([double(1), *factors])} END AS w{leaf}"
             for leaf, factors in self._factors(self.steps[0], [])
         )
-        remark = "-- A row that a test can't place has no leaf yet. It goes down every branch, by their shares."
+        remark = (
+            "-- A row that a test can't place has no leaf yet. It goes down every branch, by their shares."
+        )
         yield f"{remark}\nshared AS (SELECT {handed_on}leaf,\n{shares}\n  FROM placed {APART}\n)"
         scores = [
             wrapped(f"{self._score(at)} AS {name}", "  ") for at, name in enumerate(score_columns(self.model))
@@ -52,20 +66,18 @@ class PlainTree:
         scores.append(f"  CASE WHEN leaf IS NULL THEN {most}\n  END AS most")
         yield "scores AS (SELECT *,\n" + ",\n".join(scores) + f" FROM shared {APART}\n)"
 
-    def outputs(self, decision: Decision | None) -> list[str]:
+    def outputs(self) -> list[str]:
         """The prediction, each class's probability, and the leaf."""
         model, classes = self.model, range(len(self.model.schema.classes))
         if self.spreads:
             tie = number(1 + ROUNDING)
             whens = " ".join(f"WHEN w{it} * {tie} >= most THEN {it}" for it in self.leaves.values())
             probabilities = score_columns(model)[: len(classes)]
-            return [choice(model, decision), *probabilities, f"COALESCE(leaf, CASE {whens} END)"]
+            return [choice(model, self.decision), *probabilities, f"COALESCE(leaf, CASE {whens} END)"]
         if model.schema.regression:
             return [self._score(0), "leaf"]
-        answers = np.array([self.steps[node].answer for node in self.leaves])
-        chosen = decision.choose(answers, model.costs) if decision else model.choose(answers)
-        labels = [quoted(model.schema.classes[at]) for at in chosen.tolist()]
-        whens = " ".join(f"WHEN {leaf} THEN {text}" for leaf, text in enumerate(labels, 1))
+        labels = model.schema.classes
+        whens = " ".join(f"WHEN {leaf} THEN {quoted(labels[at])}" for leaf, at in self.predictions.items())
         return [f"CASE leaf {whens} END", *map(self._score, classes), "leaf"]
 
     def _score(self, at: int) -> str:
@@ -76,35 +88,43 @@ class PlainTree:
             whens += f" ELSE {' + '.join(terms) or 0}"
         return double(f"CASE leaf {whens} END")
 
-    def _case(self, step: Instruction, indent: str) -> Iterator[str]:
+    def _case(self, step: Instruction, indent: str) -> Iterator[tuple[str, str]]:
+        """Each line's code and its remark."""
         if step.answer:
-            yield str(self.leaves[step.node])
+            leaf, classes = self.leaves[step.node], self.model.schema.classes
+            at = self.predictions[leaf]
+            answer = f"{printable(classes[at])} ({step.answer[at]:.1%})" if classes else f"{at:.6g}"
+            yield str(leaf), f"  -- {answer}"
             return
-        yield "CASE"
+        yield "CASE", ""
         for child in step.children:
             is_rest = not step.spreads and child == step.children[-1] and len(step.children) > 1
             start = "ELSE" if is_rest else f"WHEN {self._condition(step, child)} THEN"
-            first, *others = self._case(self.steps[child], indent + "  ")
-            ending = " END" if child == step.children[-1] else ""
-            lines = [wrapped(f"{start} {first}", indent), *others]
-            yield from (*lines[:-1], lines[-1] + ending)
+            (first, remark), *others = self._case(self.steps[child], indent + "  ")
+            *lines, (last, remark) = (f"{indent}{start} {first}", remark), *others
+            yield from lines
+            yield last + (" END" if child == step.children[-1] else ""), remark
 
     def _factors(self, step: Instruction, above: list[str]) -> Iterator[tuple[int, list[str]]]:
         """Each leaf, with the parts of a row that pass each test on the way to it."""
         if step.answer:
             yield self.leaves[step.node], above
         for child in step.children:
-            factor = f"CAST({self._condition(step, child)} AS INT)"
-            if step.spreads:
-                factor = f"COALESCE({factor}, {number(dict(step.shares).get(child, 0.0))})"
+            share = number(dict(step.shares).get(child, 0.0)) if step.spreads else 0
+            factor = f"COALESCE(CAST({self._condition(step, child)} AS INT), {share})"
             yield from self._factors(self.steps[child], [*above, factor])
 
     def _condition(self, step: Instruction, child: int) -> str:
-        """True if the row goes to this child. NULL if it is spread."""
-        tests = [self._test(route, child) for route in step.routes]
-        if not step.spreads:
-            tests.append("TRUE" if step.shares[0][0] == child else "FALSE")
-        return f"COALESCE({', '.join(tests)})" if tests[1:] else tests[0]
+        """True if the row goes to this child. NULL if no test has an answer, unless it comes here then."""
+        takes_rest = step.shares == [(child, 1.0)]
+        route, *others = step.routes or [None]
+        if route and not (others or step.spreads or route.terms):
+            if takes_rest:
+                route = route._replace(nodes=[child if it is None else it for it in route.nodes])
+                return f"{self._test(route, child)} OR {self.names[route.attribute]} IS NULL"
+            return self._test(route._replace(nodes=[it or 0 for it in route.nodes]), child)
+        tests = [*(self._test(it, child) for it in step.routes), *(["TRUE"] if takes_rest else [])]
+        return f"COALESCE({', '.join(tests)})" if tests[1:] else tests[0] if tests else "FALSE"
 
     def _test(self, route: Route, child: int) -> str:
         """NULL where the route has no answer."""
@@ -112,8 +132,9 @@ class PlainTree:
         if attribute.kind == "nominal":
             nodes = route.by_label(attribute.values)
             inside = _among(name, [text for text, node in nodes.items() if node == child])
-            if unanswered := [text for text, node in nodes.items() if node is None]:
-                return f"CASE WHEN NOT {_among(name, unanswered)} THEN {inside} END"
+            if None in nodes.values():
+                answered = [text for text, node in nodes.items() if node is not None]
+                return f"CASE WHEN {_among(name, answered)} THEN {inside} END"
             return inside
         if route.terms:
             name = " + ".join(f"{number(weight)} * {self.names[at]}" for at, weight in route.terms)

@@ -31,8 +31,7 @@ from dtcli.render.code.sql.text import (
 # Taking every column keeps an index from standing in for the table, and RANDOM keeps a scan from being shared
 # among PostgreSQL's workers. Either would change the order of the rows.
 _SOURCE = """\
--- A cell that can't be read stops the query.
-source AS MATERIALIZED (
+source AS MATERIALIZED (  -- A cell that can't be read stops the query.
   SELECT ROW_NUMBER() OVER () AS dtree_row, * FROM {table} WHERE RANDOM() IS NOT NULL
 )"""
 # Keeps the stages apart in older SQLite, which merges them despite MATERIALIZED and runs out of memory.

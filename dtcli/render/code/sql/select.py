@@ -39,21 +39,20 @@ def sql_lines(model: Model, query: Query = Query()) -> Iterator[str]:
     scoring: PlainTree | Walk
     if is_plain(whole):
         names = _aliases(tested)
-        scoring = PlainTree(model, whole, names, [*kept])
         if query.parse_text or not typed.can_read(tested.values()):
-            cells = parsing.named_cells(tested, names, table, kept)
+            stages, cells = [*parsing.named_cells(tested, names, table, kept)], "cells"
         else:
-            cells = typed.cells(tested, names, table, kept)
+            stages, cells = [], typed.cells(tested, names, table, kept)
+        scoring = PlainTree(model, whole, cells, names, [*kept], decision)
     else:
-        scoring, cells = Walk(model, whole, [*kept]), parsing.parsed_cells(tested, table, kept)
+        stages, scoring = [*parsing.parsed_cells(tested, table, kept)], Walk(model, whole, [*kept], decision)
     headings = ["prediction", *(f"p_{label}" for label in schema.classes), "leaf"]
     columns = [f"{alias} AS {name}" for alias, name in kept.items()]
-    for expression, heading in zip(scoring.outputs(decision), headings, strict=False):
+    for expression, heading in zip(scoring.outputs(), headings, strict=False):
         name = unused_name(heading, keep)
         columns.append(expression if expression == name else f"{expression} AS {identifier(name)}")
     yield f"-- {whole.title} from dtree, for SQLite, DuckDB and PostgreSQL. It answers each row, in order."
-    yield scoring.opening
-    yield ",\n".join([*cells, *scoring.stages()])
+    yield f"{scoring.opening} " + ",\n".join([*stages, *scoring.stages()])
     yield "SELECT\n" + ",\n".join(wrapped(column, "  ") for column in columns)
     yield f"FROM {scoring.source};"
 

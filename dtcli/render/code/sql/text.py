@@ -15,7 +15,7 @@ IS_SQLITE = "CAST(0.1 AS REAL) = CAST(0.1 AS FLOAT8)"  # elsewhere a REAL has on
 IS_DUCKDB = "1 / 2 > 0"
 WIDTH = 120  # of a line, where it can be broken
 # A token that holds users' text, or a place before which a line may be broken
-_BREAKS = r"""'[^']*'|"[^"]*"|( (?=WHEN |ELSE |\+ w)|(?<=,) (?=CASE|"|x\d))"""
+_BREAKS = r"""'[^']*'|"[^"]*"|( (?=WHEN |ELSE |\+ w))"""
 
 
 def by_engine(sqlite: str, others: str) -> str:

@@ -26,8 +26,8 @@ USUAL_MISSING = "", "?", "NA"
 TRIMMED = " \t.'\u200b\ufeff"  # predict may take these off a label's ends
 SPACES = " \t\xa0\u3000"
 _REMARKS = """\
--- Read each column, with NULL for a missing or unseen value. For text such as $1,200, export with --parse-text.
--- Keep the comments: where a line has a nested one, SQLite runs what is inside it, and the others what follows."""
+  -- This reads the columns, with NULL for a missing or unseen value. For text such as $1,200, export with
+  -- --parse-text. Keep the comments: SQLite runs what is inside a nested one, and the others what follows it."""
 # An index must not stand in for the table, nor a scan be shared among PostgreSQL's workers: either would
 # change the order of the rows.
 _IN_ORDER = by_engine(
@@ -52,18 +52,18 @@ def can_read(attributes: Iterable[Attribute]) -> bool:
 
 def cells(
     tested: Mapping[int, Attribute], names: Mapping[int, str], table: str, kept: Mapping[str, str]
-) -> Iterator[str]:
-    """Defines `cells`, with the `kept` columns and the tested ones by their `names`."""
-    columns = [f"t_.{name} AS {alias}" for alias, name in kept.items()]
+) -> str:
+    """A subquery, with the `kept` columns and the tested ones by their `names`."""
+    columns = [", ".join(f"t_.{name} AS {alias}" for alias, name in kept.items())] if kept else []
     for at, attribute in tested.items():
-        column = "t_." + identifier(attribute.name)
+        column, start = "t_." + identifier(attribute.name), ""
         if attribute.kind == "nominal":
-            columns.append(f"{_label(attribute, column, table)} AS {names[at]}")
+            start, *halves = _label(attribute, column, table)
         else:
-            halves = (_number if attribute.kind == "numeric" else _date)(attribute, column)
-            columns.append(by_engine(*(f"{half} AS {names[at]}" for half in halves)))
+            halves = [*(_number if attribute.kind == "numeric" else _date)(attribute, column)]
+        columns.append(start + by_engine(*(f"{half} AS {names[at]}" for half in halves)))
     listing = "\n  , ".join(columns or ["1"])
-    yield f"{_REMARKS}\ncells AS (SELECT\n    {listing}\n  FROM {table} AS t_ {_IN_ORDER}\n)"
+    return f"(SELECT\n{_REMARKS}\n    {listing}\n  FROM {table} AS t_ {_IN_ORDER}\n) AS cells"
 
 
 def _missing(attribute: Attribute) -> str:
@@ -106,33 +106,36 @@ def _date(attribute: Attribute, x: str) -> tuple[str, str]:
     return sqlite, f"FLOOR(1000 * CASE {whens} WHEN TRIM({text}) {is_known} THEN {stop} END + 0.0005)::FLOAT8"
 
 
-def _label(attribute: Attribute, column: str, table: str) -> str:
-    """The label as training spelled it."""
+def _label(attribute: Attribute, column: str, table: str) -> tuple[str, str, str]:
+    """The label as training spelled it. The line's start, and its end in SQLite and in the others."""
     known, text, values = reading.labels(attribute), f"CAST({column} AS TEXT)", attribute.values
 
-    def lookup(subject: str, codes: Mapping[str, int], otherwise: str) -> str:
+    def whens(codes: Mapping[str, int]) -> str:
         results = {it: "NULL" if at == MISSING else quoted(values[at]) for it, at in codes.items()}
-        whens = " ".join(f"WHEN {quoted(it)} THEN {result}" for it, result in results.items())
-        return f"CASE {subject} {whens} ELSE {otherwise} END" if whens else otherwise
+        return "".join(f"WHEN {quoted(it)} THEN {result} " for it, result in results.items())
 
-    # ABS of the least integer is the one error that SQLite can raise without a line break for its comment.
-    complaint = _complaint(attribute, f"COALESCE({text}, 'NULL')")
-    stop = f"CAST(ABS(CAST({complaint} AS BIGINT) - 9223372036854775807 - 1) AS TEXT)"
-    doubts = [*_doubts(attribute, known, text)]
-    result = f"CASE WHEN {' OR '.join(doubts)} THEN {stop} END"
-    keys = {key: at for key, at in _keys(known).items() if is_writable(key)}
-    folds = attribute.ignore_case or known.keys.keys() <= {"true", "false"}
-    result = lookup(f"LOWER(TRIM({text}))" if folds else f"TRIM({text})", keys, result)
-    spellings = {it: at for it, at in known.exact.items() if it not in values and it[:1] != "'"}
-    result = lookup(f"TRIM({text})", spellings, result)
-    whens = [f"WHEN {text} IN ({listed(values)}) THEN {text}"] if values else []
+    start, end = "CASE ", " END"
     if known.truths and not known.truths.keys() <= set(values):
         is_boolean = f"CAST(CASE WHEN FALSE THEN {column} ELSE '1' END AS TEXT) = 'true'"
-        whens.insert(0, f"WHEN {is_boolean} THEN {lookup(text, known.truths, 'NULL')}")
+        start += f"WHEN {is_boolean} THEN CASE {text} {whens(known.truths)}END "
+    start += f"WHEN {text} IN ({listed(values or [''])}) THEN {text} ELSE "
+    folds = attribute.ignore_case or known.keys.keys() <= {"true", "false"}
+    spellings = {it: at for it, at in known.exact.items() if it not in values and it[:1] != "'"}
+    keys = {key: at for key, at in _keys(known).items() if is_writable(key)}
+    for subject, codes in (f"TRIM({text})", spellings), (f"{'LOWER' if folds else ''}(TRIM({text}))", keys):
+        if codes:
+            start, end = f"{start}CASE {subject} {whens(codes)}ELSE ", f"{end} END"
+    doubts = [*_doubts(attribute, known, text)]
     if lost := reading.lost_by_pandas(attribute):
         has_none = f"NOT EXISTS (SELECT 1 FROM {table} AS t_ WHERE {text} IN ({listed([*lost, ''])}))"
-        whens.append(f"WHEN {IS_SQLITE} AND {column} IS NULL AND {has_none} THEN {stop}")
-    return f"CASE {' '.join(whens)} WHEN {column} IS NOT NULL THEN {result} END"
+        doubts.append(f"{IS_SQLITE} AND {column} IS NULL AND {has_none}")
+    start += f"CASE WHEN {' OR '.join(doubts)} THEN "
+    in_sqlite = _complaint(attribute, f"COALESCE({column}, 'NULL')" if lost else column)
+    return (
+        start,
+        f"JSON_EXTRACT(0, {in_sqlite}) END{end}",
+        f"({_complaint(attribute, column)})::INT::TEXT END{end}",
+    )
 
 
 def _keys(known: LabelSpellings) -> dict[str, int]:

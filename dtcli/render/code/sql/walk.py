@@ -57,7 +57,8 @@ class Walk:
 
     opening = "WITH RECURSIVE"
 
-    def __init__(self, model: Model, whole: Program, kept: Sequence[str]) -> None:
+    def __init__(self, model: Model, whole: Program, kept: Sequence[str], decision: Decision | None) -> None:
+        self.decision = decision
         self.model, self.whole, self.is_tree = model, whole, whole.combination == "tree"
         joined = ["scores", *(["heaviest"] if self.is_tree else []), *(["parsed"] if kept else [])]
         self.source = joined[0] + "".join(f" JOIN {name} USING (id)" for name in joined[1:]) + " ORDER BY id"
@@ -65,7 +66,9 @@ class Walk:
     def stages(self) -> Iterator[str]:
         model, whole, columns = self.model, self.whole, score_columns(self.model)
         edges = [*(edge for step in whole.steps for edge in _edges(step)), _TYPES]
-        remark = "-- An edge takes a missing value or the range (low, high], or adds a term to a weighted sum.\n"
+        remark = (
+            "-- An edge takes a missing value or the range (low, high], or adds a term to a weighted sum.\n"
+        )
         fields = "node, attempt, x, factor, role, low, high, next_node, next_attempt, share"
         yield remark + _table("edges", fields, edges)
         numbers = whole.leaf_numbers().items()
@@ -82,12 +85,12 @@ class Walk:
         yield _sum("answers", "walk JOIN leaves USING (node)", ["id", "root"], "node", "weight", sums)
         yield from _scores(whole, columns)
 
-    def outputs(self, decision: Decision | None) -> list[str]:
+    def outputs(self) -> list[str]:
         """The prediction, each class's probability and, of a tree, the leaf."""
         probabilities = score_columns(self.model)[: len(self.model.schema.classes)]
         by_votes = self.whole.combination == "rules" and self.model.costs is None
         ranks = [f"COALESCE(v{at}, {p})" for at, p in enumerate(probabilities)] if by_votes else None
-        return [choice(self.model, decision, ranks), *probabilities, *(["leaf"] if self.is_tree else [])]
+        return [choice(self.model, self.decision, ranks), *probabilities, *(["leaf"] if self.is_tree else [])]
 
 
 def _table(name: str, columns: str, rows: Sequence[tuple[object, ...]]) -> str:
