@@ -17,12 +17,9 @@ def lift(ratio: float) -> str:
     return decimal(ratio, 2)
 
 
-def rate_phrases(rates: NodeRates, node: int, name: str) -> list[str]:
-    """["44.2% bad", "lift 1.47"] or ["44.2% bad predicted", "46.0% observed", "lift 1.53"]"""
-    predicted = f"{rate(rates.predicted[node])} {name}"
+def observed_phrases(rates: NodeRates, node: int) -> list[str]:
+    """What follows a predicted rate: ["46.0% observed", "lift 1.53"], or just the lift if the rates agree."""
     if not rates.shares[node] > 0:
-        return [f"{predicted} predicted"]
-    lifted = f"lift {lift(rates.lifts[node])}"
-    if rates.adjusted:
-        return [f"{predicted} predicted", f"{rate(rates.observed[node])} observed", lifted]
-    return [predicted, lifted]
+        return []
+    observed = [f"{rate(rates.observed[node])} observed"] if rates.adjusted else []
+    return [*observed, f"lift {lift(rates.lifts[node])}"]

@@ -13,7 +13,7 @@ from dtcli.render.complete import BranchWords, states_missing
 from dtcli.render.outline import outline
 from dtcli.render.pictures.palette import NEUTRAL, SCALE, class_colours, mixed
 from dtcli.render.pictures.shading import Shading
-from dtcli.render.rates import rate, rate_phrases
+from dtcli.render.rates import observed_phrases, rate
 from dtcli.render.terminal.screen import Screen, Span, width_of
 from dtcli.render.text import counted, printable
 from dtcli.render.words import (
@@ -28,7 +28,7 @@ from dtcli.render.words import (
     subject,
 )
 
-LINE_CELLS = 30
+LINE_CELLS, EDGE_CELLS = 30, 20
 READABLE_VALUES, FOLDED_VALUES = 12, 8  # a compact tree's longer list is folded
 NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
@@ -67,8 +67,8 @@ def cards(model: TreeModel, depth: int | None = None, details: bool = False) -> 
             edge = text(value) if relation == "=" else f"not {text(value)}"
             branch = f"is {edge}"
         if states_missing(model):
-            edge = text(value) if relation == "is" else _folded(edge) if relation == "in" else edge
-        way = node, parent, text(name), branch + or_missing, edge + or_missing
+            edge = _short_lines(text(value) if relation == "is" else edge, or_missing)
+        way = node, parent, text(name), branch + or_missing, edge
         more = _details(model, node) if details else ()
         if not tree.branches[node]:
             return Card(*way, answers[node], leaf_note(model, node), colours[node], False, more)
@@ -84,38 +84,35 @@ def cards(model: TreeModel, depth: int | None = None, details: bool = False) -> 
         yield card(node, above[level], condition, opened)
 
 
-def _folded(listed: str) -> str:
-    values = LISTED_VALUE.findall(listed)
-    if len(values) <= READABLE_VALUES:
-        return listed
-    return f"{''.join(values[:FOLDED_VALUES])} and {len(values) - FOLDED_VALUES:,} more}}"
+def _short_lines(edge: str, or_missing: str) -> str:
+    """Broken between values, so that a small tree stays narrow enough for a slide."""
+    pieces = LISTED_VALUE.findall(edge) if edge.startswith("in {") else [edge]
+    if len(pieces) > READABLE_VALUES:
+        pieces[FOLDED_VALUES:] = [f" and {len(pieces) - FOLDED_VALUES:,} more}}"]
+    lines = pieces[:1]
+    for piece in filter(None, [*pieces[1:], or_missing]):
+        if width_of(lines[-1] + piece) <= EDGE_CELLS:
+            lines[-1] += piece
+        else:
+            lines.append(piece.lstrip())
+    return "\n".join(lines)
 
 
 def _shaded(model: TreeModel, shading: Shading, card: Card, leaves: float = 1) -> Card:
     """With the figures for the class of interest. A leaf's rate takes the place of its answer."""
     node, tree = card.node, model.tree
-    predicted, *others = rate_phrases(shading.rates, node, legible(shading.name))
-    rows = f"{rows_note(tree.weights[node])}, {rate(shading.rates.shares[node])}"
+    predicted, others = shading.rates.predicted[node], observed_phrases(shading.rates, node)
+    lines = [f"{rate(predicted)} {legible(shading.name)}", *others]
+    lines.append(f"{rows_note(tree.weights[node])}, {rate(shading.rates.shares[node])}")
     if card.colour:
-        number = f"leaf {tree.leaf_numbers[node]}, " if tree.leaf_numbers[node] else ""
-        title, lines = (
-            predicted.removesuffix(" predicted") if shading.rates.adjusted else predicted,
-            [", ".join(others), rows, f"{number}answer: {card.title}"],
-        )
+        lines.append(f"leaf {tree.leaf_numbers[node] or ''}".strip() + f" → {card.title}")
     else:
-        title, lines = (
+        lines = [
             card.title,
-            [
-                *(
-                    [predicted, ", ".join(others)]
-                    if shading.rates.adjusted
-                    else [", ".join([predicted, *others])]
-                ),
-                rows,
-            ],
-        )
-        lines += [f"{counted(leaves, 'leaf', 'leaves')} folded"] if card.folded else []
-    note, *more = filter(None, lines)
+            *lines,
+            *([f"{counted(leaves, 'leaf', 'leaves')} folded"] if card.folded else []),
+        ]
+    title, note, *more = lines
     return card._replace(title=title, note=note, details=[*more, *card.details], fill=shading.fill(node))
 
 

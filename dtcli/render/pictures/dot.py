@@ -40,7 +40,7 @@ def dot_lines(model: TreeModel, depth: int | None = None, details: bool = False)
 
 @lru_cache(4096)
 def _label(*texts: str) -> str:
-    lines = [line.translate(ESCAPES) for text in texts for line in wrapped(text, 40)]
+    lines = [line.translate(ESCAPES) for text in "\n".join(texts).split("\n") for line in wrapped(text, 40)]
     # Graphviz refuses a string of more than 16 kB, but joins shorter ones.
     pieces = ["\\n".join(lines[start : start + 50]) for start in range(0, len(lines), 50)]
     return '"' + '\\n" + "'.join(pieces) + '"'

@@ -72,7 +72,7 @@ function rowOf(at, level) {
   } else if (!node.routes) {
     row.append(span("answer", node.answer, `border-color: ${node.colour}; background: ${node.tint}`));
   }
-  row.append(bar.firstChild ? bar : "", span("note", node.note));
+  row.append(node.mix.length ? bar : "", span("note", node.note));
   if (share < 1) row.append(element("b", {}, `${percent(share)} of this row`));
   row.classList.toggle("lit", lit.has(at));
   return row;

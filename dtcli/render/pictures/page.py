@@ -50,7 +50,7 @@ def _data(model: TreeModel, depth: int | None, details: bool) -> dict[str, Any]:
         if card.fill:
             entry |= {"fill": card.fill, "ink": ink_on(card.fill)}
         if card.fill and not card.colour:  # a test shows its rate where a leaf does
-            entry["answer"], _, entry["note"] = entry["note"].partition(" ")
+            entry |= {"answer": card.note, "note": "; ".join(card.details)}
     title, key = legend(model)
     return {
         "target": legible(schema.target.name),

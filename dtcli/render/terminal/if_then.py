@@ -7,7 +7,7 @@ from dtcli.model.base import Model
 from dtcli.model.tree_model import TreeModel
 from dtcli.ranking.positive import positive_of
 from dtcli.render.complete import leaf_conditions, states_missing
-from dtcli.render.rates import rate_phrases
+from dtcli.render.rates import observed_phrases, rate
 from dtcli.render.text import amount, percent, printable
 from dtcli.render.words import leaf_value, quoted_if_signed
 
@@ -22,7 +22,9 @@ def if_then_lines(model: TreeModel) -> Iterator[str]:
         figures = f"covers {amount(weight)}, {percent(weight / tree.weights[0])}"
         answer = leaf_value(model, node) if tree.regression else schema.classes[model.labels[node]]
         if rates and positive is not None:
-            phrases = ", ".join(rate_phrases(rates, node, schema.classes[positive]))
+            predicted = f"{rate(rates.predicted[node])} {schema.classes[positive]}"
+            predicted += " predicted" if rates.adjusted else ""
+            phrases = ", ".join([predicted, *observed_phrases(rates, node)])
             figures = f"leaf {tree.leaf_numbers[node]}: {phrases}; {figures}"
         elif weight and not tree.regression:
             observed = tree.counts[node, model.labels[node]] / weight

@@ -10,6 +10,7 @@ from dtcli.render.rates import lift, rate
 from dtcli.render.terminal.screen import Screen
 
 BAR_CELLS = 5
+ROOMY = 100  # a narrower terminal has its columns closer together
 EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
@@ -28,8 +29,9 @@ class RateColumns:
             "Share": [*map(rate, rates.shares.tolist())],
         }
         widths = [max(map(len, [title, *cells])) for title, cells in columns.items()]
+        space = " " if screen.terminal and screen.width < ROOMY else "  "
         self.header, *self.rows = (
-            "  ".join(map(str.rjust, row, widths)) + "  "
+            space.join(map(str.rjust, row, widths)) + "  "
             for row in [[*columns], *zip(*columns.values(), strict=True)]
         )
         self.blank = " " * len(self.header)

@@ -190,13 +190,14 @@ def _endings(model: TreeModel, screen: Screen) -> Callable[[int], list[Span]]:
     tree, labels, branches = model.tree, model.labels.data, model.tree.branches.data
     arrow, dots = screen.signs(" → "), screen.signs(" … ")
     answers = [Span(arrow + screen.text(name), class_style(k)) for k, name in enumerate(model.schema.classes)]
+    rated = positive_of(model) is not None  # then the rate says how many are wrong
     leaves_below = cache(lambda: tree.over_leaves(np.ones(len(tree))))
 
     def ending(node: int) -> list[Span]:
         if branches[node]:
             folded = Span(dots + counted(leaves_below()[node], "leaf", "leaves"), "italic")
             return [folded, Span(f" ({rows_note(tree.weights[node])})", "dim")]
-        note = Span(f" ({leaf_note(model, node)})", "dim")
+        note = Span(f" ({rows_note(tree.weights[node]) if rated else leaf_note(model, node)})", "dim")
         if tree.regression:
             return [Span(arrow + leaf_figure(model, model.answers[node, 0]), class_style(0)), note]
         return [answers[labels[node]], note]
