@@ -7,6 +7,7 @@ import numpy as np
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.evaluate.metrics.rows import counted_rows
 from dtcli.evaluate.rates import node_rates, ratios
+from dtcli.model.base import Model
 from dtcli.model.cells import Cells
 from dtcli.model.kernels.flow import Flow
 from dtcli.model.tolerance import EPSILON
@@ -68,9 +69,12 @@ def segments(
     return Segments(model, positive, found, whole, rates.adjusted, seen)
 
 
-def rarest_class(model: TreeModel) -> int:
+def rarest_class(model: Model) -> int:
     """Of those that have training rows. Of equals, the last."""
-    totals = np.where(model.tree.counts[0] > 0, model.tree.counts[0], np.inf)
+    recorded = model.training_totals
+    totals = (
+        np.ones(len(model.schema.classes)) if recorded is None else np.where(recorded > 0, recorded, np.inf)
+    )
     return len(totals) - 1 - int(totals[::-1].argmin())
 
 

@@ -80,7 +80,7 @@ def test_figures_are_those_of_each_leafs_rows():
 
 def test_a_numeric_class_has_means_with_students_intervals():
     old, new = (loans(seed).dropna().drop(columns="status") for seed in (1, 2))
-    model = dtcli.train(old, "age", algorithm="cart", prune="none", max_depth=2)
+    model = dtcli.train(old, "age", types={"age": "numeric"}, algorithm="cart", prune="none", max_depth=2)
     table = model.segments(new).to_frame()
 
     for name, rows in ("training", old), ("held_out", new):
