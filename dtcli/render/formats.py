@@ -30,7 +30,7 @@ def format_lines(
     details: bool = False,
     table: "Table | None" = None,
     caption: str = "",
-    query: Query = Query(),
+    query: Query = Query(),  # noqa: B008
 ) -> Iterator[str]:
     """`fold` lets a big model be cut down for reading. An SVG has the `caption`, and histograms of `table`.
 

@@ -10,8 +10,6 @@ from dtcli.render.reports.document import Document, Figures, Remark
 from dtcli.render.text import amount, counted
 from dtcli.render.words import leaf_figure
 
-ROOMY_FORMATS = ("html", "markdown")  # whose tables wrap a cell, and so can hold the conditions too
-
 
 def segments_json(found: Segments) -> dict[str, Any]:
     model, conditions = found.model, leaf_conditions(found.model)
@@ -77,11 +75,6 @@ def segments_report(found: Segments, form: str = "text", most: int | None = None
         for it in leaves
         for at, words in enumerate(premises[it.node])
     ]
-    if form in ROOMY_FORMATS:
-        by_name = {str(it.leaf): " AND ".join(premises[it.node]) for it in leaves}
-        header, rows = [*table.header, "Conditions"], [[*it, by_name.get(it[0], "")] for it in table.rows]
-        table = table._replace(header=header, rows=rows, words=[*table.words, len(table.header)])
-        return [table._replace(ends_in_prose=True), Remark(" ".join(remarks))]
     return [
         table,
         Remark(" ".join(remarks)),

@@ -45,6 +45,8 @@ def weka_lines(model: TreeModel, depth: int | None = None, screen: Screen | None
         yield f"Regression tree, {state}"
     elif oner:
         yield "Decision tree, by OneR"
+    elif model.settings.get("algorithm") == "compact":
+        yield "Decision tree, compact"
     else:
         yield f"J48 {state} tree" if _is_j48(model) else f"Decision tree, {state}"
     yield "-" * 18
