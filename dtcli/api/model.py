@@ -112,9 +112,12 @@ class TrainedModel(Result):
         chosen.scheme = self.scheme
         return chosen.with_positive(self.positive)
 
-    def predict(self, data: Data, **reading: Any) -> "pd.Series":
-        """Each row's label or number, under the DataFrame's index."""
-        return self._answers(data, reading).predictions()
+    @in_keywords
+    def predict(
+        self, data: Data, *, positive: Any = None, threshold: Any = None, top: Any = None, **reading: Any
+    ) -> "pd.Series":
+        """Each row's label or number, under the DataFrame's index. `threshold` or `top` decides."""
+        return self._answers(data, reading).predictions(positive, threshold, top)
 
     def predict_proba(self, data: Data, **reading: Any) -> "pd.DataFrame":
         """Each row's probability of each class."""

@@ -123,7 +123,7 @@ def _held_out(
     ends, weights, target = model.leaf_nodes(table, rows), table.weights[rows], table.target[rows]
 
     def sums(values: Floats) -> Floats:
-        return model.tree.over_leaves(np.bincount(ends, values, len(model.tree)))
+        return model.tree.over_leaves(np.bincount(ends, values, len(model.tree)).astype(float))
 
     totals = sums(weights)
     rates = ratios(sums(weights * (target if positive is None else target == positive)), totals)
