@@ -21,6 +21,7 @@ from dtcli.api.arguments import learning_options
 from dtcli.api.request import split_options
 from dtcli.api.scikit_learn import labelled, refuse_unknown, without_use
 from dtcli.api.wording import as_keywords, in_keywords
+from dtcli.io.write.columns import unused_name
 
 LEARNING = list(learning_options())
 
@@ -89,8 +90,9 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         return check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=dtype, input_name="y")
 
     @in_keywords
-    def _learn(self, frame: Any, y: Any, sample_weight: Any, defaults: dict[str, Any]) -> Self:
-        check_consistent_length(frame, y)
+    def _learn(self, frame: Any, y: Any, sample_weight: Any, defaults: dict[str, Any], **keys: Any) -> Self:
+        """`keys` holds each row's group and time, if they were given."""
+        check_consistent_length(frame, y, *keys.values())
         options, weights = self._options(defaults), None
         if sample_weight is not None:
             weights = _check_sample_weight(sample_weight, frame, ensure_non_negative=True)
@@ -98,6 +100,10 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
                 raise ValueError("Sample weights must not all be zero.")
             # scikit-learn takes whole weights as repeated rows
             options["weight_kind"] = "relative" if (weights % 1).any() else "counts"
+        for role, values in keys.items():
+            if values is not None:
+                options[role] = unused_name(role, [*frame])
+                frame = frame.assign(**{options[role]: pd.Series(values).array})
         frame, reading = labelled(frame, y, weights)
         jobs = None if self.n_jobs is None else effective_n_jobs(self.n_jobs)
         self.model_ = train(frame, jobs=jobs, **reading, **options)
@@ -122,14 +128,16 @@ class TreeClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
     __init__ = _constructor("class_weight", "random_state", "n_jobs")
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, times: Any = None) -> Self:
+        """Pruning and tuning hold out whole `groups`, and the latest `times`."""
         frame, y = self._frame(X, reset=True), self._target(y, None)
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         if self.class_weight is not None:
             by_class = compute_sample_weight(self.class_weight, y)
             sample_weight = by_class * _check_sample_weight(sample_weight, y, ensure_non_negative=True)
-        return self._learn(frame, pd.Categorical.from_codes(codes, self.classes_), sample_weight, {})
+        labels = pd.Categorical.from_codes(codes, self.classes_)
+        return self._learn(frame, labels, sample_weight, {}, group=groups, time=times)
 
     def predict(self, X: Any) -> NDArray[Any]:
         labels = self._fitted().predict(self._frame(X))
@@ -144,10 +152,11 @@ class TreeRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
 
     __init__ = _constructor("random_state", "n_jobs")
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, times: Any = None) -> Self:
+        """Pruning and tuning hold out whole `groups`, and the latest `times`."""
         frame, y = self._frame(X, reset=True), self._target(y, np.float64)
         defaults = {"algorithm": "cart", "prune": "none" if self.alpha is None else "ccp"}
-        return self._learn(frame, y, sample_weight, defaults)
+        return self._learn(frame, y, sample_weight, defaults, group=groups, time=times)
 
     def predict(self, X: Any) -> NDArray[np.float64]:
         return np.array(self._fitted().predict(self._frame(X)))

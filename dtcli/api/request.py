@@ -15,7 +15,7 @@ from dtcli.data.schema import Schema
 from dtcli.data.table import Table
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.io.options import ReadOptions
-from dtcli.io.read import read_like, read_table
+from dtcli.io.read import is_path, read_like, read_table
 from dtcli.learn.learner import Learner
 from dtcli.learn.registry import checked_learner, fewest_options
 from dtcli.messages import type_option
@@ -43,6 +43,7 @@ class Request:
         self.changes, self.reading = split_options(
             {"target": None if target is None else str(target)} | others, self._own
         )
+        self._checked: set[str] = set()
         refuse_shared_input(data, self["test"], self["model"], self["validation"])
         if self.reading.time is not None and self["test"] is None:
             self._draw_once()
@@ -107,10 +108,24 @@ class Request:
         table = training_table(self.data, self.reading, self.learner.takes_numbers)
         if "algorithm" not in self.changes:
             note_regression(table)
+        self._refuse_overlap("validation")
+        self._refuse_overlap("test")
         if validation is None:
             return table, None
         schema = table.schema
         return table, read_like(schema, validation, self.reading, [*schema.inputs, schema.class_index])
+
+    def _refuse_overlap(self, name: str) -> None:
+        """Between the data and the file of this option, which is checked once."""
+        is_asked = self.reading.group is not None or self.reading.time is not None
+        if is_asked and self[name] is not None and name not in self._checked:
+            from dtcli.io.overlap import refuse_overlap
+
+            self._checked.add(name)
+            data = (
+                self.data[0] if isinstance(self.data, list | tuple) and is_path(self.data[0]) else self.data
+            )
+            refuse_overlap(data, self[name], self.reading, self._own[name].flag)
 
     def test_table(self, model: Model, data: Data) -> Table:
         schema = replace(model.schema, weight_kind=self.reading.weight_kind or model.schema.weight_kind)
@@ -120,6 +135,7 @@ class Request:
         """The rows of --test, for models that may test any input."""
         if self["test"] is None:
             return None
+        self._refuse_overlap("test")
         table = read_like(schema, self["test"], self.reading, [*schema.inputs, schema.class_index])
         if not table.weights[table.labelled()].any():
             raise DtreeError(

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -26,16 +25,18 @@ def group_codes(values: Column, texts: Sequence[str], keep_case: bool) -> tuple[
     if values.dtype.kind == "f":
         missing = np.isnan(values)
     else:
-        codes: dict[str, int] = {}
-        merged = [
-            MISSING_CODE if _is_missing(it) else codes.setdefault(label_key(tidy(it), not keep_case), at)
-            for at, it in enumerate(texts)
-        ]
+        codes: dict[str | None, int] = {None: MISSING_CODE}
+        merged = [codes.setdefault(group_key(text, keep_case), at) for at, text in enumerate(texts)]
         values = scratch.take(np.array([*merged, MISSING_CODE], np.int32), values)
         missing = values == MISSING_CODE
     distinct, firsts = np.unique(values, return_index=True)
     ranks = np.argsort(np.argsort(firsts)).astype(np.int32)
     return scratch.take(ranks, distinct.searchsorted(values)), int(np.count_nonzero(missing))
+
+
+def group_key(text: str, keep_case: bool) -> str | None:
+    """Equal for two spellings of one id, and None if it is missing."""
+    return None if _is_missing(text) else label_key(tidy(text), not keep_case)
 
 
 def as_times(
@@ -55,7 +56,7 @@ def as_times(
         return Attribute(attribute.name, "nominal", tuple(seasons), ordered=True), scratch.take(codes, values)
     else:
         order = source.options.dates or evident_order(known)
-        attribute = replace(Attribute(attribute.name, "date"), date_order=order)
+        attribute = Attribute(attribute.name, "date", date_order=order)
         by_text = {text: parse_date(text, order) for text in known}
     if unread := [text for text, time in by_text.items() if time is None]:
         raise _unordered(source, attribute.name, unread[0])
