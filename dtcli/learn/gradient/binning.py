@@ -13,10 +13,12 @@ from dtcli.model.buffers import view
 from dtcli.runtime import scratch, threads
 
 Codes = NDArray[np.uint8]
+Directions = NDArray[np.int8]  # by column: 1 where an answer may only rise, -1 only fall, and else 0
 
 MISSING_BIN = 0  # also of a level that training didn't see
 MOST_BINS = 255  # besides that one
 SAMPLE = 100_000  # rows, which are enough to place the quantiles
+BLOCK = 1 << 14  # rows
 WORTH_THREADS = 20_000  # rows
 
 
@@ -61,6 +63,14 @@ class Binned:
     def starts(self) -> Ints:
         """Where each column's bins start in a histogram of them all, and then its size."""
         return np.cumsum([0, *(column.size for column in self.columns)], dtype=np.int32)
+
+    @cached_property
+    def by_column(self) -> Codes:
+        """The codes, transposed."""
+        transposed = scratch.empty(self.codes.shape[::-1], np.uint8)
+        for start in range(0, len(self), BLOCK):
+            transposed[:, start : start + BLOCK] = self.codes[start : start + BLOCK].T
+        return transposed
 
     def of(self, table: Table, rows: Ints) -> "Binned":
         """Other rows, in the same bins."""
@@ -130,10 +140,10 @@ def coded(columns: tuple[Binning, ...], table: Table, rows: Ints) -> Binned:
     codes = scratch.empty((len(rows), len(columns)), np.uint8)
 
     def code(start: int) -> None:
-        block = slice(start, start + WORTH_THREADS)
+        block = slice(start, start + BLOCK)
         chosen = rows[block].astype(np.intp)
         for at, binning in enumerate(columns):
             codes[block, at] = binning.codes(table.columns[binning.attribute].take(chosen))
 
-    threads.each(code, range(0, len(rows), WORTH_THREADS))
+    threads.each(code, range(0, len(rows), BLOCK))
     return Binned(columns, codes)

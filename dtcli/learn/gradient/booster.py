@@ -23,11 +23,12 @@ class Trees(NamedTuple):
     values: Floats  # by tree, then leaf
 
     @staticmethod
-    def joined(trees: list["Trees"]) -> "Trees":
+    def mean(runs: list[list["Trees"]]) -> "Trees":
+        """Of runs, each a list of single trees."""
+        trees = [tree for run in runs for tree in run]
         ends = np.cumsum([len(tree.moves) for tree in trees], dtype=np.int32)
-        return Trees(
-            np.vstack([tree.moves for tree in trees]), ends, np.vstack([tree.values for tree in trees])
-        )
+        values = np.concatenate([tree.values for tree in trees]) / len(runs)
+        return Trees(np.concatenate([tree.moves for tree in trees]), ends, values)
 
     def add_to(self, scores: Floats, by_column: Codes, first_row: int = 0) -> None:
         add_trees(
@@ -38,13 +39,8 @@ class Trees(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Booster:
     loss: Loss
-    first_scores: Floats  # by output
     trees: tuple[Trees, ...]  # by output
-    gains: Floats  # of the splits on each column
-
-    @property
-    def rounds(self) -> int:
-        return len(self.trees[0].ends)
+    rounds: int
 
     def scores(self, codes: Codes) -> Floats:
         """By row, then output: the number, the log of the second class's odds, or a score for each class seen."""
@@ -70,7 +66,7 @@ class Booster:
 
     def _block_scores(self, codes: Codes) -> Floats:
         by_column = np.ascontiguousarray(codes.T)
-        scores = np.repeat(self.first_scores[:, None], len(codes), axis=1)
+        scores = np.repeat(self.loss.first_scores[:, None], len(codes), axis=1)
         for trees, output in zip(self.trees, scores, strict=True):
             trees.add_to(output, by_column)
         return scores

@@ -1,10 +1,11 @@
 """What boosting lowers, for a number, two classes and many. Scores and answers are by output, then row."""
 
+import math
 from abc import ABC, abstractmethod
 
 import numpy as np
 
-from dtcli.data.table import Column, Floats, Ints
+from dtcli.data.table import Column, Floats
 from dtcli.learn.gradient.kernels import exact, gradients
 from dtcli.model.buffers import view
 
@@ -12,10 +13,8 @@ from dtcli.model.buffers import view
 class Loss(ABC):
     outputs = 1  # scores for each row, and so trees in each round
     width = 1  # of a prediction
-
-    @abstractmethod
-    def first_scores(self, target: Column, weights: Floats) -> Floats:
-        """The best scores for a row of which nothing is known."""
+    first_scores: Floats  # the best for a row of which nothing is known
+    largest_step = math.inf  # that one tree may add to a score
 
     @abstractmethod
     def answer(self, scores: Floats, out: Floats) -> None:
@@ -37,8 +36,9 @@ class Loss(ABC):
 
 
 class SquaredError(Loss):
-    def first_scores(self, target: Column, weights: Floats) -> Floats:
-        return np.array([target[0] + ordered_sum((target - target[0]) * weights) / ordered_sum(weights)])
+    def __init__(self, target: Floats, weights: Floats) -> None:
+        offset = ordered_sum((target - target[0]) * weights) / ordered_sum(weights)
+        self.first_scores = np.array([target[0] + offset])
 
     def answer(self, scores: Floats, out: Floats) -> None:
         out[...] = scores
@@ -58,11 +58,11 @@ class SquaredError(Loss):
 class LogLoss(Loss):
     """Each class that training saw has a score, and a chance in proportion to e to that power."""
 
-    def __init__(self, classes: int, seen: Ints) -> None:
-        self.width, self.seen, self.outputs = classes, seen, len(seen)
+    largest_step = 1.5  # Newton's method overshoots where a chance is near 0
 
-    def first_scores(self, target: Column, weights: Floats) -> Floats:
-        return _log(np.bincount(target, weights)[self.seen])
+    def __init__(self, totals: Floats) -> None:
+        self.seen = np.flatnonzero(totals)
+        self.width, self.outputs, self.first_scores = len(totals), len(self.seen), _log(totals[self.seen])
 
     def answer(self, scores: Floats, out: Floats) -> None:
         np.subtract(scores, scores.max(axis=0), out=out)
@@ -98,12 +98,9 @@ class LogLoss(Loss):
 class TwoClassLogLoss(LogLoss):
     """One score is enough: the log of the second class's odds."""
 
-    def __init__(self, classes: int, seen: Ints) -> None:
-        super().__init__(classes, seen)
-        self.outputs = 1
-
-    def first_scores(self, target: Column, weights: Floats) -> Floats:
-        return np.diff(super().first_scores(target, weights))
+    def __init__(self, totals: Floats) -> None:
+        super().__init__(totals)
+        self.outputs, self.first_scores = 1, np.diff(self.first_scores)
 
     def answer(self, scores: Floats, out: Floats) -> None:
         exact.exp_all(view(scores[0]), view(out[0]))
@@ -116,14 +113,14 @@ class TwoClassLogLoss(LogLoss):
 def loss_for(classes: int, target: Column, weights: Floats) -> Loss:
     """A number has no classes."""
     if classes == 0:
-        return SquaredError()
-    seen = np.flatnonzero(np.bincount(target, weights)).astype(np.int32)
-    return TwoClassLogLoss(classes, seen) if len(seen) == 2 else LogLoss(classes, seen)
+        return SquaredError(target, weights)
+    totals = np.bincount(target, weights, classes).astype(float)
+    return TwoClassLogLoss(totals) if np.count_nonzero(totals) == 2 else LogLoss(totals)
 
 
 def ordered_sum(numbers: Floats) -> float:
     """From first to last: the order of numpy's own sum is not promised."""
-    return float(np.cumsum(numbers)[-1])
+    return float(np.cumsum(numbers)[-1]) if len(numbers) else 0.0
 
 
 def _log(numbers: Floats) -> Floats:

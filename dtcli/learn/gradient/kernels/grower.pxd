@@ -11,11 +11,10 @@ cdef class Grower:
     cdef JavaRandom random
     cdef Shard first_shard
     cdef list shards
-    cdef object each, move_array
+    cdef object move_array
     cdef const int[::1] starts
     cdef int[::1] columns, shuffled
     cdef int[:, ::1] moves
-    cdef double[::1] gains
     cdef double gradient_scale, hessian_scale, row_share, learning_rate
     cdef long long seed
     cdef Py_ssize_t max_leaves, max_depth, shard_count, size, move_count, parent, counted

@@ -13,6 +13,7 @@ from dtcli.data.kernels.shuffle import JavaRandom
 from dtcli.learn.gradient.kernels.shard import Shard
 from dtcli.learn.gradient.kernels.splitter import Splitter
 from dtcli.model.buffers import view
+from dtcli.runtime import threads
 
 ROOM = cython.declare(
     cython.const[double], 0x40000000
@@ -26,39 +27,37 @@ class Grower:
     def __init__(
         self,
         binned: Any,
-        by_column: Any,
         derivatives: Any,
         parts: list[slice],
-        each: Any,
         settings: Any,
         monotone: Any,
         seed: int,
     ) -> None:
-        """There is a shard for each of the `parts` of the rows, and `each` calls a function on them all at once."""
+        """There is a shard for each of the `parts` of the rows."""
         width, leaves = len(binned.columns), settings.max_leaves
-        self.random, self.each, self.starts = JavaRandom(seed), each, view(binned.starts)
+        self.random, self.starts = JavaRandom(seed), view(binned.starts)
         self.shuffled = view(np.arange(width, dtype=np.int32))
         self.columns = columns = view(np.arange(int(np.ceil(width * settings.column_share)), dtype=np.int32))
         self.splitter = Splitter(binned, settings, monotone, columns, self.random)
         self.leaves = self.splitter.leaves
-        self.shards = [Shard(binned, by_column, derivatives, part, columns, leaves) for part in parts]
+        self.shards = [Shard(binned, derivatives, part, columns, leaves) for part in parts]
         self.first_shard, self.shard_count = self.shards[0], len(parts)
         self.max_leaves, self.max_depth = leaves, settings.max_depth
         self.row_share, self.learning_rate = settings.row_share, settings.learning_rate
         self.move_array = np.zeros((leaves * 128, 5), np.int32)  # a split has at most 128 runs
         self.moves = view(self.move_array)
 
-    def grow(self, gradient_sizes: double, hessians: double, values: double[::1], gains: double[::1]) -> Any:
-        """Takes the sums over all rows. Writes the leaves' `values`, adds to the columns' `gains`, and returns
-        the tree's moves (see scoring.py)."""
+    def grow(self, gradient_sizes: double, hessians: double, largest: double, values: double[::1]) -> Any:
+        """Takes the sums over all rows. Writes the leaves' `values`, none past the `largest` either way, and
+        returns the tree's moves (see scoring.py)."""
         self.gradient_scale = ROOM / max(gradient_sizes, 1e-290)
         self.hessian_scale = ROOM / max(hessians, 1e-290)
-        self.splitter.hessian_unit, self.gains = 1.0 / self.hessian_scale, gains
+        self.splitter.hessian_unit = 1.0 / self.hessian_scale
         with cython.nogil:
             self.grow_leaves()
             for leaf in range(self.size):
                 value: double = self.splitter.value(leaf, self.leaves.total[leaf], self.splitter.l2)
-                values[leaf] = value / self.gradient_scale * self.learning_rate
+                values[leaf] = min(max(value / self.gradient_scale * self.learning_rate, -largest), largest)
         return self.move_array[: self.move_count].copy()
 
     def grow_leaves(self) -> cython.int:
@@ -89,7 +88,6 @@ class Grower:
         new: Index = self.size
         column: Index = self.leaves.column[leaf]
         self.size += 1
-        self.gains[column] += self.leaves.gain[leaf] / self.gradient_scale / self.gradient_scale
         self.splitter.mark_sides(leaf)
         self.record(leaf, new, column)
         self.leaves.total[new] = self.leaves.total[leaf] - self.leaves.left[leaf]
@@ -154,7 +152,7 @@ class Grower:
             or self.first_shard.lasts[parent] - self.first_shard.firsts[parent] > WORTH_THREADS
         )
         with cython.gil:
-            self.each(self.work_on, self.shards, large)
+            threads.each(self.work_on, self.shards, large)
             for number in range(self.shard_count):
                 self.collect(self.shards[number])
         return 0

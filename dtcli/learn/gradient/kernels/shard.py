@@ -29,12 +29,10 @@ LIFT = cython.declare(
 
 
 class Shard:
-    def __init__(
-        self, binned: Any, by_column: Any, derivatives: Any, part: slice, columns: Any, leaves: int
-    ) -> None:
+    def __init__(self, binned: Any, derivatives: Any, part: slice, columns: Any, leaves: int) -> None:
         """The grower writes each tree's `columns`, and the loss its `derivatives`."""
         size, self.offset = part.stop - part.start, part.start
-        self.codes, self.by_column = view(binned.codes[part]), view(by_column)
+        self.codes, self.by_column = view(binned.codes[part]), view(binned.by_column)
         self.starts, self.columns = view(binned.starts), columns
         self.gradients, self.hessians = view(derivatives[0, part]), view(derivatives[1, part])
         self.pairs, self.histogram = (
@@ -57,6 +55,7 @@ class Shard:
                 longlong, self.hessians[row] * hessian_scale + 0.5
             )
             chosen: longlong = share >= 1.0 or _scrambled(seed + self.offset + row) < limit
+            chosen &= pair != 0
             self.pairs[row], self.rows[taken] = pair, row
             taken += chosen
             total += chosen * pair

@@ -1,0 +1,78 @@
+"""The best booster that can be had in a fraction of a second, or in a few seconds on a million rows."""
+
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from dtcli.data import sampling
+from dtcli.data.table import Floats, Ints, Table
+from dtcli.learn.gradient.binning import Binned, Directions
+from dtcli.learn.gradient.booster import Booster
+from dtcli.learn.gradient.boosting import FoldWeights, boost
+from dtcli.learn.gradient.settings import BoostSettings
+from dtcli.runtime import scratch
+
+FOLDS = 5
+LARGE = 50_000  # rows, from which there is too little time to overfit, so none are held out
+ENOUGH_ROUNDS = 100  # a further fold has a run only if each can still have so many
+MOST_ROUNDS, LEAST_ROUNDS = 300, 8
+
+# Few rows are best learnt by trees that differ, each of which tries just one random cut in a column.
+FEW_ROWS = BoostSettings(
+    max_leaves=16,
+    least_hessian=0.1,
+    l2=3.0,
+    level_l2=3.0,
+    row_share=0.8,
+    column_share=0.6,
+    node_share=0.6,
+    cuts=1,
+    noise=1.0,
+)
+
+
+def fit_teacher(
+    table: Table,
+    rows: Ints,
+    binned: Binned,
+    weights: Floats,
+    monotone: Directions | None = None,
+    seed: int = 1,
+) -> Booster:
+    """`binned` and `weights` are of these `rows`, which all have a class."""
+    target, classes = scratch.take(table.target, rows), len(table.schema.classes)
+    seen = np.count_nonzero(np.bincount(target)) if classes else 0
+    settings, runs = plan(len(rows), len(binned.columns), int(seen) if seen > 2 else 1)
+    folds = _folds(table, rows, weights, runs, seed) if len(rows) < LARGE else []
+    booster = boost(binned, target, weights, classes, settings, monotone, seed, folds)
+    if folds and table.times is not None:  # no fold has learnt from the latest rows
+        return boost(
+            binned, target, weights, classes, replace(settings, rounds=booster.rounds), monotone, seed
+        )
+    return booster
+
+
+def plan(rows: int, columns: int, outputs: int) -> tuple[BoostSettings, int]:
+    """The settings, and the number of runs. Work is estimated and never timed, so all machines agree."""
+    budget = 250e6 + 3000 * rows  # in nanoseconds, roughly
+    per_round = outputs * (20_000 + 600 * columns + rows * (20 + columns))
+    affordable = int(budget / per_round)
+    runs = 1 if rows >= LARGE else min(max(affordable // ENOUGH_ROUNDS, 1), FOLDS)
+    rounds = min(max(affordable // runs, LEAST_ROUNDS), MOST_ROUNDS)
+    settings = replace(FEW_ROWS, rounds=rounds, learning_rate=min(max(15 / rounds, 0.15), 0.5))
+    return settings, runs
+
+
+def _folds(table: Table, rows: Ints, weights: Floats, count: int, seed: int) -> list[FoldWeights]:
+    """The first `count` of the folds, which keep to the table's groups and times."""
+    if sampling.units(table, rows) < 2 * FOLDS:
+        return []
+
+    def side(chosen: Ints, counts: Floats | None) -> Floats:
+        shares = scratch.zeros(len(table))
+        shares[chosen] = 1.0 if counts is None else counts[chosen] / np.maximum(table.weights[chosen], 1)
+        return np.asarray(weights * shares[rows])
+
+    folds = islice(sampling.folds(table, FOLDS, seed, rows), count)
+    return [FoldWeights(side(it.train, it.train_counts), side(it.test, it.test_counts)) for it in folds]
