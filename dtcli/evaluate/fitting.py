@@ -4,13 +4,14 @@ import math
 from typing import Any, NamedTuple
 
 from dtcli.data.table import Table
-from dtcli.evaluate.metrics.confusion import Confusion, ratio
+from dtcli.evaluate.metrics.confusion import Confusion
 from dtcli.evaluate.metrics.costs import CostFigures, attribute_costs, error_costs, per_row
 from dtcli.evaluate.metrics.residuals import Residuals
 from dtcli.evaluate.metrics.rows import confusion, counted_rows, residuals
 from dtcli.learn.training import training_totals
 from dtcli.model.base import Model
 from dtcli.model.tree_model import TreeModel
+from dtcli.ranking.histogram import ratio
 
 
 class TrainingFit(NamedTuple):

@@ -1,16 +1,17 @@
 """Reading a source as a model's schema says: columns by name, and types and labels as in training."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
+from dtcli.data import weights as weighing
 from dtcli.data.schema import Attribute, Schema
 from dtcli.data.table import MISSING_CODE, Column, Floats, Ints, Table
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.io.drift import Drift
-from dtcli.io.gather import Collector, Converted, collect
+from dtcli.io.gather import Collector, Converted, collect, gather
 from dtcli.io.infer.naming import find_column, find_columns
 from dtcli.io.source import Block, Source
 from dtcli.io.text.source import TextSource
@@ -21,6 +22,7 @@ from dtcli.runtime import scratch
 from dtcli.runtime.feedback import note
 
 UNSEEN = -2
+MOST_UNSEEN = 1000  # values of one column that are counted by name
 
 
 class LabelReader:
@@ -36,6 +38,7 @@ class LabelReader:
         self.codes |= {value: code for code, value in enumerate(attribute.values)}
         self.unseen = 0
         self.example = ""
+        self.unseen_values: Counter[str] | None = None  # if counted, their cells stay UNSEEN
 
     @cached_property
     def codes_by_key(self) -> dict[str, int]:
@@ -64,7 +67,12 @@ class LabelReader:
         place = self.source.place(line)
         self.example = self.example or f"{text} in {quoted(self.attribute.name)}, {place}"
         self.unseen += sum(count for code, count in zip(found, counts, strict=True) if code == UNSEEN)
-        np.maximum(out, MISSING_CODE, out=out)
+        if self.unseen_values is None:
+            np.maximum(out, MISSING_CODE, out=out)
+            return
+        for value, code, count in zip(texts, found, counts, strict=True):
+            if code == UNSEEN and (value in self.unseen_values or len(self.unseen_values) < MOST_UNSEEN):
+                self.unseen_values[value or ""] += int(count)
 
     def _code_of_variant(self, text: str) -> int:
         otherwise = MISSING_CODE if text.lower() in SPREADSHEET_ERRORS else UNSEEN
@@ -123,6 +131,19 @@ class Match:
             for at, attribute in enumerate(self.schema.attributes)
         ]
         return Table(self.schema, tuple(columns), weights)
+
+    def whole_table(self, unseen: dict[int, Counter[str]] | None = None) -> Table:
+        """Every row. For the attributes in `unseen`, new values are counted there and coded as UNSEEN."""
+        first, batches = self.source.first_and_batches()
+        columns, factors = self.collectors(first), self.weight_collectors()
+        for at, reader in self._readers.items():
+            if unseen and isinstance(reader, LabelReader):
+                reader.unseen_values = unseen.get(at)
+        rows, _ = gather(self.source, batches, columns + factors)
+        product = scratch.full(rows, 1)
+        for column in factors:
+            product *= column.values
+        return weighing.as_in_training(self.table(columns, product))
 
     def tables(self, most_rows: int, one_block: bool = False) -> Iterator[tuple[Sequence[Block], Table]]:
         """The rows as they come, without weights, and the blocks that they were in. At least one table."""

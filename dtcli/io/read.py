@@ -14,14 +14,12 @@ from dtcli.data.table import Table
 from dtcli.errors import DtreeError
 from dtcli.io.drift import with_ranges
 from dtcli.io.formats.detect import open_file
-from dtcli.io.gather import gather
 from dtcli.io.options import ReadOptions
 from dtcli.io.source import Source
 from dtcli.io.text.source import TextSource
 from dtcli.io.text.stream import Stream, name_of, open_binary
 from dtcli.limits import MAX_TRAINING_CLASSES
 from dtcli.messages import counted, listed, quoted, type_option
-from dtcli.runtime import scratch
 from dtcli.runtime.feedback import note
 
 if TYPE_CHECKING:
@@ -76,13 +74,7 @@ def read_contents(
 def read_like(schema: Schema, data: Data, options: ReadOptions, needed: Collection[int]) -> Table:
     """A table with exactly this schema. A `needed` attribute must be in the file; others may be absent."""
     with open_match(schema, data, options, needed, [*schema.inputs, schema.class_index]) as match:
-        first, batches = match.source.first_and_batches()
-        columns, factors = match.collectors(first), match.weight_collectors()
-        rows, _ = gather(match.source, batches, columns + factors)
-        product = scratch.full(rows, 1)
-        for column in factors:
-            product *= column.values
-        return weights.as_in_training(match.table(columns, product))
+        return match.whole_table()
 
 
 @contextmanager
