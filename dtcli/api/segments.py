@@ -27,7 +27,10 @@ ONE_TREE_EACH = (
     "Each fold or repeat tested another tree, so these leaves have no held-out rows. For those, test one "
     "tree: give --split 70 or --test FILE."
 )
-TREE_OF_SPLIT = "This is the tree that was tested. That of all the rows may have other leaves."
+TREE_OF_SPLIT = (
+    "These are the leaves of the tree that was tested, which saw only the training part. The tree of all the "
+    "rows, which is the one drawn or saved, may have other leaves under these numbers."
+)
 
 
 class SegmentTable(Result):
@@ -92,7 +95,7 @@ def tested_segments(
     model = model.with_positive(positive)
     if figures is None:
         return SegmentTable(model, most=most)
-    if (held_out := getattr(figures, "held_out", None)) is None:
+    if (held_out := figures.held_out) is None:
         return SegmentTable(model, remark=ONE_TREE_EACH, most=most)
     tested = model.replaced(held_out.model).with_positive(model.positive)
     remark = "" if figures.method == "test" else TREE_OF_SPLIT

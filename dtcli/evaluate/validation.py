@@ -43,6 +43,7 @@ class FoldResult(NamedTuple):
     training_loss: tuple[float, float] | None = None  # if asked for: summed over its rows, and their weight
     dates: tuple[str, ...] = ()  # the calendar dates that it cuts on
     earliest_row: int | None = None  # that was tested, in a fold by time
+    model: Model | None = None  # only if it was to be kept
 
     @staticmethod
     def of(
@@ -62,6 +63,14 @@ class FoldResult(NamedTuple):
         )
 
 
+class HeldOut(NamedTuple):
+    """A model, and the rows that it was tested on."""
+
+    model: Model
+    table: Table
+    rows: Ints | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     method: Method
@@ -71,6 +80,7 @@ class Evaluation:
     predictions: Predictions | None = None  # if they were kept
     bias_variance: dict[str, float] | None = None
     drawing: Drawing | None = None  # if groups or times decided the test rows
+    held_out: HeldOut | None = None  # if just one model was tested
 
     @cached_property
     def score(self) -> Score | Residuals:
@@ -169,13 +179,17 @@ def on_split(
     keep: bool = False,
 ) -> Evaluation:
     """Train on `percent` of the shuffled rows, and test on the others."""
+    first = sampling.percentage_split(table, percent, learner.seed)
     calls = (
-        (it, sampling.percentage_split(table, percent, it.seed), keep) for it in reseeded(learner, repeats)
+        (it, sampling.percentage_split(table, percent, it.seed) if at else first, keep, False, repeats == 1)
+        for at, it in enumerate(reseeded(learner, repeats))
     )
     learner.prepare(data := TrainingData(table, validation))
     results = tasks.run(data, run_fold, calls, repeats, "Testing")
-    note_duplicates(table, (sampling.percentage_split(table, percent, it.seed) for it in [learner]))
-    return evaluation_of("split", table, results, repeats)
+    note_duplicates(table, iter([first]))
+    model = results[0].model
+    held_out = HeldOut(model, table.reweighted(first.test_counts), first.test) if model else None
+    return replace(evaluation_of("split", table, results, repeats), held_out=held_out)
 
 
 def on_test_rows(
@@ -188,7 +202,8 @@ def on_test_rows(
             'The model has no "training_totals" for the baseline. Restore it, or train it again.'
         )
     with stage("Testing"):
-        return evaluation_of("test", table, [FoldResult.of(model, table, None, totals, keep)])
+        evaluation = evaluation_of("test", table, [FoldResult.of(model, table, None, totals, keep)])
+    return replace(evaluation, held_out=HeldOut(model, table))
 
 
 def fold_results(
@@ -216,7 +231,12 @@ def _folds(table: Table, count: int | None, seed: int) -> tuple[Iterator[samplin
 
 
 def run_fold(
-    data: TrainingData, learner: Learner, fold: sampling.Fold, keep: bool = False, fit: bool = False
+    data: TrainingData,
+    learner: Learner,
+    fold: sampling.Fold,
+    keep: bool = False,
+    fit: bool = False,
+    keep_model: bool = False,
 ) -> FoldResult:
     """The task of one fold. With `fit`, the model is tried on its training rows too."""
     clock = time.thread_time if threads.jobs() == 1 else time.process_time
@@ -226,7 +246,7 @@ def run_fold(
     model = learner.fit(data, fold.train)
     seconds = clock() - began
     result = FoldResult.of(model, test, fold.test, training_totals(data.table, fold.train), keep, seconds)
-    result = result._replace(earliest_row=earliest(test, fold.test))
+    result = result._replace(earliest_row=earliest(test, fold.test), model=model if keep_model else None)
     return result._replace(training_loss=summed_loss(model, data.table, fold.train)) if fit else result
 
 
