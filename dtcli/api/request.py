@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from dtcli.api.arguments import RESOURCES, File, learning_options, reading_options
 from dtcli.api.files import Data, name_of, refuse_shared_input
@@ -21,6 +21,7 @@ from dtcli.learn.registry import checked_learner, fewest_options
 from dtcli.messages import type_option
 from dtcli.model.base import Model
 from dtcli.options.table import Option
+from dtcli.ranking.positive import positive_label
 from dtcli.runtime import threads
 from dtcli.runtime.cluster.current import on_cluster
 from dtcli.runtime.feedback import note
@@ -76,7 +77,10 @@ class Request:
     @cached_property
     def learner(self) -> Learner:
         """Refuses an option that would do nothing. A keyword may repeat its default: `**model.settings`."""
-        return checked_learner(self.changes, allow_defaults=not by_command.get())
+        learner: Any = checked_learner(self.changes, allow_defaults=not by_command.get())
+        if self["positive"] is not None and hasattr(learner, "positive"):
+            learner = replace(learner, positive=self["positive"])
+        return cast(Learner, learner)
 
     def scheme(self, model: "TrainedModel | None" = None) -> Scheme:
         """Of a result that the `learner` made, or else a saved `model`."""
@@ -106,6 +110,7 @@ class Request:
         if (validation := self["validation"]) is not None:
             self.learner.check_validation()
         table = training_table(self.data, self.reading, self.learner.takes_numbers)
+        positive_label(table.schema, self["positive"])  # refuses a misspelt class before the work
         if "algorithm" not in self.changes:
             note_regression(table)
         self._refuse_overlap("validation")

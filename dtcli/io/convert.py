@@ -85,7 +85,7 @@ def _keep_ids(contents: Contents, kept: list[int], form: str, file: Any) -> None
     attributes, group = contents.table.schema.attributes, contents.table.group_name
     is_grouped = group in [attributes[at].name for at in kept]
     if form != "arff":
-        if group is not None and contents.is_declared:
+        if group is not None and is_grouped and contents.is_declared:
             note(f"Only ARFF records the groups (--group {argument(group)} keeps them together).")
         return
     if group is not None and is_grouped:

@@ -167,6 +167,7 @@ def test_arff_keeps_the_groups_and_no_column_is_said_to_be_left_out(dtree, visit
     found = figures(dtree, "eval", "a.arff")
     assert found["drawing"]["group"] == "patient" and found["accuracy"] < 0.65
     assert "drawing" not in figures(dtree, "eval", "a.arff", "--type", "patient=string")
+    assert "patient" not in dtree("convert", "a.arff", "-", "--ignore", "patient").stdout
 
 
 @pytest.mark.parametrize("command", ["train", "eval"])

@@ -181,7 +181,7 @@ class Assembly:
             Table(schema, columns, weights, self.groups, times=times, group_name=group, time_name=time),
             {at - first: texts for at, texts in self.texts.items()},
             {at - first: self._distinct(at) for at in self.texts},
-            frozenset(at - first for at in roles.ignored),
+            frozenset(at - first for at in roles.left_out),
             list(dict.fromkeys(self.notes)),
             self.source.title,
             bool(self.source.declared),

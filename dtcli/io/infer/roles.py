@@ -19,6 +19,7 @@ class Roles(NamedTuple):
     orders: dict[int, tuple[str, ...]]
     group: int | None
     time: int | None
+    left_out: frozenset[int]  # the ignored, and a group or time that --ignore names, which is still read
 
     @classmethod
     def of(cls, source: Source) -> "Roles":
@@ -39,7 +40,8 @@ class Roles(NamedTuple):
 
         group = None if options.group is None else place(options.group, "--group")
         time = None if options.time is None else place(options.time, "--time")
-        ignored = frozenset(places(options.ignore, "--ignore")) - {group, time}
+        named = frozenset(places(options.ignore, "--ignore"))
+        ignored = named - {group, time}
         weight = None if options.weight is None else place(options.weight, "--weight")
         kinds = {at: kind for text, kind in options.types for at in places([text], "--type")}
         orders = {place(name, "--ordinal"): order for name, order in options.ordinals}
@@ -60,4 +62,4 @@ class Roles(NamedTuple):
             if not (picked := places(options.only, "--only")):
                 raise SettingsError("--only names no column. Name one, or leave it out.")
             ignored |= set(free) - {target, *picked}
-        return cls(target, weight, ignored, kinds, orders, group, time)
+        return cls(target, weight, ignored, kinds, orders, group, time, ignored | named)
