@@ -24,11 +24,6 @@ class Reach(NamedTuple):
     missing: bool = True
 
 
-def states_missing(model: TreeModel) -> bool:
-    """Whether the way of a missing value is learnt as a part of each test, and so is always shown."""
-    return model.settings.get("algorithm") == "compact"
-
-
 def missing_branch(tree: Tree, node: int) -> int | None:
     """The one branch, if there is one, for every row that the node's test has no answer for."""
     _, *others = tree.tests(node)
@@ -114,10 +109,10 @@ class BranchWords:
     """A branch's condition as an outline or a picture has it, and any words for missing values after it."""
 
     def __init__(self, model: TreeModel) -> None:
-        self.model, self.paths = model, dict(reaches(model)) if states_missing(model) else {}
+        self.model, self.paths = model, dict(reaches(model))
 
     def __call__(self, node: int, condition: Condition) -> tuple[Condition, str]:
-        if not self.paths or condition.relation == "is":
+        if condition.relation == "is":
             return condition, ""
         schema, test = self.model.schema, self.model.tree.tests(int(self.model.tree.parents[node]))[0]
         known, missing = self.paths[node][subject_of(schema, test)]

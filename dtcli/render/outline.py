@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dtcli.data.schema import Attribute
 from dtcli.model.tree_model import TreeModel
-from dtcli.render.words import Condition, conditions, exact_threshold, has_strict_cuts, way_to
+from dtcli.render.words import Condition, conditions, exact_threshold, has_strict_cuts, states_missing, way_to
 
 
 class Branch(NamedTuple):
@@ -42,3 +42,12 @@ def outline(
         yield branch
         if branch.opened:
             waiting += family(branch.node, branch.level + 1)
+
+
+def branch_words(model: TreeModel) -> Callable[[int, Condition], tuple[Condition, str]]:
+    """From a node and its condition to the one to print, and any words for missing values after it."""
+    if not states_missing(model):
+        return lambda _, condition: (condition, "")
+    from dtcli.render.complete import BranchWords  # slow to load
+
+    return BranchWords(model)

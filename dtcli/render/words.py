@@ -60,6 +60,11 @@ def has_strict_cuts(model: TreeModel) -> bool:
     return "outline" in model.settings or model.settings.get("algorithm") == "oner"
 
 
+def states_missing(model: TreeModel) -> bool:
+    """Whether the way of a missing value is learnt as a part of each test, and so is always shown."""
+    return model.settings.get("algorithm") == "compact"
+
+
 def sides(
     attribute: Attribute,
     threshold: float,

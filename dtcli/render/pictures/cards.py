@@ -9,8 +9,7 @@ import numpy as np
 
 from dtcli.model.tree_model import TreeModel
 from dtcli.ranking.positive import positive_of
-from dtcli.render.complete import BranchWords, states_missing
-from dtcli.render.outline import outline
+from dtcli.render.outline import branch_words, outline
 from dtcli.render.pictures.palette import NEUTRAL, SCALE, class_colours, mixed
 from dtcli.render.pictures.shading import Shading
 from dtcli.render.rates import observed_phrases, rate
@@ -25,6 +24,7 @@ from dtcli.render.words import (
     leaf_figure,
     leaf_note,
     rows_note,
+    states_missing,
     subject,
 )
 
@@ -53,7 +53,7 @@ def cards(model: TreeModel, depth: int | None = None, details: bool = False) -> 
     answers, colours = _answers(model)
     leaves = tree.over_leaves(np.ones(len(tree)))
 
-    shading, stated = Shading.of(model), BranchWords(model)
+    shading, stated = Shading.of(model), branch_words(model)
     signed = {it.name for it in schema.attributes if any(value.startswith(SIGNS) for value in it.values)}
 
     def card(node: int, parent: int, condition: Condition, opened: bool) -> Card:

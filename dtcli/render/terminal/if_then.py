@@ -6,10 +6,10 @@ from dtcli.evaluate.rates import node_rates
 from dtcli.model.base import Model
 from dtcli.model.tree_model import TreeModel
 from dtcli.ranking.positive import positive_of
-from dtcli.render.complete import leaf_conditions, states_missing
+from dtcli.render.complete import leaf_conditions
 from dtcli.render.rates import observed_phrases, rate
 from dtcli.render.text import amount, percent, printable
-from dtcli.render.words import leaf_value, quoted_if_signed
+from dtcli.render.words import leaf_value, quoted_if_signed, states_missing
 
 MOST_SUMMARISED = 40  # leaves
 

@@ -12,8 +12,7 @@ from dtcli.model.splits import SplitKind
 from dtcli.model.tree import Tree
 from dtcli.model.tree_model import TreeModel
 from dtcli.ranking.positive import positive_of
-from dtcli.render.complete import BranchWords
-from dtcli.render.outline import outline
+from dtcli.render.outline import branch_words, outline
 from dtcli.render.terminal.screen import Screen, Span, class_style, width_of
 from dtcli.render.text import amount, counted, exact_number
 from dtcli.render.words import (
@@ -152,7 +151,7 @@ def _branch_lines(
     inner: Callable[[int], list[Span]] | None,
     show_missing: bool,
 ) -> Iterator[tuple[int, str]]:
-    screen, stated, last = wording.screen, BranchWords(model), 0
+    screen, stated, last = wording.screen, branch_words(model), 0
     fork, corner, trunk, blank, dots = map(screen.signs, ["├─ ", "└─ ", "│  ", "   ", "…"])
     margins = [""]  # by level: the guides of the branches above
     shown = [0]  # by level: how many of the current family have been printed
