@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from dtcli.data.table import Floats, Ints
-from dtcli.ranking.histogram import Histogram
-from dtcli.ranking.histogram import ratio as ratio
+from dtcli.ranking.histogram import Histogram, ratio
 
 
 @dataclass(frozen=True, eq=False)
