@@ -10,20 +10,27 @@ from dtcli.api import arguments
 from dtcli.api.arguments import DOCUMENT_FORMATS
 from dtcli.api.calls.evaluate import Tested, run_test
 from dtcli.api.files import Data, Target, paths_among
+from dtcli.api.later_file import LaterFile
 from dtcli.api.model import TrainedModel
 from dtcli.api.request import Request
 from dtcli.api.results import FILE_WIDTH, Display, Result, Scheme
+from dtcli.api.segments import tested_segments
 from dtcli.api.wording import in_keywords
+from dtcli.errors import SettingsError
 from dtcli.evaluate.importance import importances
 from dtcli.evaluate.metrics.score import Score
 from dtcli.io.summary import summarise_table
-from dtcli.render.pictures.charts import Chart, roc_chart
-from dtcli.render.reports import whole
-from dtcli.render.reports.document import Block, Image, Verbatim, document_lines
+from dtcli.render.pictures.charts import roc_chart
+from dtcli.render.reports.document import Block, Heading, Image, Verbatim, document_lines
 from dtcli.render.reports.importance import ensemble_heading
+from dtcli.render.reports.ranking_charts import calibration_chart, gains_chart, lift_chart
+from dtcli.render.reports.whole import parts
+from dtcli.render.reports.whole.drift import movement_json, movement_report
 from dtcli.render.terminal.screen import Screen
 from dtcli.runtime.files import is_standard_output, write_lines
-from dtcli.runtime.suffixes import format_for
+from dtcli.runtime.suffixes import format_for, suffix_of
+
+MOST_SEGMENTS = 40
 
 
 class ReportResult(Result):
@@ -31,17 +38,21 @@ class ReportResult(Result):
 
     formats, any_suffix = DOCUMENT_FORMATS, "html"
 
-    def __init__(self, tested: Tested, request: Request) -> None:
-        assert tested.model
-        self.model: TrainedModel = tested.model
+    def __init__(self, request: Request, tested: Tested | None, later: LaterFile | None = None) -> None:
+        """A `later` file is for a saved model, which is `tested` on it only if some row has a class."""
+        source = tested or later
+        assert source and source.model
+        self.model: TrainedModel = source.model
         self.data, self.options, self._request, self._tested = request.name, request.changes, request, tested
-        self.scheme: Scheme = tested.scheme
-        self._summary = summarise_table(tested.table)
-        if request["model"] is not None:  # the columns that the model ignores were not read
-            self._summary["attributes"] = [
-                it for it in self._summary["attributes"] if it["role"] != "ignored"
-            ]
-        self._importances, self._roc = importances(self.model.learnt), self._roc_chart()
+        self.scheme: Scheme = source.scheme
+        learnt, self._summary = self.model.learnt, summarise_table(source.table)
+        self._drift = later and movement_json(learnt, later.moved)
+        if later:  # what the model doesn't test may not even be in the file
+            self._summary["attributes"] = [self._summary["attributes"][at] for at in later.columns]
+        self._segments = None
+        if learnt.kind == "tree" and (later or self.model.positive is not None):
+            self._segments = tested_segments(self.model, tested and tested.figures, most=MOST_SEGMENTS)
+        self._importances = importances(learnt)
         self._view = Display("tree", request["depth"], fold=True, details=request["details"])
         self.model.check(self._view)
 
@@ -49,7 +60,9 @@ class ReportResult(Result):
         return {
             "data": self._summary,
             "model": self.model.learnt.size(),
-            "evaluation": self._tested.figures.to_json(),
+            "evaluation": self._tested and self._tested.to_json(),
+            "segments": self._segments and self._segments.figures,
+            "drift": self._drift,
             "importance": [entry._asdict() for entry in self._importances],
             "command": next(iter(self._commands(None, "text").values())),
             "scheme": self.scheme.to_json(),
@@ -59,17 +72,7 @@ class ReportResult(Result):
         """The scheme leads this report. `output` is for the command that repeats it."""
         if display.form == "json":
             return super().lines(display, screen)
-        blocks = whole.whole_report(
-            self.model.learnt,
-            self.scheme.line,
-            self._summary,
-            self._model_blocks(display.form),
-            (self._tested.figures, self._tested.title),
-            self._roc,
-            self._importances,
-            self._commands(output, display.form),
-        )
-        return document_lines(blocks, display.form, screen)
+        return document_lines(self._blocks(display.form, output), display.form, screen)
 
     def write(self, path: Path, display: Display) -> None:
         lines = self.lines(display, Screen(FILE_WIDTH), None if is_standard_output(path) else path)
@@ -78,15 +81,34 @@ class ReportResult(Result):
     def _repr_html_(self) -> str:
         return self.export("html")
 
-    def _roc_chart(self) -> Chart | None:
-        figures, positive = self._tested.figures, self._request["positive"]
-        if not isinstance(score := figures.score, Score):
-            self._request.refuse("is for ROC curves, which a numeric class doesn't have", "positive")
-            return None
-        if positive is None and not any(all(len(side.values) for side in it) for it in score.rankings):
-            return None  # the test rows are all of one class
-        return roc_chart(
-            score, figures.classes, positive, Path(self.scheme.files.get("test", self.data)).name
+    def _blocks(self, form: str, output: Path | None) -> Iterator[Block]:
+        learnt, tested = self.model.learnt, self._tested
+        yield from parts.opening(learnt, self.scheme.line, self._summary)
+        if not tested:
+            yield parts.unlabelled_remark(self._summary)
+        yield from (Heading(f"The {learnt.noun}"), *self._model_blocks(form))
+        if self._segments:
+            yield from (Heading("Segments"), *self._segments.blocks(form))
+        if self._drift:
+            yield from (Heading("What has moved since training"), *movement_report(self._drift))
+        if tested:
+            yield from (Heading(tested.title), *tested.document()[1:], *self._charts(tested))
+        yield from parts.closing(self._importances, self._commands(output, form))
+
+    def _charts(self, tested: Tested) -> Iterator[Block]:
+        """A class has curves if the test has rows of it, and of another."""
+        score, classes, ranking = tested.figures.score, tested.figures.classes, tested.ranking
+        if not isinstance(score, Score):
+            return
+        source = Path(self.scheme.files.get("test", self.data)).name
+        ranked = [
+            name for name, it in zip(classes, score.rankings, strict=True) if all(len(s.values) for s in it)
+        ]
+        positive = self.model.positive if self.model.positive in ranked else None
+        drawn = (gains_chart, lift_chart, calibration_chart) if ranking and ranking.name in ranked else ()
+        yield from parts.charts(
+            roc_chart(score, classes, positive, source) if ranked else None,
+            [chart(score, classes, ranking and ranking.name, source) for chart in drawn],
         )
 
     def _model_blocks(self, form: str) -> Iterator[Block]:
@@ -95,13 +117,13 @@ class ReportResult(Result):
         outline: Verbatim = self.model.block(view)
         if learnt.kind == "tree" and form in ("html", "markdown"):
             tree = learnt.trees[0].tree
-            depth = whole.drawable_depth(tree, view.depth)
+            depth = parts.drawable_depth(tree, view.depth)
             if depth or not tree.branches[0]:
                 yield Image(
                     "The tree",
                     cache(partial(self.model.image, "png", depth, details=view.details, caption=False)),
                 )
-            if tree.leaves <= whole.FEW_LEAVES:
+            if tree.leaves <= parts.FEW_LEAVES:
                 return
         yield ensemble_heading(outline) if learnt.kind == "ensemble" else outline
 
@@ -137,9 +159,21 @@ def _file_word(file: Any) -> str:
 
 
 @in_keywords
-def report(data: Data, target: Target = None, **options: Any) -> ReportResult:
-    """What `dtree report` writes. It takes `evaluation`'s ways to test, such as `test` or a saved `model`."""
+def report(data: Data | TrainedModel, target: Target | Data = None, **options: Any) -> ReportResult:
+    """What `dtree report` writes: of `data` and its `target`, or of a model and a later file.
+
+    It takes `evaluation`'s ways to test, such as `test` or a saved `model`.
+    """
+    if isinstance(data, TrainedModel) or (
+        target is not None and paths_among(data) and suffix_of(Path(data)) == ".json"
+    ):
+        if target is None or "model" in options:
+            raise SettingsError("Give one model, and then the data: dtcli.report(model, data).")
+        data, target, options = target, None, options | {"model": data}
     request = Request(data, options, arguments.REPORT, target)
-    if request["model"] is None and request.learner.kind != "tree":
+    if request["model"] is not None:
+        later = LaterFile(request)
+        return ReportResult(request, later.tested(), later)
+    if request.learner.kind != "tree":
         request.refuse("is for one tree, and these options don't make one", "depth", "details")
-    return ReportResult(run_test(request, final_model=True), request)
+    return ReportResult(request, run_test(request, final_model=True))

@@ -23,7 +23,8 @@ def command(files: tuple[Path, ...], **options: Any) -> None:
     """Write one document about a model and its test.
 
     It has the data in brief, the tree, its cross-validation, the confusion matrix, ROC curves, importance,
-    and the command that repeats it. Given a saved MODEL, it tests that on DATA.
+    and the command that repeats it. Given a saved MODEL, it adds the segments, gains and calibration, and
+    what has moved since training. DATA then needs no class column.
 
     \b
     Examples:

@@ -1,19 +1,17 @@
-"""The document of `dtree report`: the data, the model, its test, and how to repeat it."""
+"""The report's own parts: the data, the charts, importance, and how to repeat it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from dtcli.evaluate.importance import Importance
-from dtcli.evaluate.validation import Evaluation
 from dtcli.model.base import Model
 from dtcli.model.tree import Tree
 from dtcli.render.pictures.charts import Chart
 from dtcli.render.reports.describe import describe_report
 from dtcli.render.reports.document import Block, Heading, Image, Prose, Remark, Verbatim
-from dtcli.render.reports.evaluation import evaluation_report
 from dtcli.render.reports.importance import importance_report
 from dtcli.render.text import counted, printable
 
@@ -22,26 +20,27 @@ FEW_LEAVES = 6  # the picture of a bigger tree has small print
 MOST_LISTED = 40  # columns, or attributes by importance
 
 
-def whole_report(
-    model: Model,
-    scheme: str,
-    summary: dict[str, Any],
-    model_blocks: Iterable[Block],
-    test: tuple[Evaluation, str],
-    roc: Chart | None,
-    importances: list[Importance],
-    commands: Mapping[str, str],
-) -> Iterator[Block]:
-    """The `test` comes with its title, and `commands` are by the shell that each is for."""
+def opening(model: Model, scheme: str, summary: dict[str, Any]) -> Iterator[Block]:
     yield from (Heading(f"Predicting {model.schema.target.name}", 1), Prose(scheme))
     yield from (Heading("The data"), *describe_report(summary, MOST_LISTED))
-    yield from (Heading(f"The {model.noun}"), *model_blocks)
-    _, *figures = evaluation_report(*test)
-    yield from (Heading(test[1]), *figures)
+
+
+def unlabelled_remark(summary: dict[str, Any]) -> Prose:
+    return Prose(f"No row has a value of {summary['class']}, so the model's answers can't be judged yet.")
+
+
+def charts(roc: Chart | None, of_ranking: Sequence[Chart]) -> Iterator[Block]:
     if roc:
         yield Heading("ROC curves")
-        areas = Remark("The areas under the curves are in the table above. dtree plot roc draws them.")
-        yield Image(roc.title, cache(partial(_chart_png, roc)), areas)
+        yield _picture(roc, "The areas under the curves are in the table above. dtree plot roc draws them.")
+    if of_ranking:
+        yield Heading("Gains, lift and calibration")
+        yield _picture(of_ranking[0], "Their figures are in the tables above. dtree plot draws them.")
+        yield from map(_picture, of_ranking[1:])
+
+
+def closing(importances: list[Importance], commands: Mapping[str, str]) -> Iterator[Block]:
+    """The `commands` are by the shell that each is for."""
     if used := [it for it in importances if it.tests]:
         yield from (Heading("Which attributes matter"), *importance_report(used[:MOST_LISTED]))
         if used[MOST_LISTED:]:
@@ -60,6 +59,10 @@ def drawable_depth(tree: Tree, wanted: int | None) -> int:
     ends = nodes + np.cumsum(leaves) - leaves  # of the tree cut at each depth
     depth = int(np.searchsorted(ends, MOST_ENDS, "right")) - 1
     return depth if wanted is None else min(depth, wanted)
+
+
+def _picture(chart: Chart, otherwise: str = "") -> Image:
+    return Image(chart.title, cache(partial(_chart_png, chart)), Remark(otherwise) if otherwise else None)
 
 
 def _chart_png(chart: Chart) -> bytes:
