@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 SAMPLE_ROWS = 5000  # chance then adds about 0.002 to a population stability index
 RANGES, MOST_VALUES = 10, 12
 FEWEST_ROWS = 5  # in a range or with a listed value, so that the profile describes no single row
+FEWEST_AMONG_MANY = 20  # the commonest of many rare values are just the luckiest, and will seem to fall
 PLACES = 4  # of a share
 UNITS = {"date": (86_400_000, 3_600_000, 60_000, 1000), "time": (3600, 60, 1)}  # what their round values are
 GOLDEN_STEP = 40503  # of 2**16: its multiples never fall into step with a pattern in the rows
@@ -80,7 +81,8 @@ def _spread(rows: Ints) -> Ints:
 def _common_values(codes: Ints) -> tuple[int, ...]:
     counts = np.bincount(codes + 1)[1:]
     commonest = np.argsort(-counts, kind="stable")[:MOST_VALUES]
-    return tuple(sorted(commonest[counts[commonest] >= FEWEST_ROWS].tolist()))
+    fewest = FEWEST_ROWS if np.count_nonzero(counts) <= MOST_VALUES else FEWEST_AMONG_MANY
+    return tuple(sorted(commonest[counts[commonest] >= fewest].tolist()))
 
 
 def _thresholds(attribute: Attribute, values: Floats) -> tuple[float, ...]:

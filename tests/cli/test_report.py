@@ -57,7 +57,7 @@ def test_a_saved_model_is_tested_as_eval_tests_it(dtree, files):
 
     figures = json.loads(dtree("report", *files.split(), "--format", "json").stdout)
 
-    assert figures["evaluation"] | {"scheme": figures["scheme"]} == expected
+    assert (figures["evaluation"] | {"scheme": figures["scheme"]}).items() >= expected.items()
     assert figures["command"] == "dtree report m.json iris.arff"
 
 

@@ -31,6 +31,7 @@ from dtcli.runtime.files import is_standard_output, write_lines
 from dtcli.runtime.suffixes import format_for, suffix_of
 
 MOST_SEGMENTS = 40
+WITH_PICTURES = "html", "markdown"
 
 
 class ReportResult(Result):
@@ -45,10 +46,10 @@ class ReportResult(Result):
         self.model: TrainedModel = source.model
         self.data, self.options, self._request, self._tested = request.name, request.changes, request, tested
         self.scheme: Scheme = source.scheme
-        learnt, self._summary = self.model.learnt, summarise_table(source.table)
+        learnt = self.model.learnt
+        self._summary = later.summary if later else summarise_table(source.table)
         self._drift = later and movement_json(learnt, later.moved)
-        if later:  # what the model doesn't test may not even be in the file
-            self._summary["attributes"] = [self._summary["attributes"][at] for at in later.columns]
+        self._chosen = later.chosen() if later and not tested else None
         self._segments = None
         if learnt.kind == "tree" and (later or self.model.positive is not None):
             self._segments = tested_segments(self.model, tested and tested.figures, most=MOST_SEGMENTS)
@@ -61,6 +62,7 @@ class ReportResult(Result):
             "data": self._summary,
             "model": self.model.learnt.size(),
             "evaluation": self._tested and self._tested.to_json(),
+            **({"decision": self._chosen} if self._chosen else {}),
             "segments": self._segments and self._segments.figures,
             "drift": self._drift,
             "importance": [entry._asdict() for entry in self._importances],
@@ -85,17 +87,17 @@ class ReportResult(Result):
         learnt, tested = self.model.learnt, self._tested
         yield from parts.opening(learnt, self.scheme.line, self._summary)
         if not tested:
-            yield parts.unlabelled_remark(self._summary)
+            yield from parts.unjudged(learnt, self._chosen)
         yield from (Heading(f"The {learnt.noun}"), *self._model_blocks(form))
         if self._segments:
             yield from (Heading("Segments"), *self._segments.blocks(form))
         if self._drift:
             yield from (Heading("What has moved since training"), *movement_report(self._drift))
         if tested:
-            yield from (Heading(tested.title), *tested.document()[1:], *self._charts(tested))
+            yield from (Heading(tested.title), *tested.document()[1:], *self._charts(tested, form))
         yield from parts.closing(self._importances, self._commands(output, form))
 
-    def _charts(self, tested: Tested) -> Iterator[Block]:
+    def _charts(self, tested: Tested, form: str) -> Iterator[Block]:
         """A class has curves if the test has rows of it, and of another."""
         score, classes, ranking = tested.figures.score, tested.figures.classes, tested.ranking
         if not isinstance(score, Score):
@@ -105,17 +107,21 @@ class ReportResult(Result):
             name for name, it in zip(classes, score.rankings, strict=True) if all(len(s.values) for s in it)
         ]
         positive = self.model.positive if self.model.positive in ranked else None
-        drawn = (gains_chart, lift_chart, calibration_chart) if ranking and ranking.name in ranked else ()
+        drawn = (gains_chart, lift_chart, calibration_chart) if form in WITH_PICTURES else ()
         yield from parts.charts(
             roc_chart(score, classes, positive, source) if ranked else None,
-            [chart(score, classes, ranking and ranking.name, source) for chart in drawn],
+            [
+                chart(score, classes, ranking.name, source)
+                for chart in drawn
+                if ranking and ranking.name in ranked
+            ],
         )
 
     def _model_blocks(self, form: str) -> Iterator[Block]:
         """A tree is drawn as deep as a page can show and, unless it is small, written out too."""
         learnt, view = self.model.learnt, self._view
         outline: Verbatim = self.model.block(view)
-        if learnt.kind == "tree" and form in ("html", "markdown"):
+        if learnt.kind == "tree" and form in WITH_PICTURES:
             tree = learnt.trees[0].tree
             depth = parts.drawable_depth(tree, view.depth)
             if depth or not tree.branches[0]:

@@ -45,10 +45,9 @@ def column_shift(
     else:
         least, greatest = attribute.range or (-np.inf, np.inf)
         missing, novel = np.isnan(values), (values < least) | (values > greatest)
-    shares = (float(rows.of_bins.sum(where=it)) for it in (missing, novel))
-    shift = ColumnShift(
-        attribute, next(shares), next(shares), [it for it, _ in unseen.most_common(MOST_NAMED)]
-    )
+    missing_share, novel_share = (float(rows.of_bins.sum(where=it)) for it in (missing, novel))
+    named = [value for value, _ in unseen.most_common(MOST_NAMED)]
+    shift = ColumnShift(attribute, missing_share, novel_share, named)
     if profile is None:
         return shift
     before, bins = np.array([*profile.shares, profile.missing, 0]), bins_of(attribute, profile.bounds, values)

@@ -11,6 +11,7 @@ from dtcli.model.base import BLOCK
 from dtcli.model.buffers import view
 from dtcli.model.cells import Cells
 from dtcli.model.kernels.flow import Flow
+from dtcli.model.profile import MOST_VALUES
 from dtcli.model.tree import Tree
 from dtcli.model.tree_model import TreeModel
 
@@ -34,9 +35,15 @@ def leaf_shift(model: TreeModel, table: Table, rows: Shares, comparisons: int) -
         flow = Flow(tree, cells, 0, np.arange(len(shares), dtype=np.int32), shares, False)
         buffers.run(flow.count, view(np.zeros(len(shares), np.int32)), view(reached))
     before, after = tree.weights[nodes] / (tree.weights[nodes].sum() or 1), reached[nodes, 0]
-    trained = min([max(float(tree.weights[0]), 1), *(it.rows for it in model.profiles)])
-    stability = Stability.of(Shares(before, trained), Shares(after, rows.rows), comparisons)
+    stability = Stability.of(Shares(before, _training_rows(model)), Shares(after, rows.rows), comparisons)
     return LeafShift(nodes, before, after, stability)
+
+
+def _training_rows(model: TreeModel) -> float:
+    """How many rows the leaves' shares are worth. Tests of many rare values fit their rows, so then fewer."""
+    values = max(len(model.schema.attributes[at].values) for at in model.tested_attributes())
+    rows = float(model.tree.weights[0]) / max(values / MOST_VALUES, 1)
+    return max(min([rows, *(it.rows for it in model.profiles)]), 1)
 
 
 def _parts(tree: Tree) -> list[int]:

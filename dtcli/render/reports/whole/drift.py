@@ -1,8 +1,10 @@
 """What has moved since training, as JSON and as a part of the report."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -21,9 +23,10 @@ from dtcli.render.words import exact_threshold
 
 MOST_LISTED = 40  # columns or leaves
 FEW_COLUMNS = 8  # up to so many have their shares shown, even if they are stable
+LONGEST_CONDITIONS = 160  # the segments have them in full
 SCALE = (
-    f"PSI is the population stability index. From {MODERATE} it is a moderate shift, and from {MAJOR} a major "
-    "one, unless so few rows could differ that much by chance."
+    f"PSI is the population stability index. From {MODERATE} it is a moderate shift, and from {MAJOR} a "
+    "major one, unless so few rows could differ that much by chance."
 )
 NO_PROFILES = (
     "This model was saved without the spread of its training columns, so they have no stability index. "
@@ -144,11 +147,19 @@ def _overview(columns: list[dict[str, Any]]) -> Figures:
 
 def _leaf_table(bins: list[dict[str, Any]]) -> Figures:
     rows = [
-        [" to ".join(map(str, sorted({it["first"], it["last"]}))), *_side_by_side(it), it["conditions"]]
+        [
+            _leaf_numbers(it),
+            *_side_by_side(it),
+            shorten(it["conditions"], LONGEST_CONDITIONS, placeholder=" ..."),
+        ]
         for it in sorted(bins, key=lambda it: -abs(it["now"] - it["training"]))[:MOST_LISTED]
     ]
     header, caption = ["leaf", "training", "now", "change", "conditions"], "The leaves, by how far they moved"
     return Figures(header, rows, words=[4], caption=caption, ends_in_prose=True)
+
+
+def _leaf_numbers(part: dict[str, Any]) -> str:
+    return str(part["first"]) if part["first"] == part["last"] else f"{part['first']} to {part['last']}"
 
 
 def _side_by_side(shares: dict[str, Any]) -> list[str]:
@@ -157,7 +168,7 @@ def _side_by_side(shares: dict[str, Any]) -> list[str]:
 
 def _share(share: float) -> str:
     """A few rows in a large file must not read as none."""
-    places = max(1, int(-np.log10(share)) - 1) if share else 1
+    places = max(1, int(-math.log10(share)) - 1) if share else 1
     return f"{share:.{min(places, 6)}%}"
 
 

@@ -13,7 +13,7 @@ from dtcli.render.pictures.charts import Chart
 from dtcli.render.reports.describe import describe_report
 from dtcli.render.reports.document import Block, Heading, Image, Prose, Remark, Verbatim
 from dtcli.render.reports.importance import importance_report
-from dtcli.render.text import counted, printable
+from dtcli.render.text import counted, exact_number, percent, printable
 
 MOST_ENDS = 16  # leaves and folded branches, in a picture that can be read on A4
 FEW_LEAVES = 6  # the picture of a bigger tree has small print
@@ -25,18 +25,22 @@ def opening(model: Model, scheme: str, summary: dict[str, Any]) -> Iterator[Bloc
     yield from (Heading("The data"), *describe_report(summary, MOST_LISTED))
 
 
-def unlabelled_remark(summary: dict[str, Any]) -> Prose:
-    return Prose(f"No row has a value of {summary['class']}, so the model's answers can't be judged yet.")
+def unjudged(model: Model, chosen: dict[str, Any] | None) -> Iterator[Block]:
+    """In place of the test. `chosen` is what --threshold or --top picks."""
+    yield Prose(f"No row has a value of {model.schema.target.name}, so the answers can't be judged yet.")
+    if chosen:
+        least, share = exact_number(chosen["threshold"]), percent(chosen["share"])
+        yield Prose(f"The probability of {chosen['positive']} is at least {least} for {share} of the rows.")
 
 
 def charts(roc: Chart | None, of_ranking: Sequence[Chart]) -> Iterator[Block]:
     if roc:
         yield Heading("ROC curves")
-        yield _picture(roc, "The areas under the curves are in the table above. dtree plot roc draws them.")
+        areas = Remark("The areas under the curves are in the table above. dtree plot roc draws them.")
+        yield Image(roc.title, cache(partial(_chart_png, roc)), areas)
     if of_ranking:
         yield Heading("Gains, lift and calibration")
-        yield _picture(of_ranking[0], "Their figures are in the tables above. dtree plot draws them.")
-        yield from map(_picture, of_ranking[1:])
+        yield from (Image(chart.title, cache(partial(_chart_png, chart))) for chart in of_ranking)
 
 
 def closing(importances: list[Importance], commands: Mapping[str, str]) -> Iterator[Block]:
@@ -59,10 +63,6 @@ def drawable_depth(tree: Tree, wanted: int | None) -> int:
     ends = nodes + np.cumsum(leaves) - leaves  # of the tree cut at each depth
     depth = int(np.searchsorted(ends, MOST_ENDS, "right")) - 1
     return depth if wanted is None else min(depth, wanted)
-
-
-def _picture(chart: Chart, otherwise: str = "") -> Image:
-    return Image(chart.title, cache(partial(_chart_png, chart)), Remark(otherwise) if otherwise else None)
 
 
 def _chart_png(chart: Chart) -> bytes:
