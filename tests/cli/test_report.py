@@ -91,3 +91,47 @@ def test_a_dataframe_is_repeated_by_a_call(datasets):
     result = dtcli.report(pd.read_csv(datasets / "weather.numeric.csv"), min_leaf=3)
 
     assert result.to_json()["command"] == "dtcli.report(data, min_leaf=3, seed=1)"
+
+
+@pytest.fixture
+def later(dtree):
+    """A model of iris, and a file of its larger flowers."""
+    dtree("train", "iris.arff", "-o", "m.json")
+    dtree("convert", "iris.arff", "all.csv")
+    return pd.read_csv("all.csv")[60:]
+
+
+@pytest.mark.parametrize("labelled", [None, 0, 30, 90])
+def test_a_later_file_needs_no_class(dtree, later, labelled):
+    later.loc[later.index[labelled:], "class"] = None
+    text = (later.drop(columns="class") if labelled is None else later).to_csv(index=False)
+
+    figures = json.loads(dtree("report", "m.json", "-", "--format", "json", input=text).stdout)
+
+    assert figures["drift"]["leaves"]["verdict"] == "major shift"
+    assert (figures["evaluation"] is None) == (not labelled)
+    assert figures["segments"]
+
+
+@pytest.mark.parametrize("form", ["text", "html", "markdown", "latex", "csv"])
+def test_every_format_says_what_has_moved(dtree, later, form):
+    later.drop(columns="class").to_csv("later.csv", index=False)
+
+    text = dtree("report", "m.json", "later.csv", "--format", form, "--depth", 0).stdout
+
+    assert "2 of 2 tested columns have shifted" in text and "major shift" in text
+
+
+def test_a_threshold_chooses_rows_that_have_no_class(dtree, later):
+    later.drop(columns="class").to_csv("later.csv", index=False)
+    options = ["m.json", "later.csv", "--positive", "Iris-virginica", "--threshold", 0.5]
+
+    figures = json.loads(dtree("report", *options, "--format", "json").stdout)
+
+    assert figures["decision"]["share"] == pytest.approx(dtree("predict", *options).stdout.count("virg") / 90)
+
+
+def test_a_later_file_without_rows_is_refused(dtree, later):
+    later[:0].to_csv("later.csv", index=False)
+
+    assert "later.csv" in dtree("report", "m.json", "later.csv", code=1).stderr
