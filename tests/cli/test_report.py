@@ -53,11 +53,12 @@ def test_its_command_writes_the_same_report(dtree, name):
 @pytest.mark.parametrize("files", ["m.json iris.arff", "iris.arff --model m.json", "m.json --test iris.arff"])
 def test_a_saved_model_is_tested_as_eval_tests_it(dtree, files):
     dtree("train", "iris.arff", "-M", 10, "-o", "m.json")
-    expected = json.loads(dtree("eval", "iris.arff", "--model", "m.json", "--format", "json").stdout)
+    rarest = "--positive", "Iris-virginica"  # the last of equals
+    expected = json.loads(dtree("eval", "iris.arff", "--model", "m.json", *rarest, "--format", "json").stdout)
 
     figures = json.loads(dtree("report", *files.split(), "--format", "json").stdout)
 
-    assert (figures["evaluation"] | {"scheme": figures["scheme"]}).items() >= expected.items()
+    assert figures["evaluation"] | {"scheme": expected["scheme"]} == expected
     assert figures["command"] == "dtree report m.json iris.arff"
 
 

@@ -105,7 +105,9 @@ def test_a_big_tree_is_compared_by_subtrees_that_hold_every_leaf():
     bins = drift(model, loans(300, 1))["leaves"]["bins"]
 
     assert len(bins) == 20
-    assert [leaf for it in bins for leaf in range(it["first"], it["last"] + 1)] == [*range(1, model.leaves + 1)]
+    assert [leaf for it in bins for leaf in range(it["first"], it["last"] + 1)] == [
+        *range(1, model.leaves + 1)
+    ]
 
 
 def test_many_rare_values_always_bring_some_unseen_ones():

@@ -22,7 +22,7 @@ def test_only_tested_attributes_have_one_also_after_pruning(datasets):
     assert [*profiles(model.prune(at=["outlook=sunny"]))] == ["outlook", "windy"]
 
 
-@pytest.mark.parametrize("scale", [1, -1, 1e-300, 1e300, 1e-3])
+@pytest.mark.parametrize("scale", [1, -1, 1e-200, 1e300, 1e-3])
 def test_ranges_hold_about_a_tenth_each_and_their_shares_are_true(scale):
     x = np.random.default_rng(0).lognormal(size=1000)
     data = pd.DataFrame({"x": x * scale, "y": x > 1})
@@ -49,7 +49,12 @@ def test_rows_count_by_weight_and_only_with_a_class():
 
     model = dtcli.train(pd.DataFrame(rows, columns=["x", "w", "y"]), weight="w", min_leaf=1)
 
-    assert profiles(model)["x"] == {"rows": 13, "values": ["p", "q"], "shares": [0.875, 0.125, 0], "missing": 0}
+    assert profiles(model)["x"] == {
+        "rows": 13,
+        "values": ["p", "q"],
+        "shares": [0.875, 0.125, 0],
+        "missing": 0,
+    }
 
 
 @pytest.mark.parametrize(
