@@ -10,18 +10,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dtcli.data import sampling
-from dtcli.data.table import Floats, Table
+from dtcli.data.table import Table
 from dtcli.errors import DtreeError, SettingsError
+from dtcli.evaluate.drawing import Drawing
 from dtcli.evaluate.duplicates import note_duplicates
-from dtcli.evaluate.metrics.score import Score
 from dtcli.evaluate.metrics.significance import TTest, corrected_t_test
 from dtcli.evaluate.paired import on_same_rows
-from dtcli.evaluate.validation import Evaluation, FoldResult, evaluation_of, fold_results, summed_loss
+from dtcli.evaluate.validation import Evaluation, FoldResult, evaluation_of, fold_results
+from dtcli.evaluate.yardstick import Yardstick
 from dtcli.io.infer.naming import find_columns
 from dtcli.learn.learner import Learner
+from dtcli.learn.metrics import ACCURACY, COST, Metric, metric_for
 from dtcli.learn.training import TrainingData, training_totals
 from dtcli.messages import quoted
 from dtcli.model.base import Model
+from dtcli.ranking.positive import positive_label
 from dtcli.runtime.feedback import stage
 
 FOLDS, REPEATS = 10, 10
@@ -57,13 +60,13 @@ class Trial(NamedTuple):
     """One setting on one table."""
 
     name: str
-    figure: float  # the accuracy or the root mean squared error, as eval gives it
+    figure: float  # the metric, as eval gives it
     deviation: float
     leaves: float
     seconds: float  # to learn one tree
     mean_costs: dict[str, float]
     folds: list[float]
-    errors: tuple[float, float] | None  # if asked for: on the training rows, and on those held out
+    errors: tuple[float, float] | None  # on the training and the held-out rows; for accuracy, 1 less it
     test_name: str | None = None
     test: TTest | None = None  # against the first result
     verdict: str | None = None  # "better" or "worse" if the test is significant, or else "unclear"
@@ -73,22 +76,23 @@ class DataSetResults(NamedTuple):
     """All the settings on one table."""
 
     data: str
-    measure: str  # "accuracy" or "rmse"
+    metric: Metric
     rows: int
     baseline: float
     results: list[Trial]
+    drawing: Drawing | None = None
 
     @property
     def error_names(self) -> tuple[str, str]:
-        error = "error" if self.measure == "accuracy" else self.measure
+        error = "error" if self.metric == ACCURACY else self.metric.key
         return f"training_{error}", f"held_out_{error}"
 
     def to_json(self) -> dict[str, Any]:
         results = [
             {
                 "name": it.name,
-                self.measure: it.figure,
-                f"{self.measure}_sd": it.deviation,
+                self.metric.key: it.figure,
+                f"{self.metric.key}_sd": it.deviation,
                 **dict(zip(self.error_names, it.errors or (), strict=False)),
                 "leaves": it.leaves,
                 "seconds": it.seconds,
@@ -99,7 +103,8 @@ class DataSetResults(NamedTuple):
             }
             for it in self.results
         ]
-        return {"data": self.data, "rows": self.rows, "baseline": self.baseline, "results": results}
+        drawing = {"drawing": self.drawing.to_json()} if self.drawing else {}
+        return {"data": self.data, "rows": self.rows, **drawing, "baseline": self.baseline, "results": results}
 
 
 class Comparison(NamedTuple):
@@ -107,16 +112,17 @@ class Comparison(NamedTuple):
     repeats: int
     seed: int
     files: list[DataSetResults]
+    may_go_by_cost: bool = False  # there are costs, and no metric was named
 
     @property
     def summary(self) -> list[dict[str, Any]]:
         """Each setting over all the tables. Errors in different units have no mean."""
+        metric = self.files[0].metric
+        mean = {"accuracy": None} if metric.for_numbers else None
         return [
             {
                 "name": results[0].name,
-                "accuracy": fmean([it.figure for it in results])
-                if self.files[0].measure == "accuracy"
-                else None,
+                **(mean or {metric.key: fmean([it.figure for it in results])}),
                 "leaves": fmean([it.leaves for it in results]),
                 **{word: sum(it.verdict == word for it in results) for word in VERDICTS},
             }
@@ -128,6 +134,7 @@ class Comparison(NamedTuple):
             "folds": self.folds,
             "repeats": self.repeats,
             "seed": self.seed,
+            "metric": self.files[0].metric.key,
             "level": LEVEL,
             "files": [file.to_json() for file in self.files],
             "summary": self.summary,
@@ -144,6 +151,8 @@ def compare(
     columns: Mapping[str, Columns] | None = None,
     test: Table | None = None,
     fit: bool = False,
+    metric: str | None = None,
+    positive: str | None = None,
 ) -> Comparison:
     """`seed` takes the place of each learner's own, so that all meet the same folds.
 
@@ -152,16 +161,19 @@ def compare(
     if not tables or not learners:
         raise SettingsError("A comparison needs at least one table and one setting.")
     is_regression(tables)
-    seeded, files = {name: replace(learner, seed=seed) for name, learner in learners.items()}, []
+    if len(tables) == 1 and test is None:
+        folds = sampling.fold_count(tables[0][1], folds)
+    seeded, files = {name: replace(it.looking_for(positive), seed=seed) for name, it in learners.items()}, []
     way = _OnFolds(folds, repeats, fit) if test is None else _OnTestRows(test, fit)
     with stage("Comparing", len(tables)) as progress:
         for data, table in tables:
             narrowed = {name: it.of(table, data) for name, it in (columns or {}).items()}
-            files.append(_on_table(data, table, narrowed, seeded, way))
+            files.append(_on_table(data, table, narrowed, seeded, way, metric, positive))
             if test is None:
                 note_duplicates(table, sampling.folds(table, folds, seed))
             progress.done += 1
-    return Comparison(folds, repeats, seed, files) if test is None else Comparison(None, 1, seed, files)
+    draws = (folds, repeats) if test is None else (None, 1)
+    return Comparison(*draws, seed, files, metric is None and "cost" in files[0].results[0].mean_costs)
 
 
 def is_regression(tables: Sequence[tuple[str, Table]]) -> bool:
@@ -187,11 +199,12 @@ class _OnFolds(NamedTuple):
         tested = fold_results(data, learner, self.folds, self.repeats, fit=self.fit)
         return _Run(evaluation_of("folds", data.table, tested, self.repeats, quiet))
 
-    def significance(self, first: _Run, second: _Run, costs: Floats | None) -> tuple[str, TTest]:
-        before, after = (
-            it.evaluation.headlines if costs is None else _fold_costs(it.evaluation) for it in (first, second)
-        )
-        return CORRECTED, corrected_t_test(before, after, self.folds)
+    def significance(self, first: _Run, second: _Run, yardstick: Yardstick) -> tuple[str, TTest]:
+        before, after = (yardstick.by_fold(it.evaluation) for it in (first, second))
+        folds, drawing = self.folds, first.evaluation.drawing
+        if drawing and drawing.time:  # such folds train on half the rows, on average
+            folds = (len(drawing.starts) + 3) // 2
+        return CORRECTED, corrected_t_test(before, after, folds)
 
 
 class _OnTestRows(NamedTuple):
@@ -203,15 +216,16 @@ class _OnTestRows(NamedTuple):
         began = time.process_time()
         model = learner.fit(data, data.table.all_rows())
         seconds = time.process_time() - began
-        tested = FoldResult.of(model, self.table, None, training_totals(data.table, None), seconds=seconds)
+        totals = training_totals(data.table, None)
+        tested = FoldResult.of(model, self.table, None, totals, seconds=seconds)
         if self.fit:
-            tested = tested._replace(training_loss=summed_loss(model, data.table, None))
+            tested = tested._replace(training=FoldResult.of(model, data.table, None, totals))
         return _Run(evaluation_of("test", self.table, [tested], quiet=quiet), model)
 
-    def significance(self, first: _Run, second: _Run, costs: Floats | None) -> tuple[str, TTest]:
+    def significance(self, first: _Run, second: _Run, yardstick: Yardstick) -> tuple[str, TTest]:
         assert first.model and second.model
-        name, test = on_same_rows(first.model, second.model, self.table, costs)
-        if costs is None and first.evaluation.classes:  # as on folds, it is the accuracies that differ
+        name, test = on_same_rows(first.model, second.model, self.table, yardstick)
+        if yardstick.metric.more_is_better:  # as on folds, it is the figures that differ, and not the losses
             test = TTest(0 - test.difference, 0 - test.t, test.p)
         return name, test
 
@@ -222,42 +236,48 @@ def _on_table(
     narrowed: Mapping[str, Table],
     learners: Mapping[str, Learner],
     way: _OnFolds | _OnTestRows,
+    metric: str | None,
+    positive: str | None,
 ) -> DataSetResults:
+    has_costs = metric is not None and all(getattr(it, "has_costs", False) for it in learners.values())
+    yardstick = Yardstick(metric_for(metric, table.schema, has_costs), positive_label(table.schema, positive))
     whole, results = TrainingData(table), []
     first: _Run | None = None
     for name, learner in learners.items():
         try:
             run = way.run(TrainingData(narrowed[name]) if name in narrowed else whole, learner, bool(first))
+            trial = _trial(name, run.evaluation, yardstick)
+            results.append(_judged(trial, first, run, way, yardstick, metric is None) if first else trial)
         except DtreeError as error:
             raise type(error)(f"{data}, with {name}: {error}") from error
-        evaluation = run.evaluation
-        seconds = fmean([it.seconds for it in evaluation.folds])
-        figures = evaluation.score.headline[1], evaluation.deviation, evaluation.leaves, seconds
-        trial = Trial(name, *figures, evaluation.mean_costs, evaluation.headlines, _errors(evaluation))
-        results.append(_judged(trial, first, run, way) if first else trial)
         first = first or run
-    score = evaluation.score
-    baseline = score.baseline if isinstance(score, Score) else score.figures["baseline"]
-    return DataSetResults(data, score.headline[0], evaluation.rows, baseline, results)
+    evaluation = run.evaluation
+    baseline = yardstick.baseline(evaluation, training_totals(table, None))
+    return DataSetResults(data, yardstick.metric, evaluation.rows, baseline, results, evaluation.drawing)
 
 
-def _errors(evaluation: Evaluation) -> tuple[float, float] | None:
-    if not (losses := [it.training_loss for it in evaluation.folds if it.training_loss]):
-        return None
-    (loss, weight), figure = np.sum(losses, axis=0).tolist(), evaluation.score.headline[1]
-    return (loss / weight, 1 - figure) if evaluation.classes else (math.sqrt(loss / weight), figure)
+def _trial(name: str, evaluation: Evaluation, yardstick: Yardstick) -> Trial:
+    figure, folds = yardstick.of(evaluation), yardstick.by_fold(evaluation)
+    if not folds:
+        raise DtreeError("A ROC area needs test rows of two classes together. Use fewer folds, or more rows.")
+    errors = None
+    if (training := yardstick.on_training_rows(evaluation)) is not None:
+        errors = (1 - training, 1 - figure) if yardstick.metric == ACCURACY else (training, figure)
+    deviation = float(np.std(folds, ddof=1)) if folds[1:] else math.nan
+    seconds = fmean([it.seconds for it in evaluation.folds])
+    return Trial(name, figure, deviation, evaluation.leaves, seconds, evaluation.mean_costs, folds, errors)
 
 
-def _judged(trial: Trial, first: _Run, second: _Run, way: _OnFolds | _OnTestRows) -> Trial:
-    """By cost if both pay the same for their errors, and otherwise by the headline figure."""
+def _judged(
+    trial: Trial, first: _Run, second: _Run, way: _OnFolds | _OnTestRows, yardstick: Yardstick, is_open: bool
+) -> Trial:
+    """If the metric `is_open`, two settings that pay the same for their errors are judged by cost."""
     costs, others = first.evaluation.costs, second.evaluation.costs
     if costs is None or others is None or not np.array_equal(costs, others):
-        costs = None
-    name, test = way.significance(first, second, costs)
-    more_is_better = bool(first.evaluation.classes) and costs is None
-    verdict = "better" if (test.difference > 0) == more_is_better else "worse"
+        if yardstick.metric == COST:
+            raise SettingsError("--metric cost needs the same costs throughout. Give them outside --with.")
+    elif is_open:
+        yardstick = Yardstick(COST)
+    name, test = way.significance(first, second, yardstick)
+    verdict = "better" if (test.difference > 0) == yardstick.metric.more_is_better else "worse"
     return trial._replace(test_name=name, test=test, verdict=verdict if test.p < LEVEL else "unclear")
-
-
-def _fold_costs(evaluation: Evaluation) -> list[float]:
-    return [it.cost_sums["cost"] / it.score.total for it in evaluation.folds if it.score.rows]

@@ -2,24 +2,27 @@
 
 import numpy as np
 
-from dtcli.data.table import Floats, Table
+from dtcli.data.table import Table
 from dtcli.evaluate.metrics.rows import counted_rows
 from dtcli.evaluate.metrics.significance import TTest, mcnemar_test, paired_t_test
+from dtcli.evaluate.yardstick import Yardstick
+from dtcli.learn.metrics import ACCURACY
+from dtcli.learn.tuning.losses import row_losses
 from dtcli.model.base import Model
 
 MCNEMAR, PAIRED = "McNemar's exact test", "the paired t-test"
 
 
-def on_same_rows(first: Model, second: Model, table: Table, costs: Floats | None) -> tuple[str, TTest]:
+def on_same_rows(first: Model, second: Model, table: Table, yardstick: Yardstick) -> tuple[str, TTest]:
     """The test that suits, and what it finds of the second's mean loss less the first's.
 
-    McNemar's counts cases that are right or wrong, so it is not for costs, numbers or relative weights.
+    McNemar's counts cases that are right or wrong, so it is not for other metrics or relative weights.
     """
-    rows = counted_rows(table, None)
-    before, after = (table.losses(rows, it.predict(table, rows), costs) for it in (first, second))
+    rows, (metric, positive) = counted_rows(table, None), yardstick
+    before, after = (row_losses(metric, it, table, rows, positive) for it in (first, second))
     differences, weights = np.subtract(after, before, dtype=float), table.weights[rows]
     are_cases = table.counted or bool((weights == 1).all())
-    if costs is not None or table.schema.regression or not are_cases:
+    if metric != ACCURACY or not are_cases:
         return PAIRED, paired_t_test(differences, weights, are_cases)
     gained, lost = (round(weights[differences == sign].sum()) for sign in (-1, 1))
     return MCNEMAR, TTest((lost - gained) / float(weights.sum()), np.nan, mcnemar_test(gained, lost))

@@ -1,7 +1,8 @@
 """What folds, comparisons, curves and clusters know of a way to learn."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from dtcli.data.schema import Schema
 from dtcli.errors import SettingsError
@@ -47,6 +48,11 @@ class Learner(Seeded):
         from dtcli.model.profile import with_profiles
 
         return with_profiles(self.fit(TrainingData(table, validation, once=True)), table)
+
+    def looking_for(self, positive: str | None) -> Self:
+        """With this class of interest, if it has a use for one."""
+        changes: dict[str, Any] = {"positive": positive}
+        return replace(self, **changes) if positive is not None and hasattr(self, "positive") else self
 
     @property
     def recorded(self) -> dict[str, Any]:

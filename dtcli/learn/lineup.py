@@ -37,7 +37,8 @@ def side_by_side(
     `lead` goes before a name in an error.
     """
     learners: dict[str, Learner] = {}
-    never_used, default = list(shared), {"algorithm": "cart"} if regression else {}
+    never_used = [name for name in shared if name != "metric"]  # the comparison itself uses that
+    default = {"algorithm": "cart"} if regression else {}
     for name, own in named.items():
         try:
             unused = unused_options({**default, **shared, **own})

@@ -47,6 +47,7 @@ class Option(NamedTuple):
     metavar: str = ""
     shortcuts: tuple[tuple[str, str], ...] = ()  # flags that each stand for one value
     needs: Need | None = None
+    only_for: str = ""  # named by the refusal, where a learner lacks the option
     labels_only: bool = False  # it has no use if the class is a number
 
     @property
@@ -139,7 +140,9 @@ class Options:
         """The given options that would do nothing, each with its refusal. `label` names the table."""
         refusals = {}
         for name, it in given.items():
-            if name not in self.options():
+            if name not in self.options() and it.only_for:
+                refusals[name] = f"{it.label} is for {it.only_for}, so it would do nothing here. Leave it out."
+            elif name not in self.options():
                 refusals[name] = f"{label} has no use for {it.label}. Leave it out."
             elif (need := self.options()[name].needs) and not need.met(self):
                 refusals[name] = need.refusal(it.label)

@@ -18,7 +18,7 @@ def loans(rows, base=-3.6, strength=1.0, seed=0):
 
 
 def roc_area(model, data):
-    return model.evaluate(data)["weighted_average"]["roc_area"]
+    return dtcli.evaluation(data, model=model)["weighted_average"]["roc_area"]
 
 
 ALGORITHMS = [{"algorithm": it} for it in ("j48", "id3", "cart", "c50", "oc1")]

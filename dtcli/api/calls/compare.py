@@ -102,7 +102,10 @@ def comparison(
             learners = _built_in(request["pruning"], shared, numeric)
         draws = request["folds"], request["repeats"], next(iter(learners.values())).seed
         test, fit = request.shared_test_table(schema), bool(request["vary"])
-        figures = comparing.compare(tables, learners, *draws, columns=columns, test=test, fit=fit)
+        metric, positive = shared.get("metric"), request["positive"]
+        figures = comparing.compare(
+            tables, learners, *draws, columns=columns, test=test, fit=fit, metric=metric, positive=positive
+        )
     names = ", ".join(name for name, _ in tables)
     scheme = request.scheme_with(shared, figures.seed)
     stated = [(it, it.words(value)[-1] if it.name == "vary" else value) for it, value in scheme.options]

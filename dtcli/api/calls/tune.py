@@ -14,6 +14,8 @@ from dtcli.api.wording import by_command, in_keywords
 from dtcli.evaluate import tuning
 from dtcli.learn.tuning.candidates import Changes
 from dtcli.learn.tuning.learner import Tuner
+from dtcli.ranking.options import POSITIVE
+from dtcli.ranking.positive import with_positive
 from dtcli.render.reports.choosing import tuning_report
 
 
@@ -21,12 +23,14 @@ from dtcli.render.reports.choosing import tuning_report
 def tune(data: Data, target: Target = None, **options: Any) -> tuple[TrainedModel, DictResult]:
     """The model that `train` learns with `tune=True`, and a test of the search on `folds`."""
     request = Request(data, options | {"tune": True}, arguments.TUNE, target)
-    tuner = request.learner
+    tuner = request.learner.looking_for(request["positive"])
     assert isinstance(tuner, Tuner)
     with request.resources():
         found = tuning.tune(request.tables()[0], tuner, request["folds"])
     reading = vars(request.reading) | {"target": request.reading.class_column}
     stated = {name: reading[name] for name, it in reading_options().items() if reading[name] != it.default}
+    if tuner.positive is not None:
+        stated["positive"] = tuner.positive
     command = _train_command(data, stated | found.findings.chosen.changes)
     names = [_searched(it.changes, tuner) for it in found.findings.tried]
     report = partial(tuning_report, found, f"Tuning on {request.name} (seed {tuner.seed})", names, command)
@@ -36,7 +40,7 @@ def tune(data: Data, target: Target = None, **options: Any) -> tuple[TrainedMode
     figures = DictResult(
         {"command": command, **found.to_json()}, report, request.name, request.changes, scheme
     )
-    model = TrainedModel(found.model, request.name, data)
+    model = TrainedModel(with_positive(found.model, tuner.positive), request.name, data)
     model.scheme = request.scheme()
     return model, figures
 
@@ -59,5 +63,5 @@ def _train_command(data: Data, options: Changes) -> str:
 def _words(options: Changes) -> list[str]:
     if not by_command.get():
         return [f"{name}={value!r}" for name, value in options.items()]
-    known = learning_options() | reading_options()
+    known = learning_options() | reading_options() | {"positive": POSITIVE}
     return [word for name, value in options.items() for word in known[name].words(value)]

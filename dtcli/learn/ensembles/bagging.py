@@ -45,7 +45,9 @@ def bag(data: TrainingData, settings: GreedyTree, start: Start, draws: int | Non
     ensemble = Ensemble(
         table.schema, tuple(members), votes, settings.recorded, first.costs, first.attribute_costs
     )
-    if not len(judged):
+    if table.times is not None and among is None:  # once, and not in each fold
+        feedback.note("With --time there is no out-of-bag error, since trees have seen later rows. Use eval.")
+    if table.times is not None or not len(judged):
         return ensemble
     losses = table.losses(rows[judged], ensemble.choose(sums[judged] / voters[judged, np.newaxis]))
     error = float(np.average(losses, weights=own[judged]))

@@ -1,5 +1,6 @@
 """From rows of a table to one pruned tree."""
 
+import math
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
@@ -203,6 +204,8 @@ class TreeBuilder:
         if self.presorted.complete:  # the folds' surrogates would take much time, and have nothing to do
             settings = replace(settings, missing="fractional")
 
+        tested_weights: list[float] = []  # folds by time don't test every row
+
         def losses(fold: sampling.Fold) -> list[Floats]:
             weights, held = (self.share(start.reweighted, it) for it in (fold.train_counts, fold.test_counts))
             inner = self.on(fold.train_counts).start(settings, fold.train, weights)
@@ -210,7 +213,9 @@ class TreeBuilder:
             pruner = self._pruner(settings, inner)
             tree = pruner.collapse(pruner.stop_early(self.grow(settings, inner)))
             fold_links = pruner.links(tree)
-            sums = self.sample(fold.test, held).losses(tree, start.costs.costs)
+            tested = self.sample(fold.test, held)
+            sums = tested.losses(tree, start.costs.costs)
+            tested_weights.append(float(tested.weights.sum()))
             progress.done += 1
             return [fold_links.totals(by_node, path.typical) for by_node in sums]
 
@@ -219,7 +224,8 @@ class TreeBuilder:
             folds = sampling.folds(self.table, count, settings.seed, rows)
             each = [*map(losses, folds)] if budget.spilling() else threads.each(losses, folds)
         sums, squares = np.sum(each, axis=0)
-        return path.scored(sums, squares, float(start.growing.weights.sum()))
+        weight = start.growing.weights.sum() if self.table.times is None else math.fsum(tested_weights)
+        return path.scored(sums, squares, float(weight))
 
     def sample(self, rows: Ints, weights: Floats | None = None) -> Sample:
         """Those of the rows that have a class, in the table's order."""

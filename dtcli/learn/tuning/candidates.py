@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from dtcli.data.schema import Schema
+from dtcli.learn.compact.learner import CompactTree
+from dtcli.learn.metrics import BRIER, LOG_LOSS, ROC_AREA, Metric
 from dtcli.learn.prune.settings import OF_THE_METHOD
 from dtcli.learn.tree.learner import GreedyTree
 
@@ -22,21 +23,34 @@ _GROWTHS: list[Changes] = [
 CANDIDATES: list[Changes] = [
     {},
     *(growth | {"prune": "ebp", "confidence": level} for growth in _GROWTHS for level in (0.1, 0.01)),
+    {"algorithm": "c50"},
 ]
 REGRESSION_CANDIDATES: list[Changes] = [
     {"algorithm": "cart"},
     *({"min_leaf": least, "prune": "ccp", "standard_errors": 0.0} for least in (2.0, 5.0, 15.0)),
     {"min_leaf": 5.0, "prune": "rep"},
 ]
+COMPACT_SIZES: list[Changes] = [{"max_leaves": 4}, {"max_leaves": 8}, {}, {"max_leaves": 32}]
 
 
-def candidates(fixed: Changes, schema: Schema) -> Iterator[Changes]:
+def candidates(fixed: Changes, metric: Metric) -> Iterator[Changes]:
     """Each candidate with `fixed` in place, and without what would then change nothing."""
+    if fixed.get("algorithm") == "compact":
+        yield from (size | fixed for size in COMPACT_SIZES)
+        return
+    yield from _greedy_candidates(fixed, metric)
+    if fixed.keys() <= CompactTree.options().keys():
+        yield {"algorithm": "compact"} | fixed
+
+
+def _greedy_candidates(fixed: Changes, metric: Metric) -> Iterator[Changes]:
     if "average_gain" in fixed:
         fixed = {"criterion": "ratio"} | fixed
-    start = default_algorithm(schema.regression)
+    start = default_algorithm(metric.for_numbers)
+    if metric in (ROC_AREA, LOG_LOSS, BRIER):  # else a pure leaf is certain, however small
+        start = start | {"laplace": True}
     method = GreedyTree.from_options(start | fixed).prune if OF_THE_METHOD & fixed.keys() else None
-    for candidate in REGRESSION_CANDIDATES if schema.regression else CANDIDATES:
+    for candidate in REGRESSION_CANDIDATES if metric.for_numbers else CANDIDATES:
         changes = start | candidate | fixed
         if method and GreedyTree.from_options(start | candidate).prune != method:
             changes = {name: it for name, it in changes.items() if name not in OF_THE_METHOD} | fixed

@@ -1,10 +1,13 @@
-"""The learner that first chooses a greedy tree's options by cross-validation."""
+"""The learner that first chooses a tree's options by cross-validation."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from dtcli.learn.compact.learner import CompactTree
 from dtcli.learn.learner import Learner
+from dtcli.learn.metrics import MetricName
 from dtcli.learn.registry import learner_for
+from dtcli.learn.shared import CostOptions
 from dtcli.learn.tree.learner import GreedyTree, one_tree
 from dtcli.options.table import LEARNING, Option, option
 from dtcli.options.values import Switch
@@ -23,18 +26,37 @@ class Tuner(Learner):
     tune: bool = option(
         False, Switch(), LEARNING, "Choose the other options by cross-validation, as tune does."
     )
+    metric: str | None = option(
+        None,
+        MetricName(),
+        LEARNING,
+        "Tune or compare by accuracy, roc-area, log-loss, brier or cost; for a number, by rmse or mae.",
+        only_for="--tune, and the commands tune and compare",
+    )
+    positive: str | None = None  # the call's own --positive
     held: tuple[tuple[str, Any], ...] = ()  # the options that are not searched
 
     @classmethod
     def from_options(cls, options: Mapping[str, Any]) -> "Tuner":
-        inner = learner_for(**{**options, "tune": False})
-        tree = one_tree(inner, "Tuning", "Leave it out, or try its settings with compare.")
-        fixed = {name: getattr(tree, name) for name in options if name in tree.options() and name != "seed"}
-        return cls(tune=True, held=tuple(fixed.items()), seed=tree.seed)
+        if options.get("monotone"):  # no other tree keeps to it
+            options = {"algorithm": "compact", **options}
+        tree = learner_for(**{**options, "tune": False})
+        if not isinstance(tree, CompactTree):
+            one_tree(tree, "Tuning", "Leave it out, or try its settings with compare.")
+        known = {"algorithm", *tree.options()} - {"seed"}
+        fixed = {name: getattr(tree, name) for name in options if name in known}
+        return cls(tune=True, metric=options.get("metric"), held=tuple(fixed.items()), seed=tree.seed)
 
     @property
     def fixed(self) -> dict[str, Any]:
         return dict(self.held)
+
+    @property
+    def has_costs(self) -> bool:
+        return any(self.fixed.get(name) for name in CostOptions.options())
+
+    def candidate(self, changes: Mapping[str, Any]) -> Learner:
+        return learner_for(**changes).looking_for(self.positive)
 
     def prepare(self, data: "TrainingData") -> None:
         GreedyTree().prepare(data)
@@ -54,7 +76,7 @@ class Tuner(Learner):
 
     def unused(self, given: Mapping[str, Option], label: str) -> dict[str, str]:
         """Before the class is known: the options that neither c45 nor cart would use."""
-        given = {name: it for name, it in given.items() if name != self.switch}
+        given = {name: it for name, it in given.items() if name not in self.options()}
         c45, cart = (
             learner_for(**{"algorithm": it} | self.fixed).unused(given, label) for it in ("c45", "cart")
         )

@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from dtcli.evaluate.comparison import LEVEL, VERDICTS, Comparison, DataSetResults
-from dtcli.evaluate.metrics.score import Score
 from dtcli.evaluate.tuning import Tuning
+from dtcli.evaluate.yardstick import Yardstick
+from dtcli.learn.metrics import ACCURACY, COST, RMSE, ROC_AREA, Metric
+from dtcli.learn.tuning.findings import Findings
 from dtcli.options.values import either
-from dtcli.render.reports.document import Document, Figures, Heading, Prose, Summary, Verbatim, worded
+from dtcli.render.reports.document import Document, Figures, Heading, Prose, Summary, SummaryRow, Verbatim, worded
 from dtcli.render.reports.evaluation import headline_figures
 from dtcli.render.text import amount, counted, decimal, percent, printable
 from dtcli.render.words import quantity
@@ -20,13 +22,13 @@ def comparison_report(comparison: Comparison, title: str, subject: str = "settin
     report: Document = [Heading(title, 1)]
     for file in files:
         lead = f"{file.data}, " if comparison.folds else ""
-        report += [Prose(lead + counted(file.rows, row)), _results_table(file, subject)]
+        report.append(Prose(lead + counted(file.rows, row)))
+        report += [Prose(file.drawing.sentence)] if file.drawing else []
+        report.append(_results_table(file, subject))
     if len(files) > 1:
         report += [Prose(f"Over the {len(files)} files"), _summary_table(comparison, subject)]
     if len(results := files[0].results) > 1:
-        on_cost = (
-            " Settings with the same costs are tested on cost." if "cost" in results[0].mean_costs else ""
-        )
+        on_cost = " Settings with the same costs are tested on cost." if comparison.may_go_by_cost else ""
         on_time = "" if results[0].errors else " Time is for learning one model."
         tests = either([*dict.fromkeys(str(it.test_name) for it in results[1:])])
         report.append(
@@ -39,38 +41,43 @@ def comparison_report(comparison: Comparison, title: str, subject: str = "settin
 
 
 def _results_table(file: DataSetResults, subject: str) -> Figures:
-    results, labels = file.results, file.measure == "accuracy"
-    scale = results[0].figure or file.baseline
-    write: Callable[[float], str] = percent if labels else partial(quantity, scale=scale)
+    results, metric = file.results, file.metric
+    write = _writer(metric, results[0].figure or file.baseline)
     if errors := [it.errors for it in results if it.errors]:
-        error = "error" if labels else "RMSE"
+        error = "error" if metric == ACCURACY else metric.title
         figures = {
             f"training {error}": [it[0] for it in errors],
             f"held-out {error}": [it[1] for it in errors],
         }
-        baseline = ["", write(1 - file.baseline if labels else file.baseline)]
+        baseline = ["", write(1 - file.baseline if metric == ACCURACY else file.baseline)]
     else:
-        figures = {"accuracy" if labels else "RMSE": [it.figure for it in results]}
+        figures = {metric.title: [it.figure for it in results]}
         baseline = [write(file.baseline)]
+    costs = [it.mean_costs.get("cost", math.nan) for it in results]
     columns = {
         **{name: [*map(write, column)] for name, column in figures.items()},
         "SD": [write(it.deviation) for it in results],
-        "cost": [decimal(it.mean_costs.get("cost", math.nan)) for it in results],
+        **({"cost": [*map(decimal, costs)]} if metric != COST and not all(map(math.isnan, costs)) else {}),
         "leaves": [f"{it.leaves:,.1f}" for it in results],
         "time": [_time(it.seconds) for it in results],
         "p": [_p_value(it.test.p) if it.test else "" for it in results],
         "": [it.verdict if it.verdict in ("better", "worse") else "" for it in results],
     }
-    if not any("cost" in it.mean_costs for it in results):
-        del columns["cost"]
     if errors:  # no room for both
         del columns["time"]
     if math.isnan(results[0].deviation):
         del columns["SD"]
     header = [subject, *columns]
     rows = [[it.name, *cells] for it, *cells in zip(results, *columns.values(), strict=True)]
-    last = ["majority class" if labels else "the mean", *baseline, *[""] * (len(columns) - len(baseline))]
+    constant = "the mean" if metric.for_numbers else "majority class" if metric == ACCURACY else "one leaf"
+    last = [constant, *baseline, *[""] * (len(columns) - len(baseline))]
     return Figures(header, [*rows, last], words=[len(columns)])
+
+
+def _writer(metric: Metric, scale: float) -> Callable[[float], str]:
+    if metric.for_numbers or metric == COST:
+        return partial(quantity, scale=scale)
+    return percent if metric == ACCURACY else decimal
 
 
 def _time(seconds: float) -> str:
@@ -84,8 +91,8 @@ def _p_value(p: float) -> str:
 def _summary_table(comparison: Comparison, subject: str) -> Figures:
     results = comparison.summary
     columns = {subject: [it["name"] for it in results]}
-    if comparison.files[0].measure == "accuracy":
-        columns["accuracy"] = [percent(it["accuracy"]) for it in results]
+    if not (metric := comparison.files[0].metric).for_numbers:
+        columns[metric.title] = [_writer(metric, results[0][metric.key])(it[metric.key]) for it in results]
     columns["leaves"] = [f"{it['leaves']:,.1f}" for it in results]
     columns |= {word: ["", *(str(it[word]) for it in results[1:])] for word in VERDICTS}
     return Figures(list(columns), list(zip(*columns.values(), strict=True)))
@@ -94,28 +101,48 @@ def _summary_table(comparison: Comparison, subject: str) -> Figures:
 def tuning_report(tuning: Tuning, title: str, names: Sequence[str], command: str) -> Document:
     """`names` are those of the candidates."""
     findings, evaluation = tuning.findings, tuning.evaluation
-    best, chosen, labels = findings.best, findings.chosen, isinstance(evaluation.score, Score)
-    loss = "MSE" if not labels else "error" if evaluation.costs is None else "cost"
-    write: Callable[[float], str] = percent if loss == "error" else partial(quantity, scale=best.loss)
-    rows = [
-        [
-            name,
-            write(it.loss),
-            f"{it.leaves:,.1f}",
-            "chosen" if it is chosen else "best" if it is best else "",
-        ]
-        for name, it in zip(names, findings.tried, strict=True)
-    ]
-    size = ("Leaves", amount(tuning.model.leaves), "in the chosen tree, learnt from all the rows")
+    best, chosen, metric = findings.best, findings.chosen, findings.metric
+    loss, write = {ACCURACY: "error", RMSE: "MSE"}.get(metric, metric.title), _writer(metric, best.loss)
+
+    def shown(figure: float) -> str:
+        return write(1 - figure if metric == ROC_AREA else figure)
+
+    columns = {"setting": names, loss: [shown(it.loss) for it in findings.tried]}
+    if chosen is not findings.smallest and metric != ROC_AREA:
+        columns[ROC_AREA.title] = [decimal(it.roc_area) for it in findings.tried]
+    columns["leaves"] = [f"{it.leaves:,.1f}" for it in findings.tried]
+    columns[""] = ["chosen" if it is chosen else "best" if it is best else "" for it in findings.tried]
+    rows, marked = [*zip(*columns.values(), strict=True)], [findings.tried.index(chosen)]
+    within = f"{loss} {'down' if metric == ROC_AREA else 'up'} to {shown(findings.limit)}"
     return [
         Heading(title, 1),
-        Figures(["setting", loss, "leaves", ""], rows, words=[3], marked=[findings.tried.index(chosen)]),
+        Figures(list(columns), rows, words=[len(columns) - 1], marked=marked),
         Prose(
-            f"The smallest tree with {loss} up to {write(findings.limit)} is chosen, as not measurably worse "
-            "than the best. Those figures guided the choice, so they flatter it. These come from running the "
-            f"search again in each of {len(evaluation.folds)} folds, and testing on rows that it never saw:"
+            f"{_choice(findings, within)} Those figures guided the choice, so they flatter it. These come "
+            f"from running the search again in each of {len(evaluation.folds)} folds, and testing on rows "
+            "that it never saw:"
         ),
-        Summary([*headline_figures(evaluation), size]),
+        Summary(_tuned_figures(tuning)),
+        *([Prose(evaluation.drawing.sentence)] if evaluation.drawing else []),
         Prose("To learn the same tree:"),
         Verbatim(lambda _screen: [printable(command)]),
     ]
+
+
+def _choice(findings: Findings, within: str) -> str:
+    if findings.chosen is findings.smallest:
+        return f"The smallest tree with {within} is chosen, as not measurably worse than the best."
+    if findings.chosen.leaves == 1:
+        return "One leaf is chosen, since no tree does better by more than luck."
+    return f"The smallest tree with {within} hardly ranks the rows, so one that ranks them well is chosen."
+
+
+def _tuned_figures(tuning: Tuning) -> list[SummaryRow]:
+    evaluation, findings, (metric, positive) = tuning.evaluation, tuning.findings, tuning.yardstick
+    figures, added = headline_figures(evaluation), [] if metric in (ACCURACY, COST, RMSE) else [metric]
+    if not added and findings.chosen is not findings.smallest:
+        added = [ROC_AREA]
+    for it in added:
+        figure = Yardstick(it, positive).of(evaluation)
+        figures.append((it.title[0].upper() + it.title[1:], _writer(it, figure)(figure), ""))
+    return [*figures, ("Leaves", amount(tuning.model.leaves), "in the chosen tree, learnt from all the rows")]

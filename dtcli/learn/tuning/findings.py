@@ -1,0 +1,59 @@
+"""What a search found, and the choice: the smallest tree that is not measurably worse than the best."""
+
+import math
+from typing import NamedTuple
+
+from dtcli.learn.learner import Learner
+from dtcli.learn.metrics import Metric
+from dtcli.learn.tuning.candidates import Changes
+from dtcli.model.tolerance import ROUNDING
+
+STANDARD_ERRORS = 0.6  # of the best loss: a candidate within this many is not measurably worse
+BEYOND_LUCK = 2.5  # standard errors, which allows for trying a dozen candidates
+
+
+class Tried(NamedTuple):
+    changes: Changes  # as `learner_for` takes them
+    learner: Learner
+    loss: float  # per unseen row, as `row_losses` gives it
+    standard_error: float
+    leaves: float  # the mean over the folds
+    always_splits: bool  # in every fold
+    roc_area: float  # of the positive or commonest class against the rest; NaN for a numeric class
+
+
+class Findings(NamedTuple):
+    tried: list[Tried]
+    metric: Metric
+    chance_spread: float  # the standard deviation of the ROC area of a ranking at random
+
+    @property
+    def best(self) -> Tried:
+        return min(self.tried, key=lambda it: it.loss)
+
+    @property
+    def limit(self) -> float:
+        """The greatest loss that is not measurably worse than the best."""
+        return self.best.loss * (1 + ROUNDING) + STANDARD_ERRORS * self.best.standard_error
+
+    @property
+    def smallest(self) -> Tried:
+        """Of those within the limit."""
+        limit = self.limit
+        return min((it for it in self.tried if it.loss <= limit), key=lambda it: (it.leaves, it.loss))
+
+    @property
+    def chosen(self) -> Tried:
+        """The smallest, unless it fails to rank a class that can be ranked, or has only fitted noise."""
+        smallest, top = self.smallest, max(it.roc_area for it in self.tried)
+        if math.isnan(top):
+            return smallest
+        if top - 0.5 <= BEYOND_LUCK * self.chance_spread:
+            luck = self.best.loss + BEYOND_LUCK * self.best.standard_error
+            return next((it for it in self.tried if it.leaves == 1 and it.loss <= luck), smallest)
+        ranking = [it for it in self.tried if it.always_splits and it.roc_area - 0.5 >= (top - 0.5) / 2]
+        if not ranking or any(it is smallest for it in ranking):
+            return smallest
+        limit = self.limit
+        close = [it for it in ranking if it.loss <= limit]
+        return max(close or ranking, key=lambda it: (it.roc_area, -it.leaves))
