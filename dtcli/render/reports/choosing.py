@@ -10,8 +10,8 @@ from dtcli.evaluate.yardstick import Yardstick
 from dtcli.learn.metrics import ACCURACY, COST, RMSE, ROC_AREA, Metric
 from dtcli.learn.tuning.findings import Findings
 from dtcli.options.values import either
-from dtcli.render.reports.document import Document, Figures, Heading, Prose, Summary, SummaryRow, Verbatim, worded
-from dtcli.render.reports.evaluation import headline_figures
+from dtcli.render.reports.document import Document, Figures, Heading, Prose, Summary, Verbatim, worded
+from dtcli.render.reports.evaluation import SummaryRow, headline_figures
 from dtcli.render.text import amount, counted, decimal, percent, printable
 from dtcli.render.words import quantity
 
