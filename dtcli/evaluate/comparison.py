@@ -104,7 +104,13 @@ class DataSetResults(NamedTuple):
             for it in self.results
         ]
         drawing = {"drawing": self.drawing.to_json()} if self.drawing else {}
-        return {"data": self.data, "rows": self.rows, **drawing, "baseline": self.baseline, "results": results}
+        return {
+            "data": self.data,
+            "rows": self.rows,
+            **drawing,
+            "baseline": self.baseline,
+            "results": results,
+        }
 
 
 class Comparison(NamedTuple):

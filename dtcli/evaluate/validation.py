@@ -40,7 +40,7 @@ class FoldResult(NamedTuple):
     costs: Floats | None  # the model's matrix
     answers: Answers | None  # only if they were to be kept
     seconds: float  # of processor time, to learn it
-    training_loss: tuple[float, float] | None = None  # if asked for: summed over its rows, and their weight
+    training: "FoldResult | None" = None  # if asked for: the same model, tried on its training rows
     dates: tuple[str, ...] = ()  # the calendar dates that it cuts on
     earliest_row: int | None = None  # that was tested, in a fold by time
     model: Model | None = None  # only if it was to be kept
@@ -245,9 +245,10 @@ def run_fold(
     test, data = data.table.reweighted(fold.test_counts), data.on(fold.train_counts)
     model = learner.fit(data, fold.train)
     seconds = clock() - began
-    result = FoldResult.of(model, test, fold.test, training_totals(data.table, fold.train), keep, seconds)
+    totals = training_totals(data.table, fold.train)
+    result = FoldResult.of(model, test, fold.test, totals, keep, seconds)
     result = result._replace(earliest_row=earliest(test, fold.test), model=model if keep_model else None)
-    return result._replace(training_loss=summed_loss(model, data.table, fold.train)) if fit else result
+    return result._replace(training=FoldResult.of(model, data.table, fold.train, totals)) if fit else result
 
 
 def summed_loss(model: Model, table: Table, rows: Ints | None) -> tuple[float, float]:

@@ -60,7 +60,9 @@ def metric_for(name: str | None, schema: Schema, has_costs: bool) -> Metric:
     if metric.for_numbers != schema.regression:
         others = either([it.name for it in METRICS.values() if it.for_numbers == schema.regression])
         kind = "is a number" if schema.regression else "has labels"
-        raise SettingsError(f"--metric {name} doesn't suit {quoted(schema.target.name)}, which {kind}. Use {others}.")
+        raise SettingsError(
+            f"--metric {name} doesn't suit {quoted(schema.target.name)}, which {kind}. Use {others}."
+        )
     if metric == COST and not has_costs:
         raise SettingsError("--metric cost needs costs. Give --cost, --cost-matrix or --class-weight.")
     return metric

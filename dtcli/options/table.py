@@ -141,7 +141,9 @@ class Options:
         refusals = {}
         for name, it in given.items():
             if name not in self.options() and it.only_for:
-                refusals[name] = f"{it.label} is for {it.only_for}, so it would do nothing here. Leave it out."
+                refusals[name] = (
+                    f"{it.label} is for {it.only_for}, so it would do nothing here. Leave it out."
+                )
             elif name not in self.options():
                 refusals[name] = f"{label} has no use for {it.label}. Leave it out."
             elif (need := self.options()[name].needs) and not need.met(self):

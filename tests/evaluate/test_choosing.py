@@ -15,10 +15,12 @@ from dtcli.evaluate.answers import Answers, Predictions
 from dtcli.evaluate.metrics.significance import corrected_t_test
 from dtcli.evaluate.tuning import tune
 from dtcli.evaluate.validation import run_fold
+from dtcli.learn.metrics import ACCURACY
 from dtcli.learn.registry import learner_for
 from dtcli.learn.training import TrainingData
 from dtcli.learn.tree.learner import PRESETS
-from dtcli.learn.tuning.search import Findings, Tried, search, suitable_candidates, try_on_fold
+from dtcli.learn.tuning.findings import Findings, Tried
+from dtcli.learn.tuning.search import search, suitable_candidates, try_on_fold
 
 WIDTH = "--class", "petalwidth"
 
@@ -181,18 +183,20 @@ def test_the_search_is_blind_to_rows_outside_its_own():
 def test_sharing_a_grown_tree_changes_no_result(seed):
     data = TrainingData(table := random_table(seed, rows=90))
     fold = next(sampling.folds(table, 3, 1, table.labelled()))
-    settings = [learner_for(**it) for it in suitable_candidates(TUNER, table.schema)]
+    settings = [*suitable_candidates(TUNER, table.schema, ACCURACY)]
     settings += [learner_for(prune="rep"), learner_for(prune="rep", prune_folds=4), learner_for(prune="mdl")]
 
-    alone = [try_on_fold(data, [it], fold)[0] for it in settings]
+    alone = [try_on_fold(data, [it], fold, ACCURACY, None, 0)[0] for it in settings]
 
-    assert np.array_equal(try_on_fold(data, settings, fold), alone)
+    assert np.array_equal(try_on_fold(data, settings, fold, ACCURACY, None, 0), alone)
 
 
 def test_the_smallest_tree_that_is_nearly_the_best_is_chosen():
-    best, close, far = Tried({}, 0.2, 0.02, 30), Tried({}, 0.201, 0.02, 12), Tried({}, 0.3, 0.02, 2)
+    best, close, far = (
+        Tried({}, None, loss, 0.02, leaves, True, 0.8) for loss, leaves in [(0.2, 30), (0.201, 12), (0.3, 2)]
+    )
 
-    assert Findings([best, far, close]).chosen is close
+    assert Findings([best, far, close], ACCURACY, 0.02).chosen is close
 
 
 def test_tune_and_eval_tune_are_one_procedure_on_any_number_of_threads(report):
@@ -206,7 +210,7 @@ def test_tune_and_eval_tune_are_one_procedure_on_any_number_of_threads(report):
 def test_tune_without_a_report_saves_the_same_model_from_one_search(dtree, report, datasets, monkeypatch):
     report("tune", "labor.arff", "-o", "reported.json")
     searches = []
-    monkeypatch.setattr("dtcli.learn.tuning.search.Findings", lambda it: searches.append(1) or Findings(it))
+    monkeypatch.setattr("dtcli.learn.tuning.search.Findings", lambda *it: searches.append(1) or Findings(*it))
 
     dtree("tune", datasets / "labor.arff", "-o", "quiet.json", "--quiet")
 

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 from sklearn import metrics
+from support.loans import loans
 
 import dtcli
 from dtcli.errors import SettingsError
 from dtcli.learn.metrics import METRICS, MetricName
 from dtcli.learn.tuning.losses import row_losses
 from dtcli.model.file.document import dumps
-from support.loans import loans
 
 SIZES = {"stump": {"max_leaves": 2}, "eight": {"max_leaves": 8, "laplace": True}}
 

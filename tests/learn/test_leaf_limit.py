@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
+from support.loans import loans
 
 import dtcli
 from dtcli.errors import DtreeError
-from support.loans import loans
 
 
 def roc_area(model, data):
