@@ -21,7 +21,6 @@ from dtcli.api.arguments import learning_options
 from dtcli.api.request import split_options
 from dtcli.api.scikit_learn import labelled, refuse_unknown, without_use
 from dtcli.api.wording import as_keywords, in_keywords
-from dtcli.io.write.columns import unused_name
 
 LEARNING = list(learning_options())
 
@@ -100,11 +99,8 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
                 raise ValueError("Sample weights must not all be zero.")
             # scikit-learn takes whole weights as repeated rows
             options["weight_kind"] = "relative" if (weights % 1).any() else "counts"
-        for role, values in keys.items():
-            if values is not None:
-                options[role] = unused_name(role, [*frame])
-                frame = frame.assign(**{options[role]: pd.Series(values).array})
-        frame, reading = labelled(frame, y, weights)
+        keys = {role: pd.Series(values).array for role, values in keys.items() if values is not None}
+        frame, reading = labelled(frame, y, weights, **keys)
         jobs = None if self.n_jobs is None else effective_n_jobs(self.n_jobs)
         self.model_ = train(frame, jobs=jobs, **reading, **options)
         return self

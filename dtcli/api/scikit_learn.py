@@ -45,14 +45,19 @@ def without_use(changes: Mapping[str, Any]) -> dict[str, str]:
     return unused_options(changes, allow_defaults=True)
 
 
-def labelled(frame: Any, y: Any, weights: Any = None) -> tuple[Any, dict[str, Any]]:
-    """The frame with its class and weights, and keywords that leave no column out as an identifier."""
+def labelled(frame: Any, y: Any, weights: Any = None, **keys: Any) -> tuple[Any, dict[str, Any]]:
+    """The frame with its class and weights, and keywords that leave no column out as an identifier.
+
+    `keys` are the values of the group and the time.
+    """
     from dtcli.io.formats.frame import column_kind
     from dtcli.io.write.columns import unused_name
 
     target, weight = (unused_name(name, [*frame]) for name in ("y", "weight"))
-    frame = frame.assign(**{target: y})
-    reading = {"target": target, "types": {name: column_kind(series) for name, series in frame.items()}}
+    roles = {role: unused_name(role, [*frame]) for role in keys}
+    frame = frame.assign(**{target: y}, **{roles[role]: values for role, values in keys.items()})
+    types = {name: column_kind(series) for name, series in frame.items()}
+    reading = {"target": target, "types": types, **roles}
     if weights is None:
         return frame, reading
     return frame.assign(**{weight: weights})[weights > 0], reading | {"weight": weight}

@@ -62,9 +62,10 @@ def folds(table: Table, count: int, seed: int, rows: Ints | None = None) -> Iter
 
 def fold_count(table: Table, count: int, rows: Ints | None = None) -> int:
     """How many `folds` there are when `count` are asked for, with any seed."""
-    if table.times is None or not times.have_order(table, rows := table.all_rows() if rows is None else rows):
+    if table.times is None:
         return count
-    return sum(1 for _ in times.folds(table, count, 1, rows))
+    rows = table.all_rows() if rows is None else rows
+    return sum(1 for _ in times.folds(table, count, 1, rows)) if times.have_order(table, rows) else count
 
 
 def leaving_one_out(table: Table, seed: int) -> tuple[Iterator[Fold], int]:

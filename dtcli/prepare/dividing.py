@@ -58,7 +58,7 @@ def by_time(table: Table, percent: float, seed: int) -> Fold:
     """The rows that eval --split takes, in the file's order."""
     assert table.times is not None
     fold = sampling.percentage_split(table, percent, seed)
-    if dropped := np.count_nonzero(~np.isnan(table.times)) - len(fold.train) - len(fold.test):
+    if dropped := int(np.count_nonzero(~np.isnan(table.times))) - len(fold.train) - len(fold.test):
         name = quoted(table.group_name or "")
         note(f"Left {counted(dropped, 'row')} out of both files, so that no {name} is in both.")
     return Fold(np.sort(fold.train), np.sort(fold.test))
