@@ -12,6 +12,7 @@ from dtcli.evaluate.comparison import DataSetResults
 from dtcli.evaluate.curves import Errors, impurity_curves, thresholds
 from dtcli.evaluate.metrics.score import Score
 from dtcli.io.write.columns import NumberColumn, OutColumn, TextColumn
+from dtcli.learn.metrics import ACCURACY, RMSE
 from dtcli.render.pictures.cards import legible
 from dtcli.render.pictures.palette import COLOURS, LINE, commonest
 from dtcli.render.text import counted, decimal
@@ -85,19 +86,25 @@ def variation_chart(file: DataSetResults, subject: str, schema: Schema, source: 
     ticks = dict(zip(places.tolist(), map(legible, names), strict=True))
     x = Axis(subject, (-0.3, len(names) - 0.7), ticks)
     size = Series("leaves", COLOURS[2], places, leaves, "points")
-    panels = [_error_panel(x, errors, schema), Panel(x, Axis("leaves", (0, 1.08 * leaves.max())), [size])]
-    values = TextColumn(subject, names, places.astype(np.int32))
-    columns = [values, *_error_columns("leaves", errors._replace(sizes=leaves), schema)]
-    return Chart(f"Error and size by {subject}: {source}", panels, columns)
+    title = None if file.metric in (ACCURACY, RMSE) else file.metric.title
+    panels = [
+        _error_panel(x, errors, schema, title),
+        Panel(x, Axis("leaves", (0, 1.08 * leaves.max())), [size]),
+    ]
+    figures = map(NumberColumn, ["leaves", *file.error_names], errors._replace(sizes=leaves))
+    columns = [TextColumn(subject, names, places.astype(np.int32)), *figures]
+    shown = title[0].upper() + title[1:] if title else "Error"
+    return Chart(f"{shown} and size by {subject}: {source}", panels, columns)
 
 
 def _unit(schema: Schema) -> int:
     return 1 if schema.regression else 100
 
 
-def _error_panel(x: Axis, errors: Errors, schema: Schema) -> Panel:
-    training, held_out = errors.training * _unit(schema), errors.held_out * _unit(schema)
-    label = "root mean squared error" if schema.regression else "error (%)"
+def _error_panel(x: Axis, errors: Errors, schema: Schema, metric: str | None = None) -> Panel:
+    unit = 1 if metric else _unit(schema)
+    training, held_out = errors.training * unit, errors.held_out * unit
+    label = metric or ("root mean squared error" if schema.regression else "error (%)")
     series = [
         Series("training", COLOURS[0], errors.sizes, training, "points"),
         Series("held out", COLOURS[1], errors.sizes, held_out, "points"),
