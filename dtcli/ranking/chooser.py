@@ -14,7 +14,11 @@ class Chooser:
     """With `top`, it must `rank` all the rows before it answers one."""
 
     def __init__(
-        self, model: Model, positive: str | None = None, threshold: float | None = None, top: float | None = None
+        self,
+        model: Model,
+        positive: str | None = None,
+        threshold: float | None = None,
+        top: float | None = None,
     ) -> None:
         self.model, self.top, self.decision = model, top, None
         label = positive_of(model, positive)

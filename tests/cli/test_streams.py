@@ -66,7 +66,7 @@ def test_a_printed_query_matches_labels_with_accents(piped):
 
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute("CREATE TABLE data AS SELECT 'München' AS town UNION ALL SELECT 'Ulm'")
-        assert [row[-1] for row in database.execute(query)] == ["好", "坏"]
+        assert [row[0] for row in database.execute(query)] == ["好", "坏"]
 
 
 def test_a_pipe_is_read_again_when_a_late_row_calls_for_it(piped):

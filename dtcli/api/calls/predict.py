@@ -84,7 +84,9 @@ def write_rows(blocks: Blocks, path: Path, form: str, raw: bool = False, screen:
                 writer.write(columns)
 
 
-def _blocks(model: Model, match: Match, request: Request, inputs: InputColumns | None, chooser: Chooser) -> Blocks:
+def _blocks(
+    model: Model, match: Match, request: Request, inputs: InputColumns | None, chooser: Chooser
+) -> Blocks:
     most_rows = MOST_PROBABILITIES // max(len(model.schema.classes), 1)
     if request["why"]:
         from dtcli.render.terminal.votes import reasons_of

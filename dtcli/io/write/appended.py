@@ -31,7 +31,9 @@ class InputColumns:
 
     def columns(self, block: Block) -> list[OutColumn]:
         return [
-            InputColumn(self.names[at], block, at, partial(self._converted, block, at) if self.with_types else None)
+            InputColumn(
+                self.names[at], block, at, partial(self._converted, block, at) if self.with_types else None
+            )
             for at in self.kept
         ]
 

@@ -10,11 +10,12 @@ from dtcli.model.tolerance import ROUNDING
 from dtcli.ranking.decision import Decision
 from dtcli.render.code.program import Instruction, Program, Route
 from dtcli.render.code.sql.choice import choice, score_columns
-from dtcli.render.code.sql.text import APART, by_engine, double, label, number, quoted, threshold, wrapped
+from dtcli.render.code.sql.text import apart, by_engine, double, label, number, quoted, threshold
 from dtcli.render.text import printable
 
 DEEPEST = 12  # SQLite's parser has room for little more
 MOST_LEAVES = 400  # the sum over them nests as deep
+SHORT_LIST = 4  # DuckDB makes a join of a longer IN
 MOST_ARGUMENTS = 100  # SQLite allows a function 127
 
 
@@ -48,7 +49,7 @@ class PlainTree:
         handed_on = "".join(f"{name}, " for name in self.kept)
         tree = "\n".join(code + remark for code, remark in self._case(self.steps[0], "  "))
         start = "*, " if self.spreads else handed_on
-        yield f"placed AS (SELECT {start}{tree}\nAS leaf FROM {self.cells} {APART}\n)"
+        yield f"placed AS (SELECT {start}{tree}\nAS leaf, {apart(3, self.cells)}\n)"
         if not self.spreads:
             return
         shares = ",\n".join(
@@ -58,13 +59,11 @@ class PlainTree:
         remark = (
             "-- A row that a test can't place has no leaf yet. It goes down every branch, by their shares."
         )
-        yield f"{remark}\nshared AS (SELECT {handed_on}leaf,\n{shares}\n  FROM placed {APART}\n)"
-        scores = [
-            wrapped(f"{self._score(at)} AS {name}", "  ") for at, name in enumerate(score_columns(self.model))
-        ]
+        yield f"{remark}\nshared AS (SELECT {handed_on}leaf,\n{shares},\n  {apart(4, 'placed')}\n)"
+        scores = [f"  {self._score(at)} AS {name}" for at, name in enumerate(score_columns(self.model))]
         most = _greatest([f"w{leaf}" for leaf in self.leaves.values()])
         scores.append(f"  CASE WHEN leaf IS NULL THEN {most}\n  END AS most")
-        yield "scores AS (SELECT *,\n" + ",\n".join(scores) + f" FROM shared {APART}\n)"
+        yield "scores AS (SELECT *,\n" + ",\n".join(scores) + f", {apart(5, 'shared')}\n)"
 
     def outputs(self) -> list[str]:
         """The prediction, each class's probability, and the leaf."""
@@ -131,10 +130,10 @@ class PlainTree:
         attribute, name = self.model.schema.attributes[route.attribute], self.names[route.attribute]
         if attribute.kind == "nominal":
             nodes = route.by_label(attribute.values)
-            inside = _among(name, [text for text, node in nodes.items() if node == child])
+            inside = _among(name, [text for text, node in nodes.items() if node == child], attribute.values)
             if None in nodes.values():
                 answered = [text for text, node in nodes.items() if node is not None]
-                return f"CASE WHEN {_among(name, answered)} THEN {inside} END"
+                return f"CASE WHEN {_among(name, answered, attribute.values)} THEN {inside} END"
             return inside
         if route.terms:
             name = " + ".join(f"{number(weight)} * {self.names[at]}" for at, weight in route.terms)
@@ -148,9 +147,12 @@ class PlainTree:
         return " AND ".join(above + [f"{name} <= {limit}" for limit in limits[at : at + 1]])
 
 
-def _among(name: str, texts: Sequence[str]) -> str:
+def _among(name: str, texts: Sequence[str], labels: Sequence[str]) -> str:
+    """The column holds one of the `labels`, or NULL."""
     if not texts:
         return f"{name} <> {name}"  # false, unless it is missing
+    if len(texts) > SHORT_LIST and 0 < len(labels) - len(texts) <= SHORT_LIST:
+        return f"{name} NOT IN ({', '.join(label(it) for it in labels if it not in texts)})"
     return f"{name} IN ({', '.join(map(label, texts))})" if texts[1:] else f"{name} = {label(texts[0])}"
 
 

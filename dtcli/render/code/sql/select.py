@@ -21,7 +21,7 @@ from dtcli.render.code.sql.walk import Walk
 MOST_COLUMNS = 1990  # SQLite allows 2,000 in a table
 MOST_CLASSES = 500  # choosing among them nests as deep, and SQLite stops at 1,000
 OWN_TABLES = r"source|text\d+|cells|parsed|placed|shared|edges|leaves|roots|walk|heaviest|scores|(answers|votes)(_parts|_sums)?"
-OWN_COLUMNS = r"id|leaf|most|[kpwx]\d+"
+OWN_COLUMNS = r"id|leaf|most|unplaced|[kprwx]\d+"
 LONGEST_NAME = 63  # in bytes: PostgreSQL cuts the rest
 NAME_PART = r'"(?:[^"]|"")+"|[^."]+'
 
@@ -42,7 +42,7 @@ def sql_lines(model: Model, query: Query = Query()) -> Iterator[str]:
         if query.parse_text or not typed.can_read(tested.values()):
             stages, cells = [*parsing.named_cells(tested, names, table, kept)], "cells"
         else:
-            stages, cells = [], typed.cells(tested, names, table, kept)
+            stages, cells = [], typed.cells(whole, tested, names, table, kept)
         scoring = PlainTree(model, whole, cells, names, [*kept], decision)
     else:
         stages, scoring = [*parsing.parsed_cells(tested, table, kept)], Walk(model, whole, [*kept], decision)

@@ -13,9 +13,10 @@ from dtcli.render.text import printable
 DIGITS = "'0123456789'"
 IS_SQLITE = "CAST(0.1 AS REAL) = CAST(0.1 AS FLOAT8)"  # elsewhere a REAL has only four bytes
 IS_DUCKDB = "1 / 2 > 0"
+UNLIMITED = "LIMIT -1 OFFSET 0"
 WIDTH = 120  # of a line, where it can be broken
 # A token that holds users' text, or a place before which a line may be broken
-_BREAKS = r"""'[^']*'|"[^"]*"|( (?=WHEN |ELSE |\+ w))"""
+_BREAKS = r"""'[^']*'|"[^"]*"|( (?=WHEN |ELSE ))"""
 
 
 def by_engine(sqlite: str, others: str) -> str:
@@ -23,7 +24,12 @@ def by_engine(sqlite: str, others: str) -> str:
     return f"/* /* SQLite: */ {sqlite} -- */ {others}"
 
 
-APART = by_engine("LIMIT -1 OFFSET 0", "OFFSET 0")  # else a step is worked out again at each mention
+def apart(step: int, source: str) -> str:
+    """Ends a step's columns, and keeps them from being worked out again at each mention.
+
+    RANDOM does that in PostgreSQL, and LIMIT in SQLite. DuckDB needs neither, and a LIMIT would slow it.
+    """
+    return f"RANDOM() AS r{step} FROM {source} {by_engine(UNLIMITED, '')}".rstrip()
 
 
 def wrapped(expression: str, indent: str) -> str:

@@ -9,10 +9,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dtcli.data.schema import Attribute
 from dtcli.io.values.spelling import FULL_WIDTH
 from dtcli.render.code import reading
+from dtcli.render.code.program import Program
 from dtcli.render.code.reading import MISSING, LabelSpellings
 from dtcli.render.code.sql.text import (
     IS_DUCKDB,
     IS_SQLITE,
+    UNLIMITED,
+    apart,
     by_engine,
     identifier,
     is_writable,
@@ -31,7 +34,7 @@ _REMARKS = """\
 # An index must not stand in for the table, nor a scan be shared among PostgreSQL's workers: either would
 # change the order of the rows.
 _IN_ORDER = by_engine(
-    "NOT INDEXED LIMIT -1 OFFSET 0", f"WHERE {IS_DUCKDB} OR (PG_TYPEOF(t_), RANDOM()) IS NOT NULL OFFSET 0"
+    f"NOT INDEXED {UNLIMITED}", f"WHERE {IS_DUCKDB} OR (PG_TYPEOF(t_), RANDOM()) IS NOT NULL"
 )
 
 
@@ -51,19 +54,52 @@ def can_read(attributes: Iterable[Attribute]) -> bool:
 
 
 def cells(
-    tested: Mapping[int, Attribute], names: Mapping[int, str], table: str, kept: Mapping[str, str]
+    whole: Program,
+    tested: Mapping[int, Attribute],
+    names: Mapping[int, str],
+    table: str,
+    kept: Mapping[str, str],
 ) -> str:
-    """A subquery, with the `kept` columns and the tested ones by their `names`."""
-    columns = [", ".join(f"t_.{name} AS {alias}" for alias, name in kept.items())] if kept else []
-    for at, attribute in tested.items():
-        column, start = "t_." + identifier(attribute.name), ""
-        if attribute.kind == "nominal":
-            start, *halves = _label(attribute, column, table)
-        else:
-            halves = [*(_number if attribute.kind == "numeric" else _date)(attribute, column)]
-        columns.append(start + by_engine(*(f"{half} AS {names[at]}" for half in halves)))
-    listing = "\n  , ".join(columns or ["1"])
-    return f"(SELECT\n{_REMARKS}\n    {listing}\n  FROM {table} AS t_ {_IN_ORDER}\n) AS cells"
+    """A subquery, with the `kept` columns and the tested ones by their `names`.
+
+    A column that only surrogates test is read only in the rows that may need it, which saves much time.
+    """
+    firsts = [step.routes[0] for step in whole.steps if step.routes]
+    needed = {at for route in firsts for at, _ in route.terms or [(route.attribute, 1)]}
+    needed |= {at for at, attribute in tested.items() if names[at] != identifier(attribute.name)}
+    later = [at for at in tested if at not in needed]
+    as_they_are = [
+        *(f"t_.{name} AS {alias}" for alias, name in kept.items()),
+        *(f"t_.{names[at]}" for at in later),
+    ]
+    lines = [_column(tested[at], names[at], table) for at in sorted(needed)]
+    listing = "\n  , ".join([*lines, ", ".join([*as_they_are, "RANDOM() AS r1"])])
+    read = f"(SELECT\n{_REMARKS}\n    {listing}\n  FROM {table} AS t_ {_IN_ORDER}\n)"
+    if not later:
+        return f"{read} AS cells"
+    signs = [f"{names[at]} IS NULL" for at in sorted(needed)]
+    for route in firsts:
+        if route.terms:
+            signs.append("TRUE")  # infinities may cancel
+        elif unanswered := [
+            it for it, to in route.by_label(tested[route.attribute].values).items() if to is None
+        ]:
+            signs.append(f"{names[route.attribute]} IN ({listed(unanswered)})")
+    lines = [_column(tested[at], names[at], table, "unplaced") for at in later]
+    listing = "\n  , ".join([", ".join([*kept, *(names[at] for at in sorted(needed))]), *lines])
+    marked = f"(SELECT *, {' OR '.join(dict.fromkeys(signs))} AS unplaced FROM {read} AS firsts) AS t_"
+    return f"(SELECT {listing}\n  , {apart(2, marked)}\n) AS cells"
+
+
+def _column(attribute: Attribute, name: str, table: str, only_if: str = "") -> str:
+    column, start, end = "t_." + identifier(attribute.name), "", f" AS {name}"
+    if attribute.kind == "nominal":
+        start, *halves = _label(attribute, column, table, is_rare=bool(only_if))
+    else:
+        halves = [*(_number if attribute.kind == "numeric" else _date)(attribute, column)]
+    if only_if:
+        start, end = f"CASE WHEN {only_if} THEN {start}", f" END{end}"
+    return start + by_engine(*(half + end for half in halves))
 
 
 def _missing(attribute: Attribute) -> str:
@@ -106,7 +142,7 @@ def _date(attribute: Attribute, x: str) -> tuple[str, str]:
     return sqlite, f"FLOOR(1000 * CASE {whens} WHEN TRIM({text}) {is_known} THEN {stop} END + 0.0005)::FLOAT8"
 
 
-def _label(attribute: Attribute, column: str, table: str) -> tuple[str, str, str]:
+def _label(attribute: Attribute, column: str, table: str, is_rare: bool) -> tuple[str, str, str]:
     """The label as training spelled it. The line's start, and its end in SQLite and in the others."""
     known, text, values = reading.labels(attribute), f"CAST({column} AS TEXT)", attribute.values
 
@@ -118,7 +154,10 @@ def _label(attribute: Attribute, column: str, table: str) -> tuple[str, str, str
     if known.truths and not known.truths.keys() <= set(values):
         is_boolean = f"CAST(CASE WHEN FALSE THEN {column} ELSE '1' END AS TEXT) = 'true'"
         start += f"WHEN {is_boolean} THEN CASE {text} {whens(known.truths)}END "
-    start += f"WHEN {text} IN ({listed(values or [''])}) THEN {text} ELSE "
+    if is_rare:  # DuckDB would make a join of a long IN, and run it for every row
+        start += f"WHEN CASE {text} {whens({it: at for at, it in enumerate(values)})}END IS NOT NULL THEN {text} ELSE "
+    else:
+        start += f"WHEN {text} IN ({listed(values or [''])}) THEN {text} ELSE "
     folds = attribute.ignore_case or known.keys.keys() <= {"true", "false"}
     spellings = {it: at for it, at in known.exact.items() if it not in values and it[:1] != "'"}
     keys = {key: at for key, at in _keys(known).items() if is_writable(key)}

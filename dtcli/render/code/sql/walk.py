@@ -61,7 +61,9 @@ class Walk:
         self.decision = decision
         self.model, self.whole, self.is_tree = model, whole, whole.combination == "tree"
         joined = ["scores", *(["heaviest"] if self.is_tree else []), *(["parsed"] if kept else [])]
-        self.source = joined[0] + "".join(f" JOIN {name} USING (id)" for name in joined[1:]) + " ORDER BY id"
+        self.source = (
+            joined[0] + "".join(f" JOIN {name} USING (id)" for name in joined[1:]) + " ORDER BY scores.id"
+        )
 
     def stages(self) -> Iterator[str]:
         model, whole, columns = self.model, self.whole, score_columns(self.model)
