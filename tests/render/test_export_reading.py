@@ -85,8 +85,8 @@ CASES = {
     "month first": ("TEXT", [f"{it.month}/{it.day}/{it.year} {it.hour}:{it:%M}" for it in MOMENTS], []),
 }
 NEED_PARSING = {  # without --parse-text, these may stop the query
-    *("true is not yes", "respelled", "blanks", "money", "thousands", "months", "months first", "month names"),
-    *("quarters", "spelled days", "weeks"),
+    *("true is not yes", "respelled", "blanks", "money", "thousands", "months", "months first"),
+    *("month names", "quarters", "spelled days", "weeks"),
 }
 UNREADABLE = [
     (["1", "2"], "many"),
@@ -260,7 +260,9 @@ def test_the_query_stops_where_duckdb_has_guessed_a_date(dtree, seen, new):
 def test_the_query_is_utf8_whatever_the_encoding_of_the_output(dtree):
     learn(dtree, ["清晰", "é"])
 
-    assert dtree("show", "m.json", "--format", "sql", charset="cp1252").stdout_bytes.decode() == typed_sql(dtree)
+    assert dtree("show", "m.json", "--format", "sql", charset="cp1252").stdout_bytes.decode() == typed_sql(
+        dtree
+    )
 
 
 def test_an_index_leaves_each_answer_with_its_row(dtree):

@@ -38,3 +38,6 @@ class Query(NamedTuple):
                 raise SettingsError(f"{option.flag} is for --format sql, not {form}. Leave it out.")
         if self.threshold is not None and form not in ("sql", "python"):
             raise SettingsError(f"--threshold is for --format sql and python, not {form}. Leave it out.")
+
+
+USUAL_QUERY = Query()

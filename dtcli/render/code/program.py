@@ -14,7 +14,6 @@ from dtcli.model.splits import Split, SplitKind
 from dtcli.model.tree import Tree
 from dtcli.model.tree_model import TreeModel
 
-
 # How the roots' answers become the model's. Each export has one place that tells these apart.
 Combination = Literal["tree", "mean", "rules"]
 

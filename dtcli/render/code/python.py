@@ -7,7 +7,7 @@ from dtcli.model.base import Model
 from dtcli.model.rules import LEAST_TRUST
 from dtcli.model.tolerance import COST_TIE, ROUNDING
 from dtcli.ranking.chooser import Chooser
-from dtcli.render.code.options import Query
+from dtcli.render.code.options import USUAL_QUERY, Query
 from dtcli.render.code.program import Program, Route, program
 from dtcli.render.code.python_branches import DEEPEST, MOST_LEAVES, branch_lines
 from dtcli.render.code.python_reading import reading_lines
@@ -123,7 +123,7 @@ _CHEAPEST = """\
     return next(it for it, cost in expected.items() if cost <= min(expected.values()) * COST_TIE)"""
 
 
-def python_lines(model: Model, query: Query = Query()) -> Iterator[str]:
+def python_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
     """In ASCII, so that it survives any encoding."""
     schema, whole = model.schema, program(model)
     decision = Chooser(model, threshold=query.threshold).decision

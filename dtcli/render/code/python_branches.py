@@ -13,7 +13,7 @@ def branch_lines(schema: Schema, whole: Program) -> Iterator[str]:
     """Defines leaf(row) or, where a missing value spreads a row, reach(row)."""
     if whole.spreads:
         yield "\n\ndef reach(row):"
-        yield '    """Each leaf that the row reaches, with its share. A missing value goes down every branch."""'
+        yield '    """The row's leaves, each with its share. A missing value goes down every branch."""'
     else:
         yield "\n\ndef leaf(row: dict) -> int:"
     yield "    x = {name: read(row, name) for name in COLUMNS}"
@@ -37,7 +37,8 @@ class _Branches:
             elif child == step.children[-1] != step.children[0]:
                 start = "else:"
             else:
-                start = f"{'if' if child == step.children[0] else 'elif'} {self._condition(step, child, share > 0)}:"
+                word = "if" if child == step.children[0] else "elif"
+                start = f"{word} {self._condition(step, child, share > 0)}:"
             yield indent + start + (self._remark(step) if child == step.children[0] else "")
             yield from self.lines(self.steps[child], depth + 1)
 

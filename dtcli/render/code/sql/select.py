@@ -11,7 +11,7 @@ from dtcli.messages import quoted as in_quotes
 from dtcli.model.base import Model
 from dtcli.options.lists import names_in
 from dtcli.ranking.chooser import Chooser
-from dtcli.render.code.options import Query
+from dtcli.render.code.options import USUAL_QUERY, Query
 from dtcli.render.code.program import Instruction, program
 from dtcli.render.code.sql import parsing, typed
 from dtcli.render.code.sql.cases import PlainTree, is_plain
@@ -20,13 +20,16 @@ from dtcli.render.code.sql.walk import Walk
 
 MOST_COLUMNS = 1990  # SQLite allows 2,000 in a table
 MOST_CLASSES = 500  # choosing among them nests as deep, and SQLite stops at 1,000
-OWN_TABLES = r"source|text\d+|cells|parsed|placed|shared|edges|leaves|roots|walk|heaviest|scores|(answers|votes)(_parts|_sums)?"
+OWN_TABLES = (
+    r"source|text\d+|cells|parsed|placed|shared|edges|leaves|roots|walk|heaviest|scores"
+    r"|(answers|votes)(_parts|_sums)?"
+)
 OWN_COLUMNS = r"id|leaf|most|unplaced|[kprwx]\d+"
 LONGEST_NAME = 63  # in bytes: PostgreSQL cuts the rest
 NAME_PART = r'"(?:[^"]|"")+"|[^."]+'
 
 
-def sql_lines(model: Model, query: Query = Query()) -> Iterator[str]:
+def sql_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
     schema, whole = model.schema, program(model)
     tested = {at: _with_range(schema.attributes[at], at, whole.steps) for at in model.tested_attributes()}
     known = [attribute.name for attribute in schema.attributes]

@@ -30,7 +30,7 @@ TRIMMED = " \t.'\u200b\ufeff"  # predict may take these off a label's ends
 SPACES = " \t\xa0\u3000"
 _REMARKS = """\
   -- This reads the columns, with NULL for a missing or unseen value. For text such as $1,200, export with
-  -- --parse-text. Keep the comments: SQLite runs what is inside a nested one, and the others what follows it."""
+  -- --parse-text. Keep the comments: SQLite runs what is in a nested one, and the others what follows it."""
 # An index must not stand in for the table, nor a scan be shared among PostgreSQL's workers: either would
 # change the order of the rows.
 _IN_ORDER = by_engine(
@@ -113,7 +113,8 @@ def _complaint(attribute: Attribute, text: str) -> str:
 def _number(attribute: Attribute, x: str) -> tuple[str, str]:
     """In SQLite, and in the others. There a four-byte float goes by its text, or its 0.1 would exceed 0.1."""
     missing, stop = _missing(attribute), f"JSON_EXTRACT(0, {_complaint(attribute, x)})"
-    sqlite = f"CASE WHEN {x} = CAST({x} AS NUMERIC) THEN {x} + 0.0 WHEN TRIM({x}) NOT IN ({missing}) THEN {stop} END"
+    is_number = f"{x} = CAST({x} AS NUMERIC)"  # text is equal only if all of it is a number
+    sqlite = f"CASE WHEN {is_number} THEN {x} + 0.0 WHEN TRIM({x}) NOT IN ({missing}) THEN {stop} END"
     others = (
         f"NULLIF(CASE WHEN PG_TYPEOF({x})::TEXT ~ 'double|integer|.*int|decimal.*' THEN {x}::FLOAT8 "
         f"WHEN TRIM({x}::TEXT) NOT IN ({missing}) THEN {x}::TEXT::FLOAT8 END, 'NaN')"
@@ -128,7 +129,8 @@ def _date(attribute: Attribute, x: str) -> tuple[str, str]:
     text = f"{x}::TEXT"
     is_known = f"NOT IN ({_missing(attribute)})"
     sqlite = (
-        f"CASE WHEN {x} LIKE '____-__-__%' AND JULIANDAY({x}) THEN ROUND((JULIANDAY({x}) - 2440587.5) * 864e5) "
+        f"CASE WHEN {x} LIKE '____-__-__%' AND JULIANDAY({x}) "
+        f"THEN ROUND((JULIANDAY({x}) - 2440587.5) * 864e5) "
         f"WHEN TRIM({x}) {is_known} THEN JSON_EXTRACT(0, {_complaint(attribute, x)}) END"
     )
     day = "^[0-9]{4}-[0-9]{2}-[0-9]{2}"
@@ -154,8 +156,9 @@ def _label(attribute: Attribute, column: str, table: str, is_rare: bool) -> tupl
     if known.truths and not known.truths.keys() <= set(values):
         is_boolean = f"CAST(CASE WHEN FALSE THEN {column} ELSE '1' END AS TEXT) = 'true'"
         start += f"WHEN {is_boolean} THEN CASE {text} {whens(known.truths)}END "
-    if is_rare:  # DuckDB would make a join of a long IN, and run it for every row
-        start += f"WHEN CASE {text} {whens({it: at for at, it in enumerate(values)})}END IS NOT NULL THEN {text} ELSE "
+    if is_rare and values:  # DuckDB would make a join of a long IN, and run it for every row
+        exact = whens({it: at for at, it in enumerate(values)})
+        start += f"WHEN CASE {text} {exact}END IS NOT NULL THEN {text} ELSE "
     else:
         start += f"WHEN {text} IN ({listed(values or [''])}) THEN {text} ELSE "
     folds = attribute.ignore_case or known.keys.keys() <= {"true", "false"}
@@ -199,7 +202,8 @@ def _doubts(attribute: Attribute, known: LabelSpellings, text: str) -> Iterator[
         letters = set("".join(known.keys))
         letters |= set("".join(known.keys).upper())
         if wide := {chr(code) for code, narrow in FULL_WIDTH.items() if chr(narrow) in letters}:
-            yield f"TRIM({text}, {_characters(letters | wide)}) = '' AND TRIM({text}, {_characters(letters)}) <> ''"
+            any_width, own = _characters(letters | wide), _characters(letters)
+            yield f"TRIM({text}, {any_width}) = '' AND TRIM({text}, {own}) <> ''"
     if known.numerals:
         yield f"{text} LIKE '%.00%' OR {text} LIKE '%,0%'"
         outline, outlines = f"LTRIM(REPLACE({outline}, '.0', ''), '0')", {it.lstrip("0") for it in outlines}

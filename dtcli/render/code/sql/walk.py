@@ -32,7 +32,8 @@ walk(id, root, node, attempt, weight, carried) AS (
 _HEAVIEST = """\
 heaviest AS (
   SELECT id, MIN(leaf) AS leaf
-  FROM (SELECT id, leaf, weight, MAX(weight) OVER (PARTITION BY id) AS most FROM walk JOIN leaves USING (node)) AS w
+  FROM (SELECT id, leaf, weight, MAX(weight) OVER (PARTITION BY id) AS most
+    FROM walk JOIN leaves USING (node)) AS reached
   WHERE weight * ({tie}) >= most GROUP BY id
 )"""
 _SUM = """\
