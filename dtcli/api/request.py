@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from dtcli.api.arguments import RESOURCES, File, learning_options, reading_options
 from dtcli.api.files import Data, name_of, refuse_shared_input
@@ -77,10 +77,8 @@ class Request:
     @cached_property
     def learner(self) -> Learner:
         """Refuses an option that would do nothing. A keyword may repeat its default: `**model.settings`."""
-        learner: Any = checked_learner(self.changes, allow_defaults=not by_command.get())
-        if self["positive"] is not None and hasattr(learner, "positive"):
-            learner = replace(learner, positive=self["positive"])
-        return cast(Learner, learner)
+        learner = checked_learner(self.changes, allow_defaults=not by_command.get())
+        return learner.looking_for(self["positive"])
 
     def scheme(self, model: "TrainedModel | None" = None) -> Scheme:
         """Of a result that the `learner` made, or else a saved `model`."""
