@@ -118,7 +118,7 @@ class ReportResult(Result):
         )
 
     def _model_blocks(self, form: str) -> Iterator[Block]:
-        """A tree is drawn as deep as a page can show and, unless it is small, written out too."""
+        """A tree is drawn as deep as a page can show and, unless it is small or in segments, written out."""
         learnt, view = self.model.learnt, self._view
         outline: Verbatim = self.model.block(view)
         if learnt.kind == "tree" and form in WITH_PICTURES:
@@ -129,7 +129,7 @@ class ReportResult(Result):
                     "The tree",
                     cache(partial(self.model.image, "png", depth, details=view.details, caption=False)),
                 )
-            if tree.leaves <= parts.FEW_LEAVES:
+            if tree.leaves <= parts.FEW_LEAVES or (self._segments and depth == tree.depths.max()):
                 return
         yield ensemble_heading(outline) if learnt.kind == "ensemble" else outline
 

@@ -23,7 +23,7 @@ from dtcli.render.words import exact_threshold
 
 MOST_LISTED = 40  # columns or leaves
 FEW_COLUMNS = 8  # up to so many have their shares shown, even if they are stable
-LONGEST_CONDITIONS = 160  # the segments have them in full
+LONGEST_CONDITIONS = 300  # the segments have them in full
 SCALE = (
     f"PSI is the population stability index. From {MODERATE} it is a moderate shift, and from {MAJOR} a "
     "major one, unless so few rows could differ that much by chance."
