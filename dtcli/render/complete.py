@@ -94,12 +94,12 @@ def _phrase(model: TreeModel, subject: Subject, reach: Reach) -> str:
 
 
 def _shorter(schema: Schema, subject: Subject, known: Limits) -> str | None:
-    """By the values that are left out, if those are under half as many."""
+    """By the values that are left out, if the list is long and those are fewer."""
     if known.codes is None or isinstance(subject, Attribute):
         return None
     attribute = schema.attributes[subject]
     others = {*range(len(attribute.values))} - {*known.codes}
-    if not 0 < 2 * len(others) < len(known.codes):
+    if len(known.codes) <= MOST_LISTED or not 0 < len(others) < len(known.codes):
         return None
     name, relation, values = among(attribute, others).quoted()
     return f"{name} {'!=' if relation == '=' else 'not in'} {values}"

@@ -70,6 +70,8 @@ def segments_report(found: Segments, form: str = "text", most: int | None = None
         hidden = counted(len(found.leaves) - most, "leaf", "leaves")
         remarks.append(f"Left out of the middle: {hidden}. dtree show --segments lists them all.")
     premises, table = leaf_premises(found.model), _figures(found, leaves)
+    if form in ("html", "markdown"):  # which wrap a long cell well
+        premises = {node: [" AND ".join(phrases)] for node, phrases in premises.items()}
     listed = [
         ["", f"AND {words}"] if at else [str(it.leaf), words]
         for it in leaves

@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 
 from dtcli.evaluate.rates import node_rates
-from dtcli.model.base import Model
 from dtcli.model.tree_model import TreeModel
 from dtcli.ranking.positive import positive_of
 from dtcli.render.complete import leaf_conditions
 from dtcli.render.rates import observed_phrases, rate
 from dtcli.render.text import amount, percent, printable
 from dtcli.render.words import leaf_value, quoted_if_signed, states_missing
-
-MOST_SUMMARISED = 40  # leaves
 
 
 def if_then_lines(model: TreeModel) -> Iterator[str]:
@@ -32,10 +29,3 @@ def if_then_lines(model: TreeModel) -> Iterator[str]:
             figures += f"; confidence {percent(confidence)}"
         yield printable(f"IF {premise} THEN {schema.target.name} = {quoted_if_signed(answer)}")
         yield printable(f"   ({figures})")
-
-
-def summary(model: Model, mark: str) -> list[str]:
-    """A small tree's rules as comments that start with `mark`, to head its code."""
-    if model.kind != "tree" or model.leaves > MOST_SUMMARISED:
-        return []
-    return [f"{mark} {line}" for line in if_then_lines(model.trees[0]) if line.startswith("IF")]
