@@ -7,7 +7,7 @@ from unicodedata import normalize
 from dtcli.data.schema import Schema
 from dtcli.errors import SettingsError
 from dtcli.messages import quoted
-from dtcli.options.values import Choice, Unfit, either
+from dtcli.options.values import Unfit, ValueType, either
 
 
 class Metric(NamedTuple):
@@ -38,18 +38,18 @@ MAE = Metric("mae", "MAE", ("meanabsoluteerror", "negmeanabsoluteerror"), for_nu
 METRICS = {it.name: it for it in (ACCURACY, ROC_AREA, LOG_LOSS, BRIER, COST, RMSE, MAE)}
 
 
-class MetricName(Choice):
+class MetricName(ValueType):
     """Case, spaces and punctuation don't matter."""
 
-    def __init__(self) -> None:
-        super().__init__(*METRICS)
+    def parse(self, text: str) -> str:
+        return self.checked(text)
 
     def checked(self, value: Any) -> str:
         word = re.sub(r"[\W_]", "", normalize("NFKC", str(value)).lower())
         for name, metric in METRICS.items():
             if word == name.replace("-", "") or word in metric.spellings:
                 return name
-        raise Unfit(either([repr(it) for it in self.choices]), value)
+        raise Unfit(either([repr(it) for it in METRICS]), value)
 
 
 def metric_for(name: str | None, schema: Schema, has_costs: bool) -> Metric:
