@@ -13,7 +13,7 @@ def branch_lines(schema: Schema, whole: Program) -> Iterator[str]:
     """Defines leaf(row) or, where a missing value spreads a row, reach(row)."""
     if whole.spreads:
         yield "\n\ndef reach(row):"
-        yield '    """The row's leaves, each with its share. A missing value goes down every branch."""'
+        yield '    """The leaves reached, with their shares. A missing value goes down every branch."""'
     else:
         yield "\n\ndef leaf(row: dict) -> int:"
     yield "    x = {name: read(row, name) for name in COLUMNS}"
