@@ -51,7 +51,7 @@ def test_chance_is_judged_as_scipy_judges_it(bins):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"algorithm": "cart"}, {"algorithm": "compact"}, {"class_weights": "balanced"}, {"prune": "none"}],
+    [{}, {"algorithm": "cart"}, {"algorithm": "compact"}, {"class_weights": "balanced"}, {"missing": "ignore"}],
     ids=str,
 )
 def test_the_training_rows_have_not_moved(options):

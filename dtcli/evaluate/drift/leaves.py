@@ -34,9 +34,19 @@ def leaf_shift(model: TreeModel, table: Table, rows: Shares, comparisons: int) -
         cells = Cells.plain(table, model.tested_attributes(), block)
         flow = Flow(tree, cells, 0, np.arange(len(shares), dtype=np.int32), shares, False)
         buffers.run(flow.count, view(np.zeros(len(shares), np.int32)), view(reached))
-    before, after = tree.weights[nodes] / (tree.weights[nodes].sum() or 1), reached[nodes, 0]
+    before, after = np.array([_training_share(tree, it) for it in nodes]), reached[nodes, 0]
     stability = Stability.of(Shares(before, _training_rows(model)), Shares(after, rows.rows), comparisons)
     return LeafShift(nodes, before, after, stability)
+
+
+def _training_share(tree: Tree, node: int) -> float:
+    """Branch by branch, so that rows which --missing ignore dropped on the way are spread like new ones."""
+    share = 1.0
+    while node:
+        parent = int(tree.parents[node])
+        share *= float(tree.weights[node] / (tree.weights[tree.children(parent)].sum() or 1))
+        node = parent
+    return share
 
 
 def _training_rows(model: TreeModel) -> float:
