@@ -1,99 +1,94 @@
-"""From the rows of a table to a compact tree: bins, a lesson, the search, and then each leaf's answer."""
+"""From the rows of a table to a compact tree: bins, a lesson, the search, and then each node's answer."""
 
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 import numpy as np
 
-from dtcli.data.table import Flags, Floats, Ints, Table
-from dtcli.learn.compact import monotone
-from dtcli.learn.compact.lessons import Lesson, lesson
+from dtcli.data.table import Column, Flags, Floats, Ints, Table
+from dtcli.learn.compact.lessons import Lesson, lesson_of
+from dtcli.learn.compact.monotone import made_monotone
 from dtcli.learn.compact.search import Limits, Place, Search
 from dtcli.learn.compact.thresholds import readable_bins
-from dtcli.learn.gradient.binning import Binning
+from dtcli.learn.gradient.binning import MISSING_BIN, Binned, Binning, Codes
 from dtcli.model.splits import Split, SplitKind
-from dtcli.model.tree import Tree
+from dtcli.model.tree import MEAN, Tree
 
-if TYPE_CHECKING:
-    from dtcli.learn.compact.learner import CompactTree
+# A node's answer is the mean of its training rows and of so many more, which have
+TEACHER_ROWS = 60.0  # the teacher's mean answer there,
+PARENT_ROWS = 1.0  # its parent's answer,
+EVEN_ROWS = 0.1  # and every class alike.
+LEAST_RATE = 1e-9
 
-T = dict(m=20, parent=1.0, bins=64, level=5)
 
-
-def compact_tree(table: Table, rows: Ints, settings: "CompactTree") -> Tree:
+def compact_tree(table: Table, rows: Ints, limits: Limits, seed: int, draft: bool = False) -> Tree:
     """`rows` all have a class."""
     rows = rows[table.weights[rows] > 0]
-    classes, target, weights = len(table.schema.classes), table.target[rows], table.weights[rows]
-    binned = readable_bins(table, rows, T["bins"] if len(rows) < 20000 else 255, T["level"])
-    signs = np.array(settings.signs(table.schema), np.int8)
-    taught = lesson(
-        binned,
-        target,
-        weights,
-        weights if table.counted else np.ones(len(rows)),
-        classes,
-        signs,
-        settings.seed,
-    )
-    limits = Limits(settings.max_leaves, settings.max_depth, max(settings.min_leaf, 1), signs)
-    return assembled(Search(taught, limits).tree(), taught, target, weights, classes, signs)
+    binned = readable_bins(table, rows)
+    lesson = lesson_of(table, rows, binned, limits.directions, seed, draft)
+    if not binned.columns:
+        limits = limits._replace(depth=0)
+    places = Search(lesson, limits, draft).best_tree()
+    tree, reach = _assembled(places, binned, table, rows)
+    tree = replace(tree, values=_values(tree, places, lesson))
+    if limits.directions.any():
+        tree = made_monotone(tree, reach, binned.starts, limits.directions)
+    return tree.compacted()
 
 
-def assembled(places, taught, target, weights, classes, signs):
-    binned = taught.binned
-    branches = np.array([2 if it.split else 0 for it in places], np.int32)
-    first_child = np.where(branches > 0, np.cumsum(branches) - 1, 0).astype(np.int32)
-    reach, records = np.ones((len(places), binned.starts[-1]), bool), []
+def _assembled(places: list[Place], binned: Binned, table: Table, rows: Ints) -> tuple[Tree, Flags]:
+    """The tree with its training counts; and by node and bin, whether a row in that bin can get there."""
+    target, weights = table.target[rows], table.weights[rows]
+    arrivals, reach = [np.arange(len(rows), dtype=np.int32)], [np.ones(binned.starts[-1], bool)]
+    counts, records = [], list[float]()
+    first_child, edges = np.zeros(len(places), np.int32), np.zeros(len(places) + 1, np.int32)
     for node, place in enumerate(places):
+        here = arrivals[node]
+        counts.append(_counts(target[here], weights[here], len(table.schema.classes)))
         if split := place.split:
-            bins = slice(*binned.starts[split.column : split.column + 2])
+            bins = slice(binned.starts[split.column], binned.starts[split.column + 1])
+            records += _records(binned.columns[split.column], split.sides, reach[node][bins])
+            first_child[node], taken = len(arrivals), split.sides[binned.codes[here, split.column]]
             for side in range(2):
-                reach[first_child[node] + side] = reach[node]
-                reach[first_child[node] + side, bins] &= split.sides == side
-        records.append(
-            _records(binned.columns[split.column], split.sides, reach[node, bins]) if split else []
-        )
-    edges = np.cumsum([0, *map(len, records)], dtype=np.int32)
-    real = [it.node.rows[: np.searchsorted(it.node.rows, taught.real)] for it in places]
-    counts = np.array([_counts(target[it], weights[it], classes) for it in real])
-    flat = np.array([number for it in records for number in it], float)
-    tree = Tree(counts, first_child, branches, edges[:-1], edges[1:], flat, not classes)
-    values = _values(tree, places, taught)
-    if signs.any():
-        leaves = branches == 0
-        pairs = monotone.ordered_pairs(reach[leaves], binned.starts, signs)
-        values[leaves, -1] = monotone.pooled(values[leaves, -1], tree.weights[leaves], pairs)
-        if classes:
-            values[:, 0] = 1 - values[:, 1]
-    return Tree(counts, first_child, branches, edges[:-1], edges[1:], flat, not classes, values).compacted()
+                arrivals.append(here[taken == side])
+                reach.append(reach[node].copy())
+                reach[-1][bins] &= split.sides == side
+        edges[node + 1] = len(records)
+    branches = np.where(first_child > 0, 2, 0).astype(np.int32)
+    links = first_child, branches, edges[:-1], edges[1:]
+    return Tree(np.array(counts), *links, np.array(records, float), table.schema.regression), np.array(reach)
 
 
-def _records(column: Binning, sides: Ints, reach: Flags) -> list[float]:
+def _records(column: Binning, sides: Codes, reach: Flags) -> list[float]:
     """A node's test, then the branch for missing and unseen values."""
     if column.ordered:
         threshold = column.thresholds[np.count_nonzero(sides[1:] == 0) - 1]
         test = Split(SplitKind.CUTS, column.attribute, (float(threshold),))
     else:
-        values = np.flatnonzero(reach[column.bin_of] & (column.bin_of > 0))
-        test = Split(SplitKind.GROUPS, column.attribute, (*values, *sides[column.bin_of[values]]))
-    return test.record() + Split(SplitKind.ALWAYS, 0, (int(sides[0]),)).record()
+        values = column.values_in(it for it in np.flatnonzero(reach).tolist() if it != MISSING_BIN)
+        test = Split(SplitKind.GROUPS, column.attribute, (*values, *sides[column.bin_of[values]].tolist()))
+    return test.record() + Split(SplitKind.ALWAYS, 0, (int(sides[MISSING_BIN]),)).record()
 
 
-def _counts(target: Floats, weights: Floats, classes: int) -> Floats:
+def _counts(target: Column, weights: Floats, classes: int) -> Floats:
     if classes:
-        return np.bincount(target, weights, classes)
+        return np.asarray(np.bincount(target, weights, classes), float)
     mean = target[0] + np.average(target - target[0], weights=weights)
-    return np.array([weights.sum(), mean, (weights * (target - mean) ** 2).sum()])
+    return np.array([weights.sum(), mean, (weights * np.square(target - mean)).sum()])
 
 
-def _values(tree: Tree, places: list[Place], taught: Lesson) -> Floats:
-    totals = tree.counts[:, :1] * tree.counts[:, 1:2] if tree.regression else tree.counts
-    values = np.empty_like(totals)
+def _values(tree: Tree, places: list[Place], lesson: Lesson) -> Floats:
+    """Each node's observed rates, or mean, shrunk towards what else is known."""
+    values = tree.counts[:, [MEAN]] if tree.regression else tree.counts / tree.weights[:, None]
+    values = np.ascontiguousarray(values)
     for node, place in enumerate(places):
-        total, weight = totals[node], tree.weights[node]
-        made = taught.sums[place.node.rows[np.searchsorted(place.node.rows, taught.real) :], 1:].sum(axis=0)
-        if made.any():
-            rate = taught.centre + taught.scale * made[1] / made[0] if tree.regression else made / made.sum()
-            total, weight = total + T["m"] * rate, weight + T["m"]
-        above = values[tree.parents[node]] if node else total / weight if tree.regression else 1 / len(total)
-        values[node] = (total + T["parent"] * above) / (weight + T["parent"])
+        priors = [(PARENT_ROWS, values[tree.parents[node]])]
+        if (taught := lesson.teacher_mean(place.node.rows)) is not None:
+            priors.append((TEACHER_ROWS, taught))
+        if not tree.regression:
+            priors.append((EVEN_ROWS, np.full(values.shape[1], 1 / values.shape[1])))
+        pull = sum(rows * (prior - values[node]) for rows, prior in priors)
+        values[node] += pull / (tree.weights[node] + sum(rows for rows, _ in priors))
+    if not tree.regression:
+        np.maximum(values, LEAST_RATE, out=values)
+        values /= values.sum(axis=1, keepdims=True)
     return values

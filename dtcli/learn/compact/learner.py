@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from dtcli.learn.training import TrainingData
     from dtcli.model.base import Model
 
+MOST_LEAVES = 1000
+
 
 def _as_for_greedy_trees(name: str, default: Any) -> Any:
     declared = GrowSettings.options()[name]
@@ -29,10 +31,21 @@ class CompactTree(Learner, CostOptions, MonotoneOptions):
     algorithm: str = "compact"
     max_leaves: int = leaf_limit(16)
     max_depth: int | None = _as_for_greedy_trees("max_depth", None)
-    min_leaf: float = _as_for_greedy_trees("min_leaf", 5)
+    min_leaf: float = _as_for_greedy_trees("min_leaf", 2)
+    draft: bool = False  # a quick estimate of the tree, for tune: no teacher, and one try at each node
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.max_leaves > MOST_LEAVES:
+            raise SettingsError(
+                f"A compact tree has at most {MOST_LEAVES:,} leaves. Lower --max-leaves, or use --algorithm cart."
+            )
 
     def fit(self, data: "TrainingData", rows: "Ints | None" = None) -> "Model":
+        import numpy as np
+
         from dtcli.learn.compact.fitting import compact_tree
+        from dtcli.learn.compact.search import Limits
         from dtcli.learn.costs import cost_matrix
         from dtcli.model.tree_model import TreeModel
 
@@ -40,11 +53,15 @@ class CompactTree(Learner, CostOptions, MonotoneOptions):
         self.check_against(schema)
         rows = data.table.labelled(rows)
         costs = cost_matrix(schema.classes, self, data.table.class_totals(rows)) if self.has_costs else None
-        return TreeModel(schema, compact_tree(data.table, rows, self), self.recorded, costs=costs)
+        directions = np.array(self.directions(schema), np.int8)
+        limits = Limits(self.max_leaves, self.max_depth, max(self.min_leaf, 1), directions)
+        return TreeModel(
+            schema, compact_tree(data.table, rows, limits, self.seed, self.draft), self.recorded, costs=costs
+        )
 
     @property
     def recorded(self) -> dict[str, Any]:
-        return {name: it for name, it in vars(self).items() if name != "positive" or it is not None}
+        return {name: it for name, it in vars(self).items() if it or name not in ("positive", "draft")}
 
     @property
     def takes_numbers(self) -> bool:
@@ -54,4 +71,4 @@ class CompactTree(Learner, CostOptions, MonotoneOptions):
         for it in self.options().values():
             if schema.regression and it.labels_only and getattr(self, it.name):
                 raise SettingsError(f"{it.flag} needs class labels, but {schema.target.name!r} is a number.")
-        self.signs(schema)
+        self.directions(schema)

@@ -4,91 +4,117 @@ A boosted model, the teacher, answers the made-up rows. They show a deep node th
 rows can't, which steadies both its test and its rates.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from dtcli.data.sampling import seeds
-from dtcli.data.table import Column, Floats, Ints
-from dtcli.learn.gradient.binning import Binned
+from dtcli.data.sampling import seeds, shuffled
+from dtcli.data.table import Column, Floats, Ints, Table
+from dtcli.learn.gradient.binning import Binned, Codes, Directions
+from dtcli.learn.gradient.kernels.exact import log_all
+from dtcli.learn.gradient.teacher import fit_teacher
+from dtcli.model.buffers import view
 
-T = dict(made=20000, swap=0.3, real=0.2, price=0.1, jitter=0.0, teach=None, near=0)
-MOST_TAUGHT, MOST_TAUGHT_CLASSES, MOST_MADE_CELLS = 20_000, 30, 2_000_000
-Codes = NDArray[np.uint8]
+MOST_TAUGHT_ROWS, MOST_TAUGHT_CLASSES = 50_000, 50  # with more, the real rows alone are learnt from
+MADE_ROWS, MOST_MADE_CELLS = 15_000, 3_000_000
+SWAPPED = 0.2  # the share of a made-up row's cells that come from other rows
+TEACHER_ROWS = 5_000  # at so many real rows, their classes count as much as the teacher's answers
+LEAST_PRICE = 0.03  # of a test that only the teacher's answers speak for, as a share of the full price
+DRAFT_PRICE = 0.4  # which gives a draft about the leaves of a taught tree
+MOST_SUMS = 1 << 25  # rows times classes; beyond it, a sample of the rows is learnt from
 
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
     binned: Binned  # the real rows come first
-    sums: Floats  # by row: the real rows that it stands for, then its weight by class, or weight and sum
+    target: Column  # of the real rows
+    sums: Floats  # by row: the real cases in it, then its weight by class seen, or its weight and sum
     prices: Floats  # by column: the log likelihood that a test on it must gain
     regression: bool
-    real: int  # how many rows are real
-    centre: float = 0.0  # a number is summed as (number - centre) / scale
-    scale: float = 1.0
+    answers: Floats  # the teacher's, for the made-up rows
+    made_weights: Floats
 
     @cached_property
     def by_column(self) -> Codes:
         return np.ascontiguousarray(self.binned.codes.T)
 
+    def real(self, rows: Ints) -> Ints:
+        """Of rising rows."""
+        return rows[: np.searchsorted(rows, len(self.target))]
 
-def sums_of(cases: Floats, weights: Floats, answers: Floats, regression: bool) -> Floats:
-    return np.column_stack([cases, *([weights] if regression else []), answers * weights[:, None]])
+    def teacher_mean(self, rows: Ints) -> Floats | None:
+        """Its mean answer for the made-up ones among these rows, if there are any."""
+        made = rows[len(self.real(rows)) :] - len(self.target)
+        return np.average(self.answers[made], 0, self.made_weights[made]) if len(made) else None
 
 
-def lesson(
-    binned: Binned,
-    target: Column,
-    weights: Floats,
-    cases: Floats,
-    classes: int,
-    signs: NDArray[np.int8],
-    seed: int,
+def lesson_of(
+    table: Table, rows: Ints, binned: Binned, directions: Directions, seed: int, draft: bool
 ) -> Lesson:
-    centre, scale = 0.0, 1.0
-    if classes:
-        answers = np.asarray(target[:, None] == np.arange(classes), float)
-    else:
-        centre = float(np.average(target, weights=weights))
-        scale = float(np.sqrt(np.average((target - centre) ** 2, weights=weights))) or 1.0
-        target = (target - centre) / scale
-        answers = target[:, None]
-    sizes = np.array([it.size for it in binned.columns], float)
-    ordered = np.array([it.ordered for it in binned.columns])
-    luck = np.log(len(sizes)) + max(classes, 2) / 2 + np.where(ordered, np.log(sizes) / 2, sizes / 3)
-    sums = sums_of(cases, weights, answers, not classes)
-    if len(target) > MOST_TAUGHT or classes > MOST_TAUGHT_CLASSES or cases.sum() > MOST_TAUGHT:
-        return Lesson(binned, sums, luck, not classes, len(target), centre, scale)
-    teach = T["teach"] or _teacher(binned, target, weights, classes, signs, seed)
-    count = min(T["made"], MOST_MADE_CELLS // len(sizes))
-    made, origins = _made_up(binned, count, seed)
-    made_weights = weights[origins] * (weights.sum() / weights[origins].sum())
-    made_sums = sums_of(np.zeros(count), made_weights * (1 - T["real"]), teach(made), not classes)
-    sums[:, 1:] *= T["real"]
-    both = Binned(binned.columns, np.vstack([binned.codes, made]))
-    return Lesson(
-        both, np.vstack([sums, made_sums]), luck * T["price"], not classes, len(target), centre, scale
+    """`binned` is of these `rows`, which have a class and some weight."""
+    regression, target, weights = table.schema.regression, table.target[rows], table.weights[rows]
+    seen = np.zeros(0, int) if regression else np.flatnonzero(np.bincount(target))
+    centre, spread = _centre_and_spread(target, weights) if regression else (0.0, 1.0)
+    if len(rows) * len(seen) > MOST_SUMS:
+        some = shuffled(np.arange(len(rows), dtype=np.int32), seed)[: MOST_SUMS // len(seen)]
+        binned, target, weights = Binned(binned.columns, binned.codes[some]), target[some], weights[some]
+
+    def sums(cases: Floats, weights: Floats, answers: Column) -> Floats:
+        """`answers` has a number, or the chance of each class seen."""
+        if regression:
+            return np.column_stack([cases, weights, weights * (answers[:, 0] - centre) / spread])
+        return np.column_stack([cases, weights[:, None] * answers])
+
+    cases = weights if table.counted else np.ones(len(weights))
+    actual = target[:, None] if regression else target[:, None] == seen
+    prices = _prices(binned, len(seen))
+    lesson = Lesson(binned, target, sums(cases, weights, actual), prices, regression, *np.zeros((2, 0)))
+    if draft:
+        return replace(lesson, prices=prices * DRAFT_PRICE)
+    if max(cases.sum(), len(rows)) > MOST_TAUGHT_ROWS or len(seen) > MOST_TAUGHT_CLASSES:
+        return lesson
+    if not binned.columns or target.min() == target.max():
+        return lesson
+
+    made, origins = _made_up(binned.codes, seed)
+    answers = fit_teacher(table, rows, binned, weights, directions, seed).predict(made)
+    real_share = cases.sum() / (cases.sum() + TEACHER_ROWS)
+    made_weights = weights[origins] * ((1 - real_share) * weights.sum() / weights[origins].sum())
+    made_sums = sums(np.zeros(len(made)), made_weights, answers if regression else answers[:, seen])
+    return replace(
+        lesson,
+        binned=Binned(binned.columns, np.vstack([binned.codes, made])),
+        sums=np.vstack([sums(cases, weights * real_share, actual), made_sums]),
+        prices=prices * (LEAST_PRICE + real_share * real_share),  # luck gains in proportion to that square
+        answers=answers,
+        made_weights=made_weights,
     )
 
 
-def _teacher(binned, target, weights, classes, signs, seed):
-    from dtcli.learn.gradient.boosting import boost
-    from dtcli.learn.gradient.settings import quick_settings
+def _centre_and_spread(target: Floats, weights: Floats) -> tuple[float, float]:
+    centre = float(np.average(target, weights=weights))
+    largest = float(abs(target - centre).max()) or 1.0  # so that the squares can't overflow or vanish
+    variance = np.average(np.square((target - centre) / largest), weights=weights)
+    return centre, largest * float(np.sqrt(variance)) or 1.0
 
-    settings = quick_settings(*binned.codes.shape, classes)
-    return boost(binned, target, weights, classes, settings, signs, seed).predict
+
+def _prices(binned: Binned, classes: int) -> Floats:
+    """A little more than the best test would gain by luck, which grows with the tests to choose from."""
+    bins = np.array([it.size for it in binned.columns], float)
+    ordered = np.array([it.ordered for it in binned.columns], bool)
+    choices = np.where(ordered, bins, 2) * len(bins)
+    log_all(view(choices), view(choices))
+    return np.asarray(choices + max(classes, 2) / 2 + np.where(ordered, 0, bins / 2))
 
 
-def _made_up(binned: Binned, count: int, seed: int) -> tuple[Codes, Ints]:
-    """Copies of the rows in which some cells come from other rows; and the row that each copies."""
-    random = np.random.RandomState(seeds(seed, 1)[0])  # whose stream numpy never changes
-    rows, columns = binned.codes.shape
+def _made_up(codes: Codes, seed: int) -> tuple[Codes, Ints]:
+    """Copies of the rows in which some cells come from other rows, and the row that each copies."""
+    random = np.random.RandomState(seeds(seed, 1)[0])  # numpy never changes this generator's stream
+    rows, columns = codes.shape
+    count = min(MADE_ROWS, MOST_MADE_CELLS // columns)
     origins = np.resize(random.permutation(rows), count).astype(np.int32)
-    made = binned.codes[origins]
-    swapped = np.flatnonzero(random.random_sample(made.size) < T["swap"])
-    made.flat[swapped] = binned.codes[
-        random.randint(rows, size=len(swapped), dtype=np.int32), swapped % columns
-    ]
+    made = codes[origins]
+    swapped = np.flatnonzero(random.random_sample(made.size) < SWAPPED)
+    made.flat[swapped] = codes[random.randint(rows, size=len(swapped), dtype=np.int32), swapped % columns]
     return made, origins

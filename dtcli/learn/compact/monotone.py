@@ -1,29 +1,43 @@
 """Making a tree's answers rise or fall with some attributes, for every row."""
 
+from dataclasses import replace
+
 import numpy as np
-from numpy.typing import NDArray
 
 from dtcli.data.table import Flags, Floats, Ints
+from dtcli.learn.gradient.binning import Directions
+from dtcli.model.tree import Tree
 
 
-def ordered_pairs(reach: Flags, starts: Ints, signs: NDArray[np.int8]) -> Flags:
-    """Whether leaf i may not answer more than leaf j, since a change of one attribute takes a row there.
+def made_monotone(tree: Tree, reach: Flags, starts: Ints, directions: Directions) -> Tree:
+    """`reach` says, by node and bin, whether a row in that bin can get there. `starts` are the columns'."""
+    assert tree.values is not None
+    values, leaves = tree.values.copy(), tree.branches == 0
+    answers = values[:, -1]  # the number, or the second class's rate
+    pairs = _ordered_pairs(reach[leaves], starts, directions)
+    answers[leaves] = _pooled(answers[leaves], tree.weights[leaves], pairs)
+    for node in np.flatnonzero(~leaves)[::-1]:
+        left, right = tree.children(node)
+        if leaves[left] and leaves[right] and answers[left] == answers[right]:  # the test no longer matters
+            leaves[node], answers[node] = True, answers[left]
+    if not tree.regression:
+        values[:, 0] = 1 - answers
+    return replace(tree, values=values).cut(leaves)
 
-    `reach` says, by leaf and bin, whether a row in that bin can reach the leaf.
-    """
+
+def _ordered_pairs(reach: Flags, starts: Ints, directions: Directions) -> Flags:
+    """Whether leaf i may not answer more than leaf j, since a change in one attribute takes a row there."""
     pairs = np.zeros((len(reach), len(reach)), bool)
     for at, leaf in enumerate(reach):
-        apart = ~np.logical_or.reduceat(reach & leaf, starts[:-1], axis=1)
-        for column in np.flatnonzero(signs):
+        apart = ~np.logical_or.reduceat(reach & leaf, starts[:-1], axis=1)  # by leaf and column
+        for column in np.flatnonzero(directions):
             known = reach[:, starts[column] + 1 : starts[column + 1]]
-            lowest = known.argmax(axis=1) * int(signs[column])
-            # Two leaves that share only the missing value are apart too, but a row has one leaf: so never.
-            differ = apart[:, column] & (apart.sum(axis=1) == 1) & known.any(axis=1) & known[at].any()
-            pairs[at] |= differ & (lowest > lowest[at])
+            position = known.argmax(axis=1) * int(directions[column])
+            pairs[at] |= apart[:, column] & (apart.sum(axis=1) == 1) & (position > position[at])
     return pairs
 
 
-def pooled(values: Floats, weights: Floats, pairs: Flags) -> Floats:
+def _pooled(values: Floats, weights: Floats, pairs: Flags) -> Floats:
     """Isotonic regression by pooling adjacent violators: leaves that are out of order share their mean."""
     values, pools, waiting = values.copy(), np.arange(len(values)), np.ones(len(values), bool)
     while waiting.any():

@@ -41,7 +41,7 @@ class MonotoneOptions(Options):
     # fmt: on
     positive: str | None = None  # the call's own --positive
 
-    def signs(self, schema: Schema) -> list[int]:
+    def directions(self, schema: Schema) -> list[int]:
         """By input: 1 if the number, or the second class's probability, may not fall; -1 if not rise; or 0."""
         signs = dict.fromkeys(schema.inputs, 0)
         for name, direction in self.monotone:

@@ -9,30 +9,33 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dtcli.data.table import Floats, Ints
 from dtcli.learn.compact.kernels.sides import SideFinder
 from dtcli.learn.compact.lessons import Lesson
+from dtcli.learn.gradient.binning import Codes, Directions
 from dtcli.learn.gradient.kernels.histograms import add_rows
 from dtcli.model.buffers import view
 from dtcli.runtime import threads
 
-T = dict(breadth=4, over=1.5, passes=1)
-MOST_WORK = 30_000_000  # cells of a histogram's rows, times the splits tried at a node
+MOST_BREADTH = 4  # tests tried at a node
+OVERGROWTH = 1.5  # a weak test may lead to strong ones, so trees are grown this many times too large
+SETTLED_ROWS = 30  # so many real rows of one class are a leaf, whatever the teacher says
+MOST_WORK = 3_000_000_000  # the breadth, times the leaves, times the cells that fill the root's histogram
+BIN_WORK = 100  # judging a bin costs as much as so many cells
 
 
 class Limits(NamedTuple):
     leaves: int
     depth: int | None
     least: float  # real rows in a leaf
-    signs: NDArray[np.int8]  # by column: which way the number, or the second class's rate, must go
+    directions: Directions  # by column: which way the number, or the second class's rate, must go
 
 
 @dataclass(eq=False)
 class Candidate:
     column: int
-    sides: NDArray[np.uint8]  # by bin: its branch
+    sides: Codes  # by bin: its branch
     gain: float  # in log likelihood, less the price of a leaf
     children: tuple["Node", ...] = ()
 
@@ -49,7 +52,6 @@ class Choice(NamedTuple):
 class Node:
     rows: Ints
     histogram: Floats
-    totals: Floats
     depth: int
     splits: list[Candidate]  # best first
     best: list[Choice] = field(default_factory=lambda: [Choice(0.0)])  # with 1, 2, ... leaves
@@ -68,33 +70,30 @@ class Place(NamedTuple):
 
 
 class Search:
-    def __init__(self, lesson: Lesson, limits: Limits) -> None:
+    def __init__(self, lesson: Lesson, limits: Limits, draft: bool) -> None:
         self.lesson, self.limits, binned = lesson, limits, lesson.binned
         ordered = np.array([it.ordered for it in binned.columns], np.uint8)
-        self.finder = SideFinder(binned.starts, ordered, limits.signs, lesson.regression, limits.least)
-        work = binned.codes.size + 100 * int(binned.starts[-1])
-        self.breadth = max(
-            1, min(T["breadth"], MOST_WORK * 48 // (work * lesson.sums.shape[1] * max(limits.leaves, 16) + 1))
-        )
+        self.finder = SideFinder(binned.starts, ordered, limits.directions, lesson.regression, limits.least)
+        cells = (binned.codes.size + BIN_WORK * int(binned.starts[-1])) * lesson.sums.shape[1]
+        affordable = MOST_WORK // (1 + cells * max(limits.leaves, 16))
+        self.breadth = 1 if draft else min(max(affordable, 1), MOST_BREADTH)
         self.nodes: list[Node] = []
         rows = np.arange(len(binned.codes), dtype=np.int32)
         self.root = self._node(rows, self._histogram(rows), 0)
 
-    def tree(self) -> list[Place]:
+    def best_tree(self) -> list[Place]:
         """Level by level, try other tests at the nodes of the best tree so far, and regrow below them."""
-        self._grow([self.root], self.limits.leaves)
+        self._grow([self.root], int(OVERGROWTH * self.limits.leaves))
         places, depth = self.solve(), 0
-        while level := [it for it in places if it.node.depth == depth]:
+        while self.breadth > 1 and (level := [it for it in places if it.node.depth == depth]):
             for node, leaves in level:
                 for split in node.splits if leaves > 1 or not depth else ():
-                    self._grow(
-                        list(self._children(node, split)), int(T["over"] * max(leaves, 4 if not depth else 0))
-                    )
+                    self._grow(list(self._children(node, split)), int(OVERGROWTH * max(leaves, 3)))
             places, depth = self.solve(), depth + 1
         return places
 
     def solve(self) -> list[Place]:
-        """The best tree of those tried, breadth first."""
+        """The best tree of those tried, breadth first. Each of its leaves repays its price."""
         for node in reversed(self.nodes):  # children before their parents
             if any(child.solved > node.solved for split in node.splits for child in split.children):
                 self._solve(node)
@@ -152,16 +151,16 @@ class Search:
         return histogram
 
     def _node(self, rows: Ints, histogram: Floats, depth: int) -> Node:
+        target = self.lesson.target.take(self.lesson.real(rows))
+        settled = target.min() == target.max() and (len(target) >= SETTLED_ROWS or not depth)
+        splits = [] if settled or depth == self.limits.depth else self._splits(histogram)
+        self.nodes.append(Node(rows, histogram, depth, splits, solved=len(self.nodes) + 1))
+        return self.nodes[-1]
+
+    def _splits(self, histogram: Floats) -> list[Candidate]:
+        """The best split of each of the best columns."""
         starts = self.lesson.binned.starts
-        totals, splits = histogram[: starts[1]].sum(axis=0), []
-        if depth != self.limits.depth and totals[0] >= 2 * self.limits.least:
-            gains, sides = self.finder.find(histogram, totals)
-            net = np.where(gains > 0, gains - self.lesson.prices, -np.inf)
-            for column in np.argsort(-net.round(9), kind="stable")[: self.breadth].tolist():
-                if gains[column]:
-                    splits.append(
-                        Candidate(column, sides[starts[column] : starts[column + 1]], float(net[column]))
-                    )
-        self.nodes.append(node := Node(rows, histogram, totals, depth, splits))
-        node.solved = len(self.nodes)
-        return node
+        gains, sides = self.finder.find(histogram, histogram[: starts[1]].sum(axis=0))
+        columns, net = np.flatnonzero(gains), gains - self.lesson.prices
+        best = columns[np.argsort(-net[columns].round(9), kind="stable")[: self.breadth]].tolist()
+        return [Candidate(it, sides[starts[it] : starts[it + 1]], float(net[it])) for it in best]

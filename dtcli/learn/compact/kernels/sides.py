@@ -12,9 +12,13 @@ import cython
 import numpy as np
 from cython import Py_ssize_t as Index
 from cython import double
-from cython.cimports.libc.math import log
 
 from dtcli.model.buffers import view
+
+if cython.compiled:
+    from cython.cimports.dtcli.learn.gradient.kernels.exact import exact_log
+else:
+    from dtcli.learn.gradient.kernels.exact import exact_log
 
 EMPTY = cython.declare(double, 1e-9)  # less weight than this is what subtraction left over
 TIE = cython.declare(double, 1 + 1e-9)  # a later split must gain this many times as much
@@ -26,7 +30,7 @@ MOST_ORDERS = cython.declare(Index, 8)  # classes by whose rates a column's leve
 class SideFinder:
     starts: cython.const[cython.int][::1]
     ordered: cython.const[cython.uchar][::1]
-    signs: cython.const[cython.schar][::1]
+    directions: cython.const[cython.schar][::1]
     regression: cython.bint
     least: double
     histogram: cython.const[double][:, ::1]
@@ -38,9 +42,9 @@ class SideFinder:
     order: cython.int[::1]
     rates: double[::1]
 
-    def __init__(self, starts: Any, ordered: Any, signs: Any, regression: bool, least: float) -> None:
-        """`signs` says, by column, which way the last sum's rate must go. A side needs `least` real rows."""
-        self.starts, self.ordered, self.signs = view(starts), view(ordered), view(signs)
+    def __init__(self, starts: Any, ordered: Any, directions: Any, regression: bool, least: float) -> None:
+        """`directions` says, by column, which way the last sum's rate must go. A side needs `least` real rows."""
+        self.starts, self.ordered, self.directions = view(starts), view(ordered), view(directions)
         self.regression, self.least = regression, least
         self.order, self.rates = view(np.empty(256, np.int32)), view(np.empty(256))
 
@@ -130,11 +134,11 @@ class SideFinder:
     @cython.nogil
     @cython.exceptval(check=False)
     def wrong_way(self, column: Index) -> cython.bint:
-        if not self.signs[column]:
+        if not self.directions[column]:
             return False
         below: double = self.left[1] if self.regression else self.left[1] + self.left[2]
         above: double = self.right[1] if self.regression else self.right[1] + self.right[2]
-        return self.signs[column] * (self.right[2] * below - self.left[2] * above) <= 0
+        return self.directions[column] * (self.right[2] * below - self.left[2] * above) <= 0
 
     @cython.cfunc
     @cython.nogil
@@ -155,7 +159,8 @@ class SideFinder:
         weight: double = 0.0
         fit: double = 0.0
         for k in range(1, sums.shape[0]):
+            weight += sums[k]
+        for k in range(1, sums.shape[0]):
             if sums[k] > EMPTY:
-                weight += sums[k]
-                fit += sums[k] * log(sums[k])
-        return fit - weight * log(weight) if weight else 0.0
+                fit += sums[k] * exact_log(sums[k] / weight)
+        return fit
