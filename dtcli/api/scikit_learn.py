@@ -13,7 +13,7 @@ _NAMES = {
     "min_weight_fraction_leaf": "min_leaf, a number of rows",
     "min_impurity_decrease": "min_gain, which isn't scaled by the node's share of the rows",
     "max_features": "attributes_per_node, a whole number",
-    "max_leaf_nodes": "max_depth, or prune='ccp' with alpha",
+    "max_leaf_nodes": "max_leaves",
     "ccp_alpha": "prune='ccp' with alpha",
     "n_estimators": "forest, bag or boost, such as forest=100",
     "random_state": "seed",

@@ -49,7 +49,7 @@ def command(data: tuple[Path, ...], output: Path | None, form: str | None, **opt
     Examples:
       dtree compare iris.arff vote.arff
       dtree compare credit.arff --with= --with "-C 0.1" --with "--binary -M 5"
-      dtree compare credit.arff --pruning
+      dtree compare credit.arff --pruning --metric log-loss
       dtree compare credit.arff --vary "min-leaf=1,2,5,10" -o min-leaf.png
       dtree compare train.arff --test test.arff --with= --with "--ignore age"
     """

@@ -21,13 +21,14 @@ from dtcli.cli.progress import progress
 def command(data: Path, folds: int | None = None, **options: Any) -> None:
     """Search for the settings that suit DATA.
 
-    Tries criteria, split shapes and pruning by cross-validation, takes the smallest tree that is not
+    Tries algorithms, split shapes and pruning by cross-validation, takes the smallest tree that is not
     measurably worse than the best, and prints the train command for it. The accuracy comes from rows that
     the search never saw. Any learning option that you give is held fixed.
 
     \b
     Examples:
       dtree tune credit.arff -o credit.json
+      dtree tune credit.arff --metric roc-area
       dtree tune credit.arff --max-depth 4 --cost bad:good=5
     """
     outputs = Outputs(options, TUNE_FORMATS + [form for form in TREE_ALONE if form != "rules"])

@@ -24,6 +24,7 @@ CANDIDATES: list[Changes] = [
     {},
     *(growth | {"prune": "ebp", "confidence": level} for growth in _GROWTHS for level in (0.1, 0.01)),
     {"algorithm": "c50"},
+    {"max_leaves": 8},  # ranks a rare class, of which pruning leaves nothing
 ]
 REGRESSION_CANDIDATES: list[Changes] = [
     {"algorithm": "cart"},

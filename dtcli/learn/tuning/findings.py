@@ -51,8 +51,9 @@ class Findings(NamedTuple):
         if top - 0.5 <= BEYOND_LUCK * self.chance_spread:
             luck = self.best.loss + BEYOND_LUCK * self.best.standard_error
             return next((it for it in self.tried if it.leaves == 1 and it.loss <= luck), smallest)
-        ranking = [it for it in self.tried if it.always_splits and it.roc_area - 0.5 >= (top - 0.5) / 2]
-        if not ranking or any(it is smallest for it in ranking):
+        ranking = [it for it in self.tried if it.roc_area - 0.5 >= (top - 0.5) / 2]
+        ranking = [it for it in ranking if it.always_splits] or ranking
+        if any(it is smallest for it in ranking):
             return smallest
         limit = self.limit
         close = [it for it in ranking if it.loss <= limit]

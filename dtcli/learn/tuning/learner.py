@@ -31,7 +31,7 @@ class Tuner(Learner):
         MetricName(),
         LEARNING,
         "Tune or compare by accuracy, roc-area, log-loss, brier or cost; for a number, by rmse or mae.",
-        only_for="--tune, and the commands tune and compare",
+        only_for="tuning, or for a comparison as a whole",
     )
     positive: str | None = None  # the call's own --positive
     held: tuple[tuple[str, Any], ...] = ()  # the options that are not searched

@@ -27,7 +27,7 @@ from dtcli.ranking.measures import RankingMetrics
 from dtcli.ranking.positive import positive_label
 
 FOLDS = 5
-_AFTER_GROWING = {it.name for it in fields(PruneSettings)}
+_AFTER_GROWING = {"max_leaves", "laplace", *(it.name for it in fields(PruneSettings))}
 
 
 def suitable_candidates(tuner: Tuner, schema: Schema, metric: Metric) -> dict[Learner, Changes]:
