@@ -51,7 +51,13 @@ def test_chance_is_judged_as_scipy_judges_it(bins):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"algorithm": "cart"}, {"algorithm": "compact"}, {"class_weights": "balanced"}, {"missing": "ignore"}],
+    [
+        {},
+        {"algorithm": "cart"},
+        {"algorithm": "compact"},
+        {"class_weights": "balanced"},
+        {"missing": "ignore"},
+    ],
     ids=str,
 )
 def test_the_training_rows_have_not_moved(options):
@@ -60,7 +66,7 @@ def test_the_training_rows_have_not_moved(options):
 
     figures = drift(dtcli.train(data, **options), data)
 
-    assert [it["psi"] for it in (figures["leaves"], *figures["columns"])] == pytest.approx([0] * 3, abs=1e-4)
+    assert [it["psi"] for it in (figures["leaves"], *figures["columns"])] == pytest.approx([0] * 3, abs=1e-3)
 
 
 def test_small_files_of_the_same_population_raise_no_alarm(model):

@@ -52,7 +52,7 @@ def column_shift(
         return shift
     before, bins = np.array([*profile.shares, profile.missing, 0]), bins_of(attribute, profile.bounds, values)
     bins[novel] = len(profile.bounds) if _are_rare_values(shift, profile) else len(before) - 1
-    after = np.bincount(bins, rows.of_bins, len(before))
+    after = np.bincount(bins, rows.of_bins, len(before)).astype(float)
     stability = Stability.of(Shares(before, profile.rows), Shares(after, rows.rows), comparisons)
     return shift._replace(profile=profile, before=before, after=after, stability=stability)
 
