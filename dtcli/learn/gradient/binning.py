@@ -106,7 +106,7 @@ def binnings(
 
 
 def _scattered(size: int) -> NDArray[np.int64]:
-    """A position from each of SAMPLE equal stretches. An even step could keep time with a cycle in the rows."""
+    """A position from each of SAMPLE equal stretches. An even step could keep time with a cycle."""
     steps = np.arange(SAMPLE)
     return ((steps + steps * 0.6180339887498949 % 1) * (size / SAMPLE)).astype(np.int64)
 

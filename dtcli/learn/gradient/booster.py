@@ -43,7 +43,7 @@ class Booster:
     rounds: int
 
     def scores(self, codes: Codes) -> Floats:
-        """By row, then output: the number, the log of the second class's odds, or a score for each class seen."""
+        """By row, then output: the number, the log of the second class's odds, or one for each class seen."""
         scores = scratch.empty((len(codes), self.loss.outputs))
 
         def score(start: int) -> None:

@@ -38,8 +38,8 @@ def boost(
 ) -> Booster:
     """Every row has a `target`: one of so many `classes`, or a number if there are none.
 
-    `monotone` constrains the number, or the chance of the second of two classes. Given `folds`, each has a run
-    of its own. All end at the round where the held-out rows together lose least, and their scores are averaged.
+    `monotone` constrains the number, or the chance of the second of two classes. Given `folds`, each has a
+    run of its own. All end at the round where the held-out rows together lose least, and are averaged.
     """
     target = np.ascontiguousarray(target, np.int32 if classes else float)
     loss = loss_for(classes, target, weights)

@@ -103,8 +103,10 @@ class TwoClassLogLoss(LogLoss):
         self.outputs, self.first_scores = 1, np.diff(self.first_scores)
 
     def answer(self, scores: Floats, out: Floats) -> None:
-        exact.exp_all(view(scores[0]), view(out[0]))
-        out /= out + 1.0
+        np.negative(scores, out=out)
+        exact.exp_all(view(out[0]), view(out[0]))
+        out += 1.0
+        np.divide(1.0, out, out=out)
 
     def chances(self, scores: Floats) -> Floats:
         return np.vstack([super().chances(-scores), super().chances(scores)])

@@ -18,10 +18,3 @@ class BoostSettings:
     node_share: float = 1.0  # of those columns, drawn for each node
     cuts: int = 255  # the most that are tried in a column, at a node
     noise: float = 0.0  # a column's gain loses a random share, up to this
-
-
-def quick_settings(rows: int, columns: int, classes: int) -> BoostSettings:
-    """The best answers that can be had in a fraction of a second, or a few seconds on a million rows."""
-    if rows > 20_000:
-        return BoostSettings(rounds=60, learning_rate=0.2)
-    return BoostSettings(300, 0.04, max_leaves=16, l2=3, row_share=0.8, column_share=0.5, cuts=2, noise=0.5)

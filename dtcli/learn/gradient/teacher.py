@@ -1,7 +1,6 @@
 """The best booster that can be had in a fraction of a second, or in a few seconds on a million rows."""
 
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
@@ -18,19 +17,6 @@ LARGE = 50_000  # rows, from which there is too little time to overfit, so none 
 ENOUGH_ROUNDS = 100  # a further fold has a run only if each can still have so many
 MOST_ROUNDS, LEAST_ROUNDS = 300, 8
 
-# Few rows are best learnt by trees that differ, each of which tries just one random cut in a column.
-FEW_ROWS = BoostSettings(
-    max_leaves=16,
-    least_hessian=0.1,
-    l2=3.0,
-    level_l2=3.0,
-    row_share=0.8,
-    column_share=0.6,
-    node_share=0.6,
-    cuts=1,
-    noise=1.0,
-)
-
 
 def fit_teacher(
     table: Table,
@@ -43,7 +29,10 @@ def fit_teacher(
     """`binned` and `weights` are of these `rows`, which all have a class."""
     target, classes = scratch.take(table.target, rows), len(table.schema.classes)
     seen = np.count_nonzero(np.bincount(target)) if classes else 0
-    settings, runs = plan(len(rows), len(binned.columns), int(seen) if seen > 2 else 1)
+    outputs = int(seen) if seen > 2 else 1
+    settings, runs = plan(len(rows), len(binned.columns), outputs)
+    if table.counted:  # one row may be most of the cases
+        settings = replace(settings, row_share=1.0)
     folds = _folds(table, rows, weights, runs, seed) if len(rows) < LARGE else []
     booster = boost(binned, target, weights, classes, settings, monotone, seed, folds)
     if folds and table.times is not None:  # no fold has learnt from the latest rows
@@ -54,18 +43,34 @@ def fit_teacher(
 
 
 def plan(rows: int, columns: int, outputs: int) -> tuple[BoostSettings, int]:
-    """The settings, and the number of runs. Work is estimated and never timed, so all machines agree."""
-    budget = 250e6 + 3000 * rows  # in nanoseconds, roughly
-    per_round = outputs * (20_000 + 600 * columns + rows * (20 + columns))
-    affordable = int(budget / per_round)
+    """The settings, and the number of runs.
+
+    Work is estimated, in nanoseconds, and never timed, so that all machines agree.
+    """
+    budget = 250e6 + 15_000 * min(rows, 2 * LARGE) + 2000 * rows
+    per_tree, per_row = 20_000 + 600 * columns, 20 + columns
+    affordable = int(budget / (outputs * (per_tree + rows * per_row)))
     runs = 1 if rows >= LARGE else min(max(affordable // ENOUGH_ROUNDS, 1), FOLDS)
     rounds = min(max(affordable // runs, LEAST_ROUNDS), MOST_ROUNDS)
-    settings = replace(FEW_ROWS, rounds=rounds, learning_rate=min(max(15 / rounds, 0.15), 0.5))
+    # Few rows are best learnt by trees that differ, and try just one random cut in a column.
+    settings = BoostSettings(
+        rounds=rounds,
+        learning_rate=min(max(12 / rounds, 0.12), 0.5),
+        max_leaves=min(max(rows // 5000, 16), 48),
+        least_hessian=0.1,
+        l2=3.0,
+        level_l2=3.0,
+        row_share=0.8 if rows < LARGE else 0.5,
+        column_share=0.6 if rows < 2000 or columns > 15 else 0.9,
+        node_share=0.6 if rows < 2000 else 1.0,
+        cuts=1 + rows // 1000,
+        noise=1.0 if rows < 2000 else 0.5,
+    )
     return settings, runs
 
 
 def _folds(table: Table, rows: Ints, weights: Floats, count: int, seed: int) -> list[FoldWeights]:
-    """The first `count` of the folds, which keep to the table's groups and times."""
+    """The last `count` of the folds, which keep to the table's groups and times: by time, the longest."""
     if sampling.units(table, rows) < 2 * FOLDS:
         return []
 
@@ -74,5 +79,5 @@ def _folds(table: Table, rows: Ints, weights: Floats, count: int, seed: int) -> 
         shares[chosen] = 1.0 if counts is None else counts[chosen] / np.maximum(table.weights[chosen], 1)
         return np.asarray(weights * shares[rows])
 
-    folds = islice(sampling.folds(table, FOLDS, seed, rows), count)
+    folds = list(sampling.folds(table, FOLDS, seed, rows))[-count:]
     return [FoldWeights(side(it.train, it.train_counts), side(it.test, it.test_counts)) for it in folds]

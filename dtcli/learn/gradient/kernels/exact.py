@@ -17,7 +17,9 @@ def exp_all(powers: cython.const[double][::1], out: double[::1]) -> None:
         for i in range(powers.shape[0]):  # a loop with no comparisons can work on several numbers at once
             x: double = out[i] * (1.0 / 256)
             y: double = 1.0 / 120 + x * (1.0 / 720 + x * (1.0 / 5040 + x * (1.0 / 40320)))
-            y = 1.0 + x * (1.0 + x * (1.0 / 2 + x * (1.0 / 6 + x * (1.0 / 24 + x * y))))
+            out[i] = 1.0 + x * (1.0 + x * (1.0 / 2 + x * (1.0 / 6 + x * (1.0 / 24 + x * y))))
+        for i in range(powers.shape[0]):  # that was Taylor's series for the 256th root
+            y = out[i]
             for _ in range(8):
                 y *= y
             out[i] = y

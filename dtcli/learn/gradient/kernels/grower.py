@@ -19,7 +19,7 @@ ROOM = cython.declare(
     cython.const[double], 0x40000000
 )  # for the sum of half a pair, with as much for rounding
 NO_LEAF = cython.declare(cython.const[Index], -1)
-WORTH_THREADS = cython.declare(cython.const[Index], 5000)  # rows of a leaf, in each shard
+WORTH_THREADS = cython.declare(cython.const[Index], 30_000)  # rows of a leaf, in each shard
 UNBOUNDED = cython.declare(cython.const[double], 1e300)
 
 

@@ -19,7 +19,7 @@ def count_rows(
     pairs: cython.const[longlong][::1],
     histogram: longlong[::1],
 ) -> None:
-    """Add the pairs (see shard.py) of rows[first:last] to the bins of these columns, four columns at a time."""
+    """Add the pairs (see shard.py) of rows[first:last] to the bins of these columns, four at a time."""
     fours: Index = columns.shape[0] // 4 * 4
     while first < last:
         stop: Index = min(first + CACHED_ROWS, last)

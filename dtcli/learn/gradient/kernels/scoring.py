@@ -22,7 +22,7 @@ def add_trees(
     values: cython.const[double][:, ::1],
     scores: double[::1],
 ) -> None:
-    """The `scores` are of the rows from `offset` on. Each tree has the end of its moves, and a value by leaf."""
+    """The `scores` are of the rows from `offset` on. `ends` says where each tree's moves end."""
     leaves: uchar[::1] = bytearray(CACHED_ROWS)
     start: Index = 0
     with cython.nogil:

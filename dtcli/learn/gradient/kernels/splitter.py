@@ -30,7 +30,7 @@ class Leaves:
         self.histogram = view(scratch.zeros((most, bins), np.longlong))
         self.total, self.depth = view(np.zeros(most, np.longlong)), view(np.zeros(most, np.int32))
         self.lowest, self.highest = view(np.zeros(most)), view(np.zeros(most))  # keep the tree monotone
-        # The best split: the first `cut` of a column's bins, as lined up, go left, where the pairs sum to `left`.
+        # The best split: the first `cut` of a column's bins, as lined up, whose pairs sum to `left`, go left.
         self.gain, self.left = view(np.zeros(most)), view(np.zeros(most, np.longlong))
         self.column, self.cut = view(np.zeros(most, np.int32)), view(np.zeros(most, np.int32))
         self.missing_left = view(np.zeros(most, np.uint8))
