@@ -178,8 +178,10 @@ def compare(
             if test is None:
                 note_duplicates(table, sampling.folds(table, folds, seed))
             progress.done += 1
-    draws = (folds, repeats) if test is None else (None, 1)
-    return Comparison(*draws, seed, files, metric is None and "cost" in files[0].results[0].mean_costs)
+    by_cost = metric is None and "cost" in files[0].results[0].mean_costs
+    if test is not None:
+        return Comparison(None, 1, seed, files, by_cost)
+    return Comparison(folds, repeats, seed, files, by_cost)
 
 
 def is_regression(tables: Sequence[tuple[str, Table]]) -> bool:

@@ -39,6 +39,7 @@ class Tuning(NamedTuple):
                     "standard_error": it.standard_error,
                     "leaves": it.leaves,
                     "roc_area": it.roc_area,
+                    "draft": it.is_draft,
                     "best": it is findings.best,
                     "chosen": it is chosen,
                 }

@@ -35,6 +35,7 @@ RMSE = Metric(  # on the same rows, these all put models in one order
     for_numbers=True,
 )
 MAE = Metric("mae", "MAE", ("meanabsoluteerror", "negmeanabsoluteerror"), for_numbers=True)
+OF_PROBABILITIES = ROC_AREA, LOG_LOSS, BRIER
 METRICS = {it.name: it for it in (ACCURACY, ROC_AREA, LOG_LOSS, BRIER, COST, RMSE, MAE)}
 
 

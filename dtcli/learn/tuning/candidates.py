@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from dtcli.learn.compact.learner import CompactTree
-from dtcli.learn.metrics import BRIER, LOG_LOSS, ROC_AREA, Metric
+from dtcli.learn.metrics import OF_PROBABILITIES, Metric
 from dtcli.learn.prune.settings import OF_THE_METHOD
 from dtcli.learn.tree.learner import GreedyTree
 
@@ -48,7 +48,7 @@ def _greedy_candidates(fixed: Changes, metric: Metric) -> Iterator[Changes]:
     if "average_gain" in fixed:
         fixed = {"criterion": "ratio"} | fixed
     start = default_algorithm(metric.for_numbers)
-    if metric in (ROC_AREA, LOG_LOSS, BRIER):  # else a pure leaf is certain, however small
+    if metric in OF_PROBABILITIES:  # else a pure leaf is certain, however small
         start = start | {"laplace": True}
     method = GreedyTree.from_options(start | fixed).prune if OF_THE_METHOD & fixed.keys() else None
     for candidate in REGRESSION_CANDIDATES if metric.for_numbers else CANDIDATES:

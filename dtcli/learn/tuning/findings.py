@@ -20,6 +20,7 @@ class Tried(NamedTuple):
     leaves: float  # the mean over the folds
     always_splits: bool  # in every fold
     roc_area: float  # of the positive or commonest class against the rest; NaN for a numeric class
+    is_draft: bool = False  # the figures are those of a quicker stand-in
 
 
 class Findings(NamedTuple):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dtcli.data.table import Flags, Floats, Ints, Table
-from dtcli.learn.metrics import BRIER, COST, LOG_LOSS, MAE, ROC_AREA, Metric
+from dtcli.learn.metrics import COST, LOG_LOSS, MAE, OF_PROBABILITIES, ROC_AREA, Metric
 from dtcli.model.base import Model
 from dtcli.ranking.histogram import Histogram
 from dtcli.ranking.measures import LEAST_PROBABILITY, RankingMetrics
@@ -12,7 +12,7 @@ from dtcli.ranking.measures import LEAST_PROBABILITY, RankingMetrics
 def row_losses(metric: Metric, model: Model, table: Table, rows: Ints, positive: int | None = None) -> Floats:
     """Their weighted mean is the metric, or 1 less it if more is better; for RMSE, its square."""
     actual = table.target[rows]
-    if metric not in (ROC_AREA, LOG_LOSS, BRIER):
+    if metric not in OF_PROBABILITIES:
         answers = model.predict(table, rows)
         if metric == MAE:
             return np.asarray(abs(answers - actual))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,9 @@ from dtcli.data.schema import Schema
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.learn import tasks
+from dtcli.learn.compact.learner import CompactTree
 from dtcli.learn.learner import Learner
-from dtcli.learn.metrics import Metric, metric_for
+from dtcli.learn.metrics import OF_PROBABILITIES, Metric, metric_for
 from dtcli.learn.prune.settings import PruneSettings
 from dtcli.learn.registry import checked_learner
 from dtcli.learn.training import TrainingData
@@ -61,7 +62,8 @@ def search(tuner: Tuner, data: TrainingData, rows: Ints | None = None) -> Findin
     ranked, share = _ranked_class(table, rows, positive)
     tuner.prepare(data)
     folds, count = sampling.folds(table, count, tuner.seed, rows), sampling.fold_count(table, count, rows)
-    calls = (([*suitable], fold, metric, positive, ranked) for fold in folds)
+    learners = [_drafted(it, tuner, metric) for it in suitable]
+    calls = ((learners, fold, metric, positive, ranked) for fold in folds)
     by_fold = np.array(tasks.run(data, try_on_fold, calls, count, "Searching"))
     tested = by_fold[:, 0, 0].sum()  # folds in order of time don't test every row
     effective_rows = tested * table.weights[rows].sum() / sampling.squared_weights(table, rows)
@@ -69,9 +71,16 @@ def search(tuner: Tuner, data: TrainingData, rows: Ints | None = None) -> Findin
     for at, (learner, changes) in enumerate(suitable.items()):
         (loss, square, area), leaves = (by_fold[:, at, 1:4].sum(axis=0) / tested).tolist(), by_fold[:, at, 4]
         error = math.sqrt(max(square - loss**2, 0) / effective_rows)
-        tried.append(Tried(changes, learner, loss, error, float(leaves.mean()), bool(leaves.min() > 1), area))
+        size = float(leaves.mean()), bool(leaves.min() > 1)
+        tried.append(Tried(changes, learner, loss, error, *size, area, learners[at] is not learner))
     pairs = effective_rows * share * (1 - share)
     return Findings(tried, metric, 1 / math.sqrt(12 * pairs) if pairs > 0 else math.inf)
+
+
+def _drafted(learner: Learner, tuner: Tuner, metric: Metric) -> Learner:
+    """A full compact tree takes several times as long as all the other candidates together."""
+    is_wanted = metric in OF_PROBABILITIES or tuner.fixed.get("algorithm") == "compact"
+    return replace(learner, draft=True) if isinstance(learner, CompactTree) and not is_wanted else learner
 
 
 def _ranked_class(table: Table, rows: Ints, positive: int | None) -> tuple[int | None, float]:

@@ -92,7 +92,7 @@ def variation_chart(file: DataSetResults, subject: str, schema: Schema, source: 
         Panel(x, Axis("leaves", (0, 1.08 * leaves.max())), [size]),
     ]
     figures = map(NumberColumn, ["leaves", *file.error_names], errors._replace(sizes=leaves))
-    columns = [TextColumn(subject, names, places.astype(np.int32)), *figures]
+    columns: list[OutColumn] = [TextColumn(subject, names, places.astype(np.int32)), *figures]
     shown = title[0].upper() + title[1:] if title else "Error"
     return Chart(f"{shown} and size by {subject}: {source}", panels, columns)
 
