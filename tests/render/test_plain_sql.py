@@ -74,6 +74,17 @@ def test_code_follows_a_threshold(dtree, options):
     check(dtree, options, "--positive", "c'2", "--threshold", "0.25")
 
 
+@pytest.mark.parametrize("options", SMALL)
+def test_a_query_that_trusts_the_types_checks_no_cells(dtree, options):
+    header, expected, fresh = scored(dtree, f"{options} --ignore day")
+    text = query(dtree, "--keep", "id", "--trust-types")
+
+    assert "Cannot read" not in text
+    for engine in sqlite3, duckdb:
+        with closing(engine.connect(":memory:")) as database:
+            assert run(database, text, fresh) == (header, expected)
+
+
 def test_a_tree_too_deep_for_a_case_gives_the_same_columns(dtree, monkeypatch):
     monkeypatch.setattr(cases, "DEEPEST", 1)
     check(dtree, SMALL[0])

@@ -25,7 +25,7 @@ class _Branches:
         self.schema, self.steps, self.leaves = schema, whole.steps, whole.leaf_numbers()
         self.spreads = whole.spreads
 
-    def lines(self, step: Instruction, depth: int) -> Iterator[str]:
+    def lines(self, step: Instruction, depth: int, opening: str = "if") -> Iterator[str]:
         indent, above = "    " * depth, f"share{depth - 1}" if depth > 1 else "1.0"
         if step.answer:
             leaf = self.leaves[step.node]
@@ -35,9 +35,12 @@ class _Branches:
             if self.spreads:
                 start = f"if share{depth} := {above} * ({self._condition(step, child, share)}):"
             elif child == step.children[-1] != step.children[0]:
+                if not self.steps[child].answer:
+                    yield from self.lines(self.steps[child], depth, "elif")
+                    return
                 start = "else:"
             else:
-                word = "if" if child == step.children[0] else "elif"
+                word = opening if child == step.children[0] else "elif"
                 start = f"{word} {self._condition(step, child, share > 0)}:"
             yield indent + start + (self._remark(step) if child == step.children[0] else "")
             yield from self.lines(self.steps[child], depth + 1)
@@ -47,6 +50,8 @@ class _Branches:
         tests = [self._test(route, child) for route in step.routes]
         if len(tests) == 1 and isinstance(otherwise, bool):
             test, answers = tests[0]
+            if self.schema.attributes[step.routes[0].attribute].kind == "nominal" and not otherwise:
+                return test
             if answers.endswith(" is not None") and otherwise:
                 return f"{answers.removesuffix('not None')}None or {test}"
             return f"not {answers} or {test}" if otherwise else f"{answers} and {test}"

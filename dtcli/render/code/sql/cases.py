@@ -8,6 +8,7 @@ from dtcli.io.values.dates import to_datetime
 from dtcli.model.base import Model
 from dtcli.model.tolerance import ROUNDING
 from dtcli.ranking.decision import Decision
+from dtcli.ranking.positive import positive_of
 from dtcli.render.code.program import Instruction, Program, Route
 from dtcli.render.code.sql.choice import choice, score_columns
 from dtcli.render.code.sql.text import apart, by_engine, double, label, number, quoted, threshold
@@ -24,7 +25,10 @@ def is_plain(whole: Program) -> bool:
 
 
 class PlainTree:
-    """`names` are the tested columns of `cells`, by attribute. The `kept` ones are handed on."""
+    """`names` are the tested columns of `cells`, by attribute. The `kept` ones are handed on.
+
+    A bare query's cells cost little, so its steps need not be kept apart.
+    """
 
     opening = "WITH"
 
@@ -36,10 +40,12 @@ class PlainTree:
         names: Mapping[int, str],
         kept: Sequence[str],
         decision: Decision | None,
+        is_bare: bool = False,
     ) -> None:
         self.model, self.cells, self.names, self.kept, self.decision = model, cells, names, kept, decision
         self.steps, self.leaves, self.spreads = whole.steps, whole.leaf_numbers(), whole.spreads
         self.source = "scores" if self.spreads else "placed"
+        self.is_bare, self.positive = is_bare and not self.spreads, positive_of(model)
         answers = np.array([self.steps[node].answer for node in self.leaves])
         chosen = decision.choose(answers, model.costs) if decision else model.choose(answers)
         self.predictions = dict(enumerate(chosen.tolist(), 1))  # by leaf
@@ -49,7 +55,8 @@ class PlainTree:
         handed_on = "".join(f"{name}, " for name in self.kept)
         tree = "\n".join(code + remark for code, remark in self._case(self.steps[0], "  "))
         start = "*, " if self.spreads else handed_on
-        yield f"placed AS (SELECT {start}{tree}\nAS leaf, {apart(3, self.cells)}\n)"
+        end = f" FROM {self.cells}" if self.is_bare else f", {apart(3, self.cells)}\n"
+        yield f"placed AS (SELECT {start}{tree}\nAS leaf{end})"
         if not self.spreads:
             return
         shares = ",\n".join(
@@ -90,10 +97,7 @@ class PlainTree:
     def _case(self, step: Instruction, indent: str) -> Iterator[tuple[str, str]]:
         """Each line's code and its remark."""
         if step.answer:
-            leaf, classes = self.leaves[step.node], self.model.schema.classes
-            at = self.predictions[leaf]
-            answer = f"{printable(classes[at])} ({step.answer[at]:.1%})" if classes else f"{at:.6g}"
-            yield str(leaf), f"  -- {answer}"
+            yield str(self.leaves[step.node]), f"  -- {printable(self._in_words(step))}"
             return
         yield "CASE", ""
         for child in step.children:
@@ -103,6 +107,14 @@ class PlainTree:
             *lines, (last, remark) = (f"{indent}{start} {first}", remark), *others
             yield from lines
             yield last + (" END" if child == step.children[-1] else ""), remark
+
+    def _in_words(self, leaf: Instruction) -> str:
+        classes, prediction = self.model.schema.classes, self.predictions[self.leaves[leaf.node]]
+        if not classes:
+            return f"{prediction:.6g}"
+        if self.positive is None:
+            return f"{classes[prediction]} ({leaf.answer[prediction]:.1%})"
+        return f"{classes[prediction]} ({leaf.answer[self.positive]:.1%} {classes[self.positive]})"
 
     def _factors(self, step: Instruction, above: list[str]) -> Iterator[tuple[int, list[str]]]:
         """Each leaf, with the parts of a row that pass each test on the way to it."""

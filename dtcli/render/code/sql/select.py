@@ -42,11 +42,15 @@ def sql_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
     scoring: PlainTree | Walk
     if is_plain(whole):
         names = _aliases(tested)
-        if query.parse_text or not typed.can_read(tested.values()):
+        if query.trust_types:
+            stages, cells = [], typed.trusted_cells(tested, names, table, kept)
+        elif query.parse_text or not typed.can_read(tested.values()):
             stages, cells = [*parsing.named_cells(tested, names, table, kept)], "cells"
         else:
             stages, cells = [], typed.cells(whole, tested, names, table, kept)
-        scoring = PlainTree(model, whole, cells, names, [*kept], decision)
+        scoring = PlainTree(model, whole, cells, names, [*kept], decision, is_bare=query.trust_types)
+    elif query.trust_types:
+        raise SettingsError("--trust-types is for one tree that fits in a CASE. Leave it out.")
     else:
         stages, scoring = [*parsing.parsed_cells(tested, table, kept)], Walk(model, whole, [*kept], decision)
     headings = ["prediction", *(f"p_{label}" for label in schema.classes), "leaf"]
@@ -54,7 +58,7 @@ def sql_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
     for expression, heading in zip(scoring.outputs(), headings, strict=False):
         name = unused_name(heading, keep)
         columns.append(expression if expression == name else f"{expression} AS {identifier(name)}")
-    yield f"-- {whole.title} from dtree, for SQLite, DuckDB and PostgreSQL. It answers each row, in order."
+    yield f"-- {whole.title} from dtree, for SQLite, DuckDB and PostgreSQL."
     yield f"{scoring.opening} " + ",\n".join([*stages, *scoring.stages()])
     yield "SELECT\n" + ",\n".join(wrapped(column, "  ") for column in columns)
     yield f"FROM {scoring.source};"

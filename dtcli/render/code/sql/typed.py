@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from dtcli.data.schema import Attribute
+from dtcli.errors import SettingsError
 from dtcli.io.values.spelling import FULL_WIDTH
 from dtcli.render.code import reading
 from dtcli.render.code.program import Program
@@ -89,6 +90,29 @@ def cells(
     listing = "\n  , ".join([", ".join([*kept, *(names[at] for at in sorted(needed))]), *lines])
     marked = f"(SELECT *, {' OR '.join(dict.fromkeys(signs))} AS unplaced FROM {read} AS firsts) AS t_"
     return f"(SELECT {listing}\n  , {apart(2, marked)}\n) AS cells"
+
+
+def trusted_cells(
+    tested: Mapping[int, Attribute], names: Mapping[int, str], table: str, kept: Mapping[str, str]
+) -> str:
+    """Like `cells`, for columns that hold numbers as numbers, and labels as training spelled them."""
+    columns = [f"t_.{name} AS {alias}" for alias, name in kept.items()]
+    for at, attribute in tested.items():
+        column = "t_." + identifier(attribute.name)
+        if attribute.kind == "nominal":
+            known = listed(attribute.values or [""])
+            columns.append(f"CASE WHEN {column} IN ({known}) THEN {column} END AS {names[at]}")
+        elif attribute.kind == "numeric":
+            for mark in map(number, reading.missing_numbers(attribute)):
+                column = f"NULLIF({column}, {mark})"
+            columns.append(f"{column} AS {names[at]}")
+        elif attribute.kind == "date" and can_read([attribute]):
+            columns.append(_column(attribute, names[at], table) + "\n  ")
+        else:
+            raise SettingsError(f"--trust-types can't be used, since {attribute.name!r} must be parsed.")
+    listing = ",\n  ".join(columns or ["1"])
+    remark = "-- A label that training never saw is missing."
+    return f"(SELECT  {remark}\n  {listing}\n  FROM {table} AS t_\n) AS cells"
 
 
 def _column(attribute: Attribute, name: str, table: str, only_if: str = "") -> str:
