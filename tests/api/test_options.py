@@ -27,7 +27,10 @@ SAMPLES = {
     "cost_matrix": ((0, 1), (5, 0)),
     "outline": "windy = TRUE: no\nwindy = FALSE: ...\n",
     "root": "windy",
+    "metric": "log-loss",
+    "monotone": (("humidity", "-"),),
 }
+OWNERS = {"min_bucket": {"algorithm": "oner"}, "monotone": {"algorithm": "compact"}, "metric": {"tune": True}}
 OPTIONS = registry.all_options()
 
 
@@ -44,7 +47,7 @@ def values_to_try(it):
 
 @pytest.mark.parametrize("name", OPTIONS)
 def test_flags_and_keywords_give_the_same_model_or_refusal(dtree, datasets, tmp_path, name):
-    data, contexts = datasets / "weather.arff", [{"algorithm": "oner"} if name == "min_bucket" else {}]
+    data, contexts = datasets / "weather.arff", [OWNERS.get(name, {})]
     if OPTIONS[name].needs:
         contexts += [{"prune": it} for it in ("none", "ccp", "entropy", "penalty")]
         contexts += [{"attribute_costs": SAMPLES["attribute_costs"]}, {"rules": True, "criterion": "gain"}]

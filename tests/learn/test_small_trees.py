@@ -85,4 +85,4 @@ def test_pruning_a_saved_tree_to_a_leaf_gets_a_note(dtree):
 
 
 def test_tune_gives_the_note_once(dtree):
-    assert dtree("tune", rare()).stderr.count("The tree") == 1
+    assert dtree("tune", rare(), "--confidence", 0.1).stderr.count("The tree") == 1
