@@ -36,9 +36,8 @@ def fit_teacher(
     folds = _folds(table, rows, weights, runs, seed) if len(rows) < LARGE else []
     booster = boost(binned, target, weights, classes, settings, monotone, seed, folds)
     if folds and table.times is not None:  # no fold has learnt from the latest rows
-        return boost(
-            binned, target, weights, classes, replace(settings, rounds=booster.rounds), monotone, seed
-        )
+        settings = replace(settings, rounds=booster.rounds)
+        return boost(binned, target, weights, classes, settings, monotone, seed)
     return booster
 
 

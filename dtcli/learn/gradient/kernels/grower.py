@@ -15,9 +15,12 @@ from dtcli.learn.gradient.kernels.splitter import Splitter
 from dtcli.model.buffers import view
 from dtcli.runtime import threads
 
-ROOM = cython.declare(
-    cython.const[double], 0x40000000
-)  # for the sum of half a pair, with as much for rounding
+if cython.compiled:
+    from cython.cimports.dtcli.learn.gradient.kernels.histograms import drain, subtract
+else:
+    from dtcli.learn.gradient.kernels.histograms import drain, subtract
+
+ROOM = cython.declare(cython.const[double], 0x40000000)  # what half a pair sums to, before rounding
 NO_LEAF = cython.declare(cython.const[Index], -1)
 WORTH_THREADS = cython.declare(cython.const[Index], 30_000)  # rows of a leaf, in each shard
 UNBOUNDED = cython.declare(cython.const[double], 1e300)
@@ -25,13 +28,7 @@ UNBOUNDED = cython.declare(cython.const[double], 1e300)
 
 class Grower:
     def __init__(
-        self,
-        binned: Any,
-        derivatives: Any,
-        parts: list[slice],
-        settings: Any,
-        monotone: Any,
-        seed: int,
+        self, binned: Any, derivatives: Any, parts: list[slice], settings: Any, monotone: Any, seed: int
     ) -> None:
         """There is a shard for each of the `parts` of the rows."""
         width, leaves = len(binned.columns), settings.max_leaves
@@ -99,29 +96,18 @@ class Grower:
             return 0
 
         # Only the lighter side's rows are counted, into the new leaf's place. The rest is the other side's.
-        left_lighter: cython.bint = self.splitter.hessian(self.leaves.total[leaf]) < self.splitter.hessian(
-            self.leaves.total[new]
-        )
-        self.count(leaf, leaf if left_lighter else new)
-        for j in range(self.columns.shape[0]):
-            _subtract(
-                self.leaves.histogram,
-                leaf,
-                new,
-                self.starts[self.columns[j]],
-                self.starts[self.columns[j] + 1],
-                left_lighter,
-            )
+        excess: double = self.splitter.hessian(self.leaves.total[new])
+        excess -= self.splitter.hessian(self.leaves.total[leaf])
+        self.count(leaf, leaf if excess > 0.0 else new)
+        subtract(self.leaves.histogram, leaf, new, self.starts, self.columns, excess > 0.0)
         self.splitter.find(leaf)
         self.splitter.find(new)
         return 0
 
     def bound(self, left: Index, right: Index, direction: cython.int) -> None:
         """After a monotone split, all that grows on one side stays below all that grows on the other."""
-        self.leaves.lowest[right], self.leaves.highest[right] = (
-            self.leaves.lowest[left],
-            self.leaves.highest[left],
-        )
+        self.leaves.lowest[right] = self.leaves.lowest[left]
+        self.leaves.highest[right] = self.leaves.highest[left]
         if direction:
             middle: double = self.splitter.value(left, self.leaves.total[left], self.splitter.l2) / 2
             middle += self.splitter.value(right, self.leaves.total[right], self.splitter.l2) / 2
@@ -147,10 +133,7 @@ class Grower:
             self.work(self.first_shard)
             self.collect(self.first_shard)
             return 0
-        large: cython.bint = (
-            parent == NO_LEAF
-            or self.first_shard.lasts[parent] - self.first_shard.firsts[parent] > WORTH_THREADS
-        )
+        large: cython.bint = parent == NO_LEAF or self.first_shard.size(parent) > WORTH_THREADS
         with cython.gil:
             threads.each(self.work_on, self.shards, large)
             for number in range(self.shard_count):
@@ -171,43 +154,5 @@ class Grower:
     def collect(self, shard: Shard) -> None:
         if self.parent == NO_LEAF:
             self.leaves.total[0] += shard.total
-        for j in range(self.columns.shape[0]):
-            column: Index = self.columns[j]
-            _drain(
-                shard.histogram,
-                self.leaves.histogram,
-                self.size - 1,
-                self.starts[column],
-                self.starts[column + 1],
-                shard is self.first_shard,
-            )
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _drain(
-    source: longlong[::1],
-    histograms: longlong[:, ::1],
-    leaf: Index,
-    first: Index,
-    last: Index,
-    afresh: cython.bint,
-) -> cython.void:
-    for bin in range(first, last):
-        histograms[leaf, bin] = source[bin] + (0 if afresh else histograms[leaf, bin])
-        source[bin] = 0
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _subtract(
-    histograms: longlong[:, ::1], leaf: Index, new: Index, first: Index, last: Index, swap: cython.bint
-) -> cython.void:
-    for bin in range(first, last):
-        counted, rest = histograms[new, bin], histograms[leaf, bin] - histograms[new, bin]
-        histograms[leaf, bin] = counted if swap else rest
-        histograms[new, bin] = rest if swap else counted
+        afresh: cython.bint = shard is self.first_shard
+        drain(shard.histogram, self.leaves.histogram, self.size - 1, self.starts, self.columns, afresh)

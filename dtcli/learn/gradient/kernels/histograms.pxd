@@ -8,3 +8,21 @@ cdef void count_rows(
     const long long[::1] pairs,
     long long[::1] histogram,
 ) noexcept nogil
+
+cdef void drain(
+    long long[::1] source,
+    long long[:, ::1] histograms,
+    Py_ssize_t leaf,
+    const int[::1] starts,
+    const int[::1] columns,
+    bint afresh,
+) noexcept nogil
+
+cdef void subtract(
+    long long[:, ::1] histograms,
+    Py_ssize_t whole,
+    Py_ssize_t part,
+    const int[::1] starts,
+    const int[::1] columns,
+    bint swap,
+) noexcept nogil

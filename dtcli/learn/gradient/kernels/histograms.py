@@ -45,6 +45,37 @@ def count_rows(
         first = stop
 
 
+def drain(
+    source: longlong[::1],
+    histograms: longlong[:, ::1],
+    leaf: Index,
+    starts: cython.const[cython.int][::1],
+    columns: cython.const[cython.int][::1],
+    afresh: cython.bint,
+) -> None:
+    """Empty the `source` into a leaf's histogram."""
+    for j in range(columns.shape[0]):
+        for bin in range(starts[columns[j]], starts[columns[j] + 1]):
+            histograms[leaf, bin] = source[bin] + (0 if afresh else histograms[leaf, bin])
+            source[bin] = 0
+
+
+def subtract(
+    histograms: longlong[:, ::1],
+    whole: Index,
+    part: Index,
+    starts: cython.const[cython.int][::1],
+    columns: cython.const[cython.int][::1],
+    swap: cython.bint,
+) -> None:
+    """Take one leaf's histogram from another's. With `swap`, the part and the rest then change places."""
+    for j in range(columns.shape[0]):
+        for bin in range(starts[columns[j]], starts[columns[j] + 1]):
+            counted, rest = histograms[part, bin], histograms[whole, bin] - histograms[part, bin]
+            histograms[whole, bin] = counted if swap else rest
+            histograms[part, bin] = rest if swap else counted
+
+
 def add_rows(
     codes: cython.const[uchar][:, ::1],
     starts: cython.const[cython.int][::1],

@@ -13,3 +13,4 @@ cdef class Shard:
     cdef void start(self, double gradient_scale, double hessian_scale, double share, long long seed) noexcept nogil
     cdef void partition(self, Py_ssize_t leaf, Py_ssize_t new, Py_ssize_t column, const unsigned char[::1] sides) noexcept nogil
     cdef void count(self, Py_ssize_t leaf) noexcept nogil
+    cdef Py_ssize_t size(self, Py_ssize_t leaf) noexcept nogil

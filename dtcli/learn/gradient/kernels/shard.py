@@ -23,9 +23,7 @@ else:
 
 UPPER = cython.declare(cython.const[longlong], 0x100000000)
 LOWER_HALF = cython.declare(cython.const[ulonglong], 0xFFFFFFFF)
-LIFT = cython.declare(
-    cython.const[longlong], 0x80000000
-)  # makes a gradient positive, so that a cast rounds down
+LIFT = cython.declare(cython.const[longlong], 0x80000000)  # makes a gradient positive, for a cast
 
 
 class Shard:
@@ -75,6 +73,9 @@ class Shard:
         )
         self.firsts[new], self.lasts[new] = kept, self.lasts[leaf]
         self.lasts[leaf] = kept
+
+    def size(self, leaf: Index) -> Index:
+        return self.lasts[leaf] - self.firsts[leaf]
 
     def count(self, leaf: Index) -> None:
         """Add a leaf's rows to the histogram, which the grower empties."""
