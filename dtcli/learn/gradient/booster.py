@@ -47,7 +47,9 @@ class Booster:
         scores = scratch.empty((len(codes), self.loss.outputs))
 
         def score(start: int) -> None:
-            scores[start : start + BLOCK] = self._block_scores(codes[start : start + BLOCK]).T
+            scores[start : start + BLOCK] = (
+                self._block_scores(codes[start : start + BLOCK]).T * self.loss.unit
+            )
 
         threads.each(score, range(0, len(codes), BLOCK))
         return scores

@@ -41,8 +41,8 @@ def boost(
     `monotone` constrains the number, or the chance of the second of two classes. Given `folds`, each has a
     run of its own. All end at the round where the held-out rows together lose least, and are averaged.
     """
-    target = np.ascontiguousarray(target, np.int32 if classes else float)
     loss = loss_for(classes, target, weights)
+    target = loss.in_units(target)
     directions = np.zeros(len(binned.columns), np.int8) if monotone is None else monotone.astype(np.int8)
     trained = [fold.train for fold in folds] or [weights]
     runs = [

@@ -15,6 +15,11 @@ class Loss(ABC):
     width = 1  # of a prediction
     first_scores: Floats  # the best for a row of which nothing is known
     largest_step = math.inf  # that one tree may add to a score
+    unit = 1.0  # of the scores
+
+    def in_units(self, target: Column) -> Column:
+        """As the other methods take it."""
+        return np.ascontiguousarray(target, np.int32)
 
     @abstractmethod
     def answer(self, scores: Floats, out: Floats) -> None:
@@ -37,8 +42,13 @@ class Loss(ABC):
 
 class SquaredError(Loss):
     def __init__(self, target: Floats, weights: Floats) -> None:
+        self.unit = math.ldexp(0.5, math.frexp(np.abs(target).max())[1])  # so that no square overflows
+        target = self.in_units(target)
         offset = ordered_sum((target - target[0]) * weights) / ordered_sum(weights)
         self.first_scores = np.array([target[0] + offset])
+
+    def in_units(self, target: Column) -> Column:
+        return np.asarray(target / self.unit)
 
     def answer(self, scores: Floats, out: Floats) -> None:
         out[...] = scores
@@ -49,10 +59,10 @@ class SquaredError(Loss):
         return gradients.of_squared_error(*map(view, (answers[0], target, weights, out[0], out[1])))
 
     def predictions(self, scores: Floats) -> Floats:
-        return scores.T
+        return scores.T * self.unit
 
     def of_rows(self, predictions: Floats, target: Column) -> Floats:
-        return np.asarray(np.square(predictions[:, 0] - target))
+        return np.asarray(np.square(predictions[:, 0] / self.unit - target))
 
 
 class LogLoss(Loss):

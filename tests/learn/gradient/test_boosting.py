@@ -189,3 +189,11 @@ def test_exp_and_log_equal_numpys():
     assert out == pytest.approx(np.exp(powers), rel=1e-10, abs=0)
     exact.log_all(np.exp(powers).data, out.data)
     assert out == pytest.approx(powers, abs=1e-12)
+
+
+def test_scores_are_the_number_or_the_log_odds():
+    x = np.random.default_rng(0).normal(size=100)
+    for target, link in (50 * x, lambda it: it), ((x > 0) * 1, lambda it: np.log(it / (1 - it))):
+        binned, *rest = lesson(from_arrays([x], target))
+        booster = boost(binned, *rest, RANDOMISED)
+        assert booster.scores(binned.codes)[:, 0] == pytest.approx(link(booster.predict(binned.codes)[:, -1]))

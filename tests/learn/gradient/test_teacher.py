@@ -64,7 +64,7 @@ def test_a_table_with_nothing_to_learn_gives_its_class(rows, columns, target, an
     assert taught(table)[1].tolist() == [[answer]] * rows
 
 
-@pytest.mark.parametrize("unit", [1e-100, 1e100])
+@pytest.mark.parametrize("unit", [1e-305, 1e307])
 def test_a_numbers_unit_does_not_matter(unit):
     x = np.random.default_rng(0).normal(size=100)
     assert taught(from_arrays([x], x * unit))[1] / unit == pytest.approx(taught(from_arrays([x], x))[1])
