@@ -7,7 +7,7 @@ from typing import Any
 import cython
 import numpy as np
 from cython import Py_ssize_t as Index
-from cython import double, longlong
+from cython import double
 
 from dtcli.data.kernels.shuffle import JavaRandom
 from dtcli.learn.gradient.kernels.shard import Shard
