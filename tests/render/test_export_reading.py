@@ -238,8 +238,9 @@ def test_the_code_stops_where_pandas_has_changed_a_cell(dtree, seen, new, remedy
     learn(dtree, seen)
     save("new.csv", "xz", *([cell, "k"] for cell in new))
 
-    with pytest.raises(sqlite3.OperationalError, match=remedy):
-        engines.through_pandas(sql(dtree), "new.csv")
+    for query in sql(dtree), typed_sql(dtree):
+        with pytest.raises(sqlite3.OperationalError, match=remedy):
+            engines.through_pandas(query, "new.csv")
     with pytest.raises(ValueError, match=remedy):
         list(map(python(dtree), pd.read_csv("new.csv").to_dict("records")))
 

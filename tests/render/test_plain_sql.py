@@ -130,6 +130,19 @@ def test_a_table_name_that_would_not_work_is_refused(dtree, table):
     assert "--table" in dtree("show", "m.json", "--format", "sql", "--table", table, code=2).stderr
 
 
+@pytest.mark.parametrize("options", SMALL)
+def test_duckdb_plans_no_join_or_limit_which_would_reorder_or_slow_the_rows(dtree, options):
+    labels = ["None", *(f"v{at}" for at in range(19))]
+    save("train.csv", "xzy", *[[it, labels[at // 2], "ab"[at % 4 // 2]] for at, it in enumerate(labels)] * 9)
+    dtree("train", "train.csv", "-qo", "m.json", "--algorithm", *options.replace("8", "30").split())
+
+    with duckdb.connect() as database:
+        database.execute("CREATE TABLE data AS FROM 'train.csv'")
+        plan = database.execute("EXPLAIN " + query(dtree)).fetchall()[0][1].upper()
+
+    assert not any(step in plan for step in ("JOIN", "CROSS", "LIMIT"))
+
+
 def test_a_label_in_doubt_stops_the_query_and_an_unseen_one_is_missing(dtree):
     save("train.csv", "xy", *[["New York", "a"]] * 3, *[["Ulm", "b"]] * 4)
     dtree("train", "train.csv", "-qo", "m.json")

@@ -11,12 +11,21 @@ from dtcli.ranking.decision import Decision
 from dtcli.ranking.positive import positive_of
 from dtcli.render.code.program import Instruction, Program, Route
 from dtcli.render.code.sql.choice import choice, score_columns
-from dtcli.render.code.sql.text import apart, by_engine, double, label, number, quoted, threshold
+from dtcli.render.code.sql.text import (
+    SHORT_LIST,
+    among,
+    apart,
+    by_engine,
+    double,
+    label,
+    number,
+    quoted,
+    threshold,
+)
 from dtcli.render.text import printable
 
 DEEPEST = 12  # SQLite's parser has room for little more
 MOST_LEAVES = 400  # the sum over them nests as deep
-SHORT_LIST = 4  # DuckDB makes a join of a longer IN
 MOST_ARGUMENTS = 100  # SQLite allows a function 127
 
 
@@ -161,11 +170,11 @@ class PlainTree:
 
 def _among(name: str, texts: Sequence[str], labels: Sequence[str]) -> str:
     """The column holds one of the `labels`, or NULL."""
-    if not texts:
-        return f"{name} <> {name}"  # false, unless it is missing
-    if len(texts) > SHORT_LIST and 0 < len(labels) - len(texts) <= SHORT_LIST:
-        return f"{name} NOT IN ({', '.join(label(it) for it in labels if it not in texts)})"
-    return f"{name} IN ({', '.join(map(label, texts))})" if texts[1:] else f"{name} = {label(texts[0])}"
+    inside = set(texts)
+    others = [label(text) for text in labels if text not in inside]
+    if len(texts) > SHORT_LIST and 0 < len(others) < len(texts):
+        return f"NOT {among(name, others)}"
+    return f"{name} = {quoted(label(texts[0]))}" if len(texts) == 1 else among(name, [*map(label, texts)])
 
 
 def _greatest(names: Sequence[str]) -> str:

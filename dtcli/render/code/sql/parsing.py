@@ -45,7 +45,9 @@ def named_cells(
     yield from parsed_cells(attributes, table, kept)
     columns = [*kept]
     for at, attribute in attributes.items():
-        whens = " ".join(f"WHEN {code} THEN {label(text)}" for code, text in enumerate(attribute.values))
+        whens = " ".join(
+            f"WHEN {code} THEN {quoted(label(text))}" for code, text in enumerate(attribute.values)
+        )
         columns.append(f"CASE x{at} {whens} END AS {names[at]}" if whens else f"x{at} AS {names[at]}")
     listing = ",\n  ".join(["id", *columns])
     yield f"cells AS (SELECT {listing}\n  FROM parsed ORDER BY id {_APART}\n)"

@@ -44,7 +44,7 @@ def sql_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
         names = _aliases(tested)
         if query.trust_types:
             stages, cells = [], typed.trusted_cells(tested, names, table, kept)
-        elif query.parse_text or not typed.can_read(tested.values()):
+        elif query.parse_text or not typed.can_read(tested.values(), table):
             stages, cells = [*parsing.named_cells(tested, names, table, kept)], "cells"
         else:
             stages, cells = [], typed.cells(whole, tested, names, table, kept)

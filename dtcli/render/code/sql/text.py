@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
 
@@ -14,6 +14,8 @@ DIGITS = "'0123456789'"
 IS_SQLITE = "CAST(0.1 AS REAL) = CAST(0.1 AS FLOAT8)"  # elsewhere a REAL has only four bytes
 IS_DUCKDB = "1 / 2 > 0"
 UNLIMITED = "LIMIT -1 OFFSET 0"
+SHORT_LIST = 4  # DuckDB makes a join of a longer IN, which would change the order of the rows
+MOST_LISTS = 100  # each OR nests deeper
 WIDTH = 120  # of a line, where it can be broken
 # A token that holds users' text, or a place before which a line may be broken
 _BREAKS = r"""'[^']*'|"[^"]*"|( (?=WHEN |ELSE ))"""
@@ -49,7 +51,7 @@ def identifier(name: str) -> str:
 
 def label(text: str) -> str:
     """A tested label, as `cells` holds it."""
-    return quoted(text if is_writable(text) else printable(text))
+    return text if is_writable(text) else printable(text)
 
 
 def quoted(text: str, mark: str = "'") -> str:
@@ -127,3 +129,15 @@ def replaced(text: str, changes: Mapping[str, str]) -> str:
 
 def listed(texts: Iterable[str]) -> str:
     return ", ".join(map(quoted, texts))
+
+
+def among(subject: str, texts: Sequence[str]) -> str:
+    """`subject IN (texts)`, as short lists."""
+    lists = [listed(texts[at : at + SHORT_LIST]) for at in range(0, len(texts), SHORT_LIST)]
+    if len(lists) > MOST_LISTS:
+        whens = " ".join(f"WHEN {quoted(text)} THEN TRUE" for text in texts)
+        return f"CASE {subject} {whens} ELSE {subject} <> {subject} END"
+    if not lists:
+        return f"{subject} <> {subject}"  # false, unless it is NULL
+    tests = " OR ".join(f"{subject} IN ({it})" for it in lists)
+    return f"({tests})" if lists[1:] else tests

@@ -14,8 +14,8 @@ from dtcli.render.code.program import Program
 from dtcli.render.code.reading import MISSING, LabelSpellings
 from dtcli.render.code.sql.text import (
     IS_DUCKDB,
-    IS_SQLITE,
     UNLIMITED,
+    among,
     apart,
     by_engine,
     identifier,
@@ -39,7 +39,7 @@ _IN_ORDER = by_engine(
 )
 
 
-def can_read(attributes: Iterable[Attribute]) -> bool:
+def can_read(attributes: Iterable[Attribute], table: str) -> bool:
     """False if training met spellings that only parsing can read, or a name would end a comment."""
     for it in attributes:
         if it.kind == "time" or it.decimal_comma or it.percent or it.date_order:
@@ -49,7 +49,7 @@ def can_read(attributes: Iterable[Attribute]) -> bool:
             codes = [*known.keys.values(), *known.typed.values(), *known.truths.values()]
             if MISSING in codes or not all(map(is_writable, known.exact)):
                 return False
-        if re.search(r"/\*|\*/|\n", " ".join([it.name, *it.missing_words])):
+        if re.search(r"/\*|\*/|\n", " ".join([table, it.name, *it.missing_words])):
             return False
     return True
 
@@ -85,7 +85,7 @@ def cells(
         elif unanswered := [
             it for it, to in route.by_label(tested[route.attribute].values).items() if to is None
         ]:
-            signs.append(f"{names[route.attribute]} IN ({listed(unanswered)})")
+            signs.append(among(names[route.attribute], unanswered))
     lines = [_column(tested[at], names[at], table, "unplaced") for at in later]
     listing = "\n  , ".join([", ".join([*kept, *(names[at] for at in sorted(needed))]), *lines])
     marked = f"(SELECT *, {' OR '.join(dict.fromkeys(signs))} AS unplaced FROM {read} AS firsts) AS t_"
@@ -106,7 +106,7 @@ def trusted_cells(
             for mark in map(number, reading.missing_numbers(attribute)):
                 column = f"NULLIF({column}, {mark})"
             columns.append(f"{column} AS {names[at]}")
-        elif attribute.kind == "date" and can_read([attribute]):
+        elif attribute.kind == "date" and can_read([attribute], table):
             columns.append(_column(attribute, names[at], table) + "\n  ")
         else:
             raise SettingsError(f"--trust-types can't be used, since {attribute.name!r} must be parsed.")
@@ -118,7 +118,7 @@ def trusted_cells(
 def _column(attribute: Attribute, name: str, table: str, only_if: str = "") -> str:
     column, start, end = "t_." + identifier(attribute.name), "", f" AS {name}"
     if attribute.kind == "nominal":
-        start, *halves = _label(attribute, column, table, is_rare=bool(only_if))
+        start, *halves = _label(attribute, column, table)
     else:
         halves = [*(_number if attribute.kind == "numeric" else _date)(attribute, column)]
     if only_if:
@@ -126,8 +126,9 @@ def _column(attribute: Attribute, name: str, table: str, only_if: str = "") -> s
     return start + by_engine(*(half + end for half in halves))
 
 
-def _missing(attribute: Attribute) -> str:
-    return listed(dict.fromkeys([*USUAL_MISSING, *filter(is_writable, attribute.missing_words)]))
+def _is_known(attribute: Attribute, text: str) -> str:
+    words = dict.fromkeys([*USUAL_MISSING, *filter(is_writable, attribute.missing_words)])
+    return f"NOT {among(f'TRIM({text})', [*words])}"
 
 
 def _complaint(attribute: Attribute, text: str) -> str:
@@ -136,12 +137,12 @@ def _complaint(attribute: Attribute, text: str) -> str:
 
 def _number(attribute: Attribute, x: str) -> tuple[str, str]:
     """In SQLite, and in the others. There a four-byte float goes by its text, or its 0.1 would exceed 0.1."""
-    missing, stop = _missing(attribute), f"JSON_EXTRACT(0, {_complaint(attribute, x)})"
+    stop = f"JSON_EXTRACT(0, {_complaint(attribute, x)})"
     is_number = f"{x} = CAST({x} AS NUMERIC)"  # text is equal only if all of it is a number
-    sqlite = f"CASE WHEN {is_number} THEN {x} + 0.0 WHEN TRIM({x}) NOT IN ({missing}) THEN {stop} END"
+    sqlite = f"CASE WHEN {is_number} THEN {x} + 0.0 WHEN {_is_known(attribute, x)} THEN {stop} END"
     others = (
         f"NULLIF(CASE WHEN PG_TYPEOF({x})::TEXT ~ 'double|integer|.*int|decimal.*' THEN {x}::FLOAT8 "
-        f"WHEN TRIM({x}::TEXT) NOT IN ({missing}) THEN {x}::TEXT::FLOAT8 END, 'NaN')"
+        f"WHEN {_is_known(attribute, x + '::TEXT')} THEN {x}::TEXT::FLOAT8 END, 'NaN')"
     )
     for mark in map(number, reading.missing_numbers(attribute)):
         sqlite, others = f"NULLIF({sqlite}, {mark})", f"NULLIF({others}, {mark})"
@@ -151,11 +152,10 @@ def _number(attribute: Attribute, x: str) -> tuple[str, str]:
 def _date(attribute: Attribute, x: str) -> tuple[str, str]:
     """Milliseconds since 1970 in UTC."""
     text = f"{x}::TEXT"
-    is_known = f"NOT IN ({_missing(attribute)})"
     sqlite = (
         f"CASE WHEN {x} LIKE '____-__-__%' AND JULIANDAY({x}) "
         f"THEN ROUND((JULIANDAY({x}) - 2440587.5) * 864e5) "
-        f"WHEN TRIM({x}) {is_known} THEN JSON_EXTRACT(0, {_complaint(attribute, x)}) END"
+        f"WHEN {_is_known(attribute, x)} THEN JSON_EXTRACT(0, {_complaint(attribute, x)}) END"
     )
     day = "^[0-9]{4}-[0-9]{2}-[0-9]{2}"
     readings = {
@@ -164,11 +164,11 @@ def _date(attribute: Attribute, x: str) -> tuple[str, str]:
         f"{text} ~ '{day}[ T][0-9:.]+(Z|[-+][0-9:]+)$'": f"{text}::TIMESTAMPTZ",
     }
     whens = " ".join(f"WHEN {test} THEN EXTRACT(EPOCH FROM {moment})" for test, moment in readings.items())
-    stop = f"({_complaint(attribute, text)})::INT"
-    return sqlite, f"FLOOR(1000 * CASE {whens} WHEN TRIM({text}) {is_known} THEN {stop} END + 0.0005)::FLOAT8"
+    whens += f" WHEN {_is_known(attribute, text)} THEN ({_complaint(attribute, text)})::INT"
+    return sqlite, f"FLOOR(1000 * CASE {whens} END + 0.0005)::FLOAT8"
 
 
-def _label(attribute: Attribute, column: str, table: str, is_rare: bool) -> tuple[str, str, str]:
+def _label(attribute: Attribute, column: str, table: str) -> tuple[str, str, str]:
     """The label as training spelled it. The line's start, and its end in SQLite and in the others."""
     known, text, values = reading.labels(attribute), f"CAST({column} AS TEXT)", attribute.values
 
@@ -180,28 +180,21 @@ def _label(attribute: Attribute, column: str, table: str, is_rare: bool) -> tupl
     if known.truths and not known.truths.keys() <= set(values):
         is_boolean = f"CAST(CASE WHEN FALSE THEN {column} ELSE '1' END AS TEXT) = 'true'"
         start += f"WHEN {is_boolean} THEN CASE {text} {whens(known.truths)}END "
-    if is_rare and values:  # DuckDB would make a join of a long IN, and run it for every row
-        exact = whens({it: at for at, it in enumerate(values)})
-        start += f"WHEN CASE {text} {exact}END IS NOT NULL THEN {text} ELSE "
-    else:
-        start += f"WHEN {text} IN ({listed(values or [''])}) THEN {text} ELSE "
+    start += f"WHEN {among(text, values)} THEN {text} ELSE "
     folds = attribute.ignore_case or known.keys.keys() <= {"true", "false"}
     spellings = {it: at for it, at in known.exact.items() if it not in values and it[:1] != "'"}
     keys = {key: at for key, at in _keys(known).items() if is_writable(key)}
     for subject, codes in (f"TRIM({text})", spellings), (f"{'LOWER' if folds else ''}(TRIM({text}))", keys):
         if codes:
             start, end = f"{start}CASE {subject} {whens(codes)}ELSE ", f"{end} END"
-    doubts = [*_doubts(attribute, known, text)]
+    start += f"CASE WHEN {' OR '.join(_doubts(attribute, known, text))} THEN "
+    in_sqlite = f"JSON_EXTRACT(0, {_complaint(attribute, column)})"
     if lost := reading.lost_by_pandas(attribute):
         has_none = f"NOT EXISTS (SELECT 1 FROM {table} AS t_ WHERE {text} IN ({listed([*lost, ''])}))"
-        doubts.append(f"{IS_SQLITE} AND {column} IS NULL AND {has_none}")
-    start += f"CASE WHEN {' OR '.join(doubts)} THEN "
-    in_sqlite = _complaint(attribute, f"COALESCE({column}, 'NULL')" if lost else column)
-    return (
-        start,
-        f"JSON_EXTRACT(0, {in_sqlite}) END{end}",
-        f"({_complaint(attribute, column)})::INT::TEXT END{end}",
-    )
+        remedy = f"pandas drops {lost[0]}, so load with keep_default_na=False, or write ? for missing"
+        stop = f"JSON_EXTRACT(0, {quoted(f'Cannot read NULL in {attribute.name}: {remedy}')})"
+        in_sqlite += f" WHEN {column} IS NULL AND {has_none} THEN {stop}"
+    return start, f"{in_sqlite} END{end}", f"({_complaint(attribute, column)})::INT::TEXT END{end}"
 
 
 def _keys(known: LabelSpellings) -> dict[str, int]:
