@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from dtcli.io.write.columns import InputColumn, NumberColumn, OutColumn
+from dtcli.io.write.columns import InputColumn, NumberColumn, OutColumn, WholeNumbers
 from dtcli.io.write.text import Writer
 from dtcli.render.terminal.screen import Screen, padded, width_of
 from dtcli.render.text import decimal
@@ -27,6 +27,8 @@ class TableWriter(Writer):
         return "".join(self._line(columns, row) + "\n" for row in zip(*cells, strict=True)).encode()
 
     def _cells(self, column: OutColumn) -> list[str]:
+        if isinstance(column, WholeNumbers):
+            return [f"{value:.0f}" for value in column.values.tolist()]
         if isinstance(column, NumberColumn):
             return list(map(decimal, column.values.tolist()))
         texts = (column.as_text() if isinstance(column, InputColumn) else column).cells()

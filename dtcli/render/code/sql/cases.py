@@ -137,8 +137,8 @@ class PlainTree:
     def _condition(self, step: Instruction, child: int) -> str:
         """True if the row goes to this child. NULL if no test has an answer, unless it comes here then."""
         takes_rest = step.shares == [(child, 1.0)]
-        route, *others = step.routes or [None]
-        if route and not (others or step.spreads or route.terms):
+        if len(step.routes) == 1 and not (step.spreads or step.routes[0].terms):
+            route = step.routes[0]
             if takes_rest:
                 route = route._replace(nodes=[child if it is None else it for it in route.nodes])
                 return f"{self._test(route, child)} OR {self.names[route.attribute]} IS NULL"
