@@ -11,6 +11,7 @@ import numpy as np
 
 from dtcli.data.sampling import seeds, shuffled
 from dtcli.data.table import Column, Floats, Ints, Table
+from dtcli.learn.compact.linear import linear_answers
 from dtcli.learn.gradient.binning import Binned, Codes, Directions
 from dtcli.learn.gradient.kernels.exact import log_all
 from dtcli.learn.gradient.teacher import fit_teacher
@@ -20,6 +21,8 @@ MOST_TAUGHT_ROWS, MOST_TAUGHT_CLASSES = 50_000, 50  # with more, the real rows a
 MADE_ROWS, MOST_MADE_CELLS = 15_000, 3_000_000
 SWAPPED = 0.2  # the share of a made-up row's cells that come from other rows
 TEACHER_ROWS = 5_000  # at so many real rows, their classes count as much as the teacher's answers
+LINEAR_ROWS = 300  # and at so many, a linear model counts as much as the booster
+MOST_LINEAR_ROWS, MOST_LINEAR_SHARE = 3_000, 0.6
 LEAST_PRICE = 0.03  # of a test that only the teacher's answers speak for, as a share of the full price
 DRAFT_PRICE = 0.4  # which gives a draft about the leaves of a taught tree
 MOST_SUMS = 1 << 25  # rows times classes; beyond it, a sample of the rows is learnt from
@@ -79,6 +82,11 @@ def lesson_of(
 
     made, origins = _made_up(binned.codes, seed)
     answers = fit_teacher(table, rows, binned, weights, directions, seed).predict(made)
+    if cases.sum() <= MOST_LINEAR_ROWS:
+        outputs = [0] if regression else seen
+        linear = linear_answers(binned, np.asarray(actual, float), weights, regression, made)
+        share = min(LINEAR_ROWS / (LINEAR_ROWS + cases.sum()), MOST_LINEAR_SHARE)
+        answers[:, outputs] = _blended(answers[:, outputs], linear, share)
     real_share = cases.sum() / (cases.sum() + TEACHER_ROWS)
     made_weights = weights[origins] * ((1 - real_share) * weights.sum() / weights[origins].sum())
     made_sums = sums(np.zeros(len(made)), made_weights, answers if regression else answers[:, seen])
@@ -90,6 +98,14 @@ def lesson_of(
         answers=answers,
         made_weights=made_weights,
     )
+
+
+def _blended(boosted: Floats, linear: Floats, share: float) -> Floats:
+    """Only the booster was checked on held-out rows. Where it found less, the linear model counts less."""
+    found, claimed = (float(it.std(axis=0).sum()) for it in (boosted, linear))
+    if claimed > found:
+        share *= found / claimed
+    return boosted + share * (linear - boosted)
 
 
 def _centre_and_spread(target: Floats, weights: Floats) -> tuple[float, float]:

@@ -20,7 +20,7 @@ from dtcli.runtime import threads
 
 MOST_BREADTH = 4  # tests tried at a node
 OVERGROWTH = 1.5  # a weak test may lead to strong ones, so trees are grown this many times too large
-SETTLED_ROWS = 30  # so many real rows of one class are a leaf, whatever the teacher says
+SETTLED_ROWS = 100  # in a table of so many, real rows of one class are a leaf, whatever the teacher says
 MOST_WORK = 3_000_000_000  # the breadth, times the leaves, times the cells that fill the root's histogram
 BIN_WORK = 100  # judging a bin costs as much as so many cells
 
@@ -152,7 +152,7 @@ class Search:
 
     def _node(self, rows: Ints, histogram: Floats, depth: int) -> Node:
         target = self.lesson.target.take(self.lesson.real(rows))
-        settled = target.min() == target.max() and (len(target) >= SETTLED_ROWS or not depth)
+        settled = target.min() == target.max() and (len(self.lesson.target) >= SETTLED_ROWS or not depth)
         splits = [] if settled or depth == self.limits.depth else self._splits(histogram)
         self.nodes.append(Node(rows, histogram, depth, splits, solved=len(self.nodes) + 1))
         return self.nodes[-1]
