@@ -51,7 +51,7 @@ class Findings(NamedTuple):
             return smallest
         if top - 0.5 <= BEYOND_LUCK * self.chance_spread:
             luck = self.best.loss + BEYOND_LUCK * self.best.standard_error
-            return next((it for it in self.tried if it.leaves == 1 and it.loss <= luck), smallest)
+            return next((it for it in self.tried if it.leaves < 2 and it.loss <= luck), smallest)
         ranking = [it for it in self.tried if it.roc_area - 0.5 >= (top - 0.5) / 2]
         ranking = [it for it in ranking if it.always_splits] or ranking
         if any(it is smallest for it in ranking):

@@ -132,7 +132,7 @@ def tuning_report(tuning: Tuning, title: str, names: Sequence[str], command: str
 def _choice(findings: Findings, within: str) -> str:
     if findings.chosen is findings.smallest:
         return f"The smallest tree with {within} is chosen, as not measurably worse than the best."
-    if findings.chosen.leaves == 1:
+    if findings.chosen.leaves < 2:
         return "One leaf is chosen, since no tree does better by more than luck."
     return f"The smallest tree with {within} hardly ranks the rows, so one that ranks them well is chosen."
 
