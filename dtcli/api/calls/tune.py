@@ -32,7 +32,9 @@ def tune(data: Data, target: Target = None, **options: Any) -> tuple[TrainedMode
     if tuner.positive is not None:
         stated["positive"] = tuner.positive
     command = _train_command(data, stated | found.findings.chosen.changes)
-    names = [_searched(it.changes, tuner) + (" (a draft)" if it.is_draft else "") for it in found.findings.tried]
+    names = [
+        _searched(it.changes, tuner) + (" (a draft)" if it.is_draft else "") for it in found.findings.tried
+    ]
     report = partial(tuning_report, found, f"Tuning on {request.name} (seed {tuner.seed})", names, command)
     scheme = request.scheme_with(
         {name: it for name, it in request.changes.items() if name != "tune"}, tuner.seed
