@@ -12,8 +12,8 @@ from support.tables import from_arrays, random_table
 from dtcli import shell
 from dtcli.data import sampling
 from dtcli.evaluate.answers import Answers, Predictions
+from dtcli.evaluate.choosing.tuning import tune
 from dtcli.evaluate.metrics.significance import corrected_t_test
-from dtcli.evaluate.tuning import tune
 from dtcli.evaluate.validation import run_fold
 from dtcli.learn.metrics import ACCURACY
 from dtcli.learn.registry import learner_for

@@ -17,8 +17,8 @@ from distributed import Client
 from support.tables import random_table
 
 from dtcli.errors import DtreeError, SettingsError
-from dtcli.evaluate.comparison import compare
-from dtcli.evaluate.tuning import tune
+from dtcli.evaluate.choosing.comparison import compare
+from dtcli.evaluate.choosing.tuning import tune
 from dtcli.evaluate.validation import cross_validate
 from dtcli.learn.registry import learner_for
 from dtcli.learn.tree.learner import GreedyTree

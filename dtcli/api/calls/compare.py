@@ -14,8 +14,8 @@ from dtcli.api.results import DictResult, Display, Scheme
 from dtcli.api.wording import by_command, in_keywords
 from dtcli.data.schema import Schema
 from dtcli.errors import SettingsError
-from dtcli.evaluate import comparison as comparing
-from dtcli.evaluate.comparison import Columns, Comparison
+from dtcli.evaluate.choosing import comparison as comparing
+from dtcli.evaluate.choosing.comparison import Columns, Comparison
 from dtcli.learn.learner import Learner
 from dtcli.learn.lineup import presets, pruning_methods, side_by_side
 from dtcli.learn.registry import learner_for

@@ -11,7 +11,7 @@ from dtcli.api.model import TrainedModel
 from dtcli.api.request import Request
 from dtcli.api.results import DictResult
 from dtcli.api.wording import by_command, in_keywords
-from dtcli.evaluate import tuning
+from dtcli.evaluate.choosing import tuning
 from dtcli.learn.tuning.candidates import Changes
 from dtcli.learn.tuning.learner import Tuner
 from dtcli.ranking.options import POSITIVE

@@ -8,7 +8,7 @@ import numpy as np
 from dtcli.data.schema import Schema
 from dtcli.data.table import Column, Floats
 from dtcli.errors import DtreeError
-from dtcli.evaluate.comparison import DataSetResults
+from dtcli.evaluate.choosing.comparison import DataSetResults
 from dtcli.evaluate.curves import Errors, impurity_curves, thresholds
 from dtcli.evaluate.metrics.score import Score
 from dtcli.io.write.columns import NumberColumn, OutColumn, TextColumn

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from dtcli.evaluate.comparison import LEVEL, VERDICTS, Comparison, DataSetResults
-from dtcli.evaluate.tuning import Tuning
-from dtcli.evaluate.yardstick import Yardstick
+from dtcli.evaluate.choosing.comparison import LEVEL, VERDICTS, Comparison, DataSetResults
+from dtcli.evaluate.choosing.tuning import Tuning
+from dtcli.evaluate.choosing.yardstick import Yardstick
 from dtcli.learn.metrics import ACCURACY, COST, RMSE, ROC_AREA, Metric
 from dtcli.learn.tuning.findings import Findings
 from dtcli.options.values import either

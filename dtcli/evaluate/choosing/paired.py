@@ -3,9 +3,9 @@
 import numpy as np
 
 from dtcli.data.table import Table
+from dtcli.evaluate.choosing.yardstick import Yardstick
 from dtcli.evaluate.metrics.rows import counted_rows
 from dtcli.evaluate.metrics.significance import TTest, mcnemar_test, paired_t_test
-from dtcli.evaluate.yardstick import Yardstick
 from dtcli.learn.metrics import ACCURACY
 from dtcli.learn.tuning.losses import row_losses
 from dtcli.model.base import Model

@@ -12,12 +12,12 @@ import numpy as np
 from dtcli.data import sampling
 from dtcli.data.table import Table
 from dtcli.errors import DtreeError, SettingsError
+from dtcli.evaluate.choosing.paired import on_same_rows
+from dtcli.evaluate.choosing.yardstick import Yardstick
 from dtcli.evaluate.drawing import Drawing
 from dtcli.evaluate.duplicates import note_duplicates
 from dtcli.evaluate.metrics.significance import TTest, corrected_t_test
-from dtcli.evaluate.paired import on_same_rows
 from dtcli.evaluate.validation import Evaluation, FoldResult, evaluation_of, fold_results
-from dtcli.evaluate.yardstick import Yardstick
 from dtcli.io.infer.naming import find_columns
 from dtcli.learn.learner import Learner
 from dtcli.learn.metrics import ACCURACY, COST, Metric, metric_for

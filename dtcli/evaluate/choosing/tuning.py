@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 from dtcli.data import sampling
 from dtcli.data.table import Table
+from dtcli.evaluate.choosing.yardstick import Yardstick
 from dtcli.evaluate.duplicates import note_duplicates
 from dtcli.evaluate.metrics.rows import counted_rows
 from dtcli.evaluate.validation import Evaluation, evaluation_of, fold_results
-from dtcli.evaluate.yardstick import Yardstick
 from dtcli.learn.training import TrainingData
 from dtcli.learn.tuning.findings import Findings
 from dtcli.learn.tuning.learner import Tuner

@@ -1,0 +1,1 @@
+"""Choosing among settings: comparisons, and the test of a search."""
