@@ -13,10 +13,8 @@ from dtcli.learn.gradient.binning import MISSING_BIN, Binned, Binning, Codes
 from dtcli.model.splits import Split, SplitKind
 from dtcli.model.tree import MEAN, Tree
 
-# A node's answer is the mean of its training rows and of so many more, which have
-TEACHER_ROWS = 60.0  # the teacher's mean answer there,
-PARENT_ROWS = 1.0  # its parent's answer,
-EVEN_ROWS = 0.1  # and every class alike.
+PARENT_ROWS = 1.0  # the rows that its parent's answer is worth to a node
+EVEN_ROWS = 0.1  # and those that have every class alike
 LEAST_RATE = 1e-9
 
 
@@ -83,7 +81,7 @@ def _values(tree: Tree, places: list[Place], lesson: Lesson) -> Floats:
     for node, place in enumerate(places):
         priors = [(PARENT_ROWS, values[tree.parents[node]])]
         if (taught := lesson.teacher_mean(place.node.rows)) is not None:
-            priors.append((TEACHER_ROWS, taught))
+            priors.append((lesson.teacher_rows, taught))
         if not tree.regression:
             priors.append((EVEN_ROWS, np.full(values.shape[1], 1 / values.shape[1])))
         pull = sum(rows * (prior - values[node]) for rows, prior in priors)

@@ -19,7 +19,10 @@ from dtcli.model.buffers import view
 
 MOST_TAUGHT_ROWS, MOST_TAUGHT_CLASSES = 50_000, 50  # with more, the real rows alone are learnt from
 MADE_ROWS, MOST_MADE_CELLS = 15_000, 3_000_000
-SWAPPED = 0.2  # the share of a made-up row's cells that come from other rows
+SCARCE_ROWS = 30
+# Noisier data wants more smoothing. These go from a class that the teacher explains fully, to pure noise.
+SWAPPED = 0.12, 0.3  # the share of a made-up row's cells that come from other rows
+PRIOR_ROWS = 12.0, 180.0  # the real rows that the teacher's mean answer in a leaf is worth
 TEACHER_ROWS = 5_000  # at so many real rows, their classes count as much as the teacher's answers
 LINEAR_ROWS = 300  # and at so many, a linear model counts as much as the booster
 MOST_LINEAR_ROWS, MOST_LINEAR_SHARE = 3_000, 0.6
@@ -33,10 +36,13 @@ class Lesson:
     binned: Binned  # the real rows come first
     target: Column  # of the real rows
     sums: Floats  # by row: the real cases in it, then its weight by class seen, or its weight and sum
-    prices: Floats  # by column: the log likelihood that a test on it must gain
+    luck: Floats  # by column: the log likelihood that its best test might gain by chance
     regression: bool
     answers: Floats  # the teacher's, for the made-up rows
     made_weights: Floats
+    price: float = 1.0  # the share of `luck` that a test must gain
+    teacher_rows: float = 0.0  # the real rows that its mean answer in a leaf is worth
+    scarce: bool = False  # so few rows are outside the commonest class that a node may lack them by chance
 
     @cached_property
     def by_column(self) -> Codes:
@@ -71,33 +77,51 @@ def lesson_of(
 
     cases = weights if table.counted else np.ones(len(weights))
     actual = target[:, None] if regression else target[:, None] == seen
-    prices = _prices(binned, len(seen))
-    lesson = Lesson(binned, target, sums(cases, weights, actual), prices, regression, *np.zeros((2, 0)))
+    luck = _luck(binned, len(seen))
+    lesson = Lesson(binned, target, sums(cases, weights, actual), luck, regression, *np.zeros((2, 0)))
     if draft:
-        return replace(lesson, prices=prices * DRAFT_PRICE)
+        return replace(lesson, price=DRAFT_PRICE)
     if max(cases.sum(), len(rows)) > MOST_TAUGHT_ROWS or len(seen) > MOST_TAUGHT_CLASSES:
         return lesson
     if not binned.columns or target.min() == target.max():
         return lesson
 
-    made, origins = _made_up(binned.codes, seed)
-    answers = fit_teacher(table, rows, binned, weights, directions, seed).predict(made)
+    teacher, outputs = (
+        fit_teacher(table, rows, binned, weights, directions, seed),
+        [0] if regression else seen,
+    )
+    unexplained = _unexplained(actual, teacher.predict(binned.codes)[:, outputs], weights)
+    made, origins = _made_up(binned.codes, _between(SWAPPED, unexplained), seed)
+    answers = teacher.predict(made)
     if cases.sum() <= MOST_LINEAR_ROWS:
-        outputs = [0] if regression else seen
         linear = linear_answers(binned, np.asarray(actual, float), weights, regression, made)
         share = min(LINEAR_ROWS / (LINEAR_ROWS + cases.sum()), MOST_LINEAR_SHARE)
         answers[:, outputs] = _blended(answers[:, outputs], linear, share)
     real_share = cases.sum() / (cases.sum() + TEACHER_ROWS)
     made_weights = weights[origins] * ((1 - real_share) * weights.sum() / weights[origins].sum())
-    made_sums = sums(np.zeros(len(made)), made_weights, answers if regression else answers[:, seen])
+    made_sums = sums(np.zeros(len(made)), made_weights, answers[:, outputs])
     return replace(
         lesson,
         binned=Binned(binned.columns, np.vstack([binned.codes, made])),
         sums=np.vstack([sums(cases, weights * real_share, actual), made_sums]),
-        prices=prices * (LEAST_PRICE + real_share * real_share),  # luck gains in proportion to that square
+        price=LEAST_PRICE + real_share * real_share,  # luck gains in proportion to that square
         answers=answers,
         made_weights=made_weights,
+        teacher_rows=_between(PRIOR_ROWS, unexplained),
+        scarce=not regression and cases.sum() - np.bincount(target, cases).max() < SCARCE_ROWS,
     )
+
+
+def _unexplained(actual: Column, answers: Floats, weights: Floats) -> float:
+    """The squared error of the answers, as a share of that of always answering the mean."""
+    errors = actual - answers, actual - np.average(actual, 0, weights)
+    largest = abs(errors[1]).max()
+    left, whole = (float((np.square(it / largest).sum(axis=1) * weights).sum()) for it in errors)
+    return min(left / whole, 1.0)
+
+
+def _between(ends: tuple[float, float], share: float) -> float:
+    return ends[0] + share * (ends[1] - ends[0])
 
 
 def _blended(boosted: Floats, linear: Floats, share: float) -> Floats:
@@ -115,8 +139,8 @@ def _centre_and_spread(target: Floats, weights: Floats) -> tuple[float, float]:
     return centre, largest * float(np.sqrt(variance)) or 1.0
 
 
-def _prices(binned: Binned, classes: int) -> Floats:
-    """A little more than the best test would gain by luck, which grows with the tests to choose from."""
+def _luck(binned: Binned, classes: int) -> Floats:
+    """It grows with the tests that there are to choose from."""
     bins = np.array([it.size for it in binned.columns], float)
     ordered = np.array([it.ordered for it in binned.columns], bool)
     choices = np.where(ordered, bins, 2) * len(bins)
@@ -124,13 +148,13 @@ def _prices(binned: Binned, classes: int) -> Floats:
     return np.asarray(choices + max(classes, 2) / 2 + np.where(ordered, 0, bins / 2))
 
 
-def _made_up(codes: Codes, seed: int) -> tuple[Codes, Ints]:
+def _made_up(codes: Codes, share: float, seed: int) -> tuple[Codes, Ints]:
     """Copies of the rows in which some cells come from other rows, and the row that each copies."""
     random = np.random.RandomState(seeds(seed, 1)[0])  # numpy never changes this generator's stream
     rows, columns = codes.shape
     count = min(MADE_ROWS, MOST_MADE_CELLS // columns)
     origins = np.resize(random.permutation(rows), count).astype(np.int32)
     made = codes[origins]
-    swapped = np.flatnonzero(random.random_sample(made.size) < SWAPPED)
+    swapped = np.flatnonzero(random.random_sample(made.size) < share)
     made.flat[swapped] = codes[random.randint(rows, size=len(swapped), dtype=np.int32), swapped % columns]
     return made, origins

@@ -19,8 +19,8 @@ from dtcli.model.buffers import view
 from dtcli.runtime import threads
 
 MOST_BREADTH = 4  # tests tried at a node
+SURCHARGE = 0.5  # of luck, on any but a node's strongest test: a narrow win over that is mostly noise
 OVERGROWTH = 1.5  # a weak test may lead to strong ones, so trees are grown this many times too large
-SETTLED_ROWS = 100  # in a table of so many, real rows of one class are a leaf, whatever the teacher says
 MOST_WORK = 3_000_000_000  # the breadth, times the leaves, times the cells that fill the root's histogram
 BIN_WORK = 100  # judging a bin costs as much as so many cells
 
@@ -152,7 +152,7 @@ class Search:
 
     def _node(self, rows: Ints, histogram: Floats, depth: int) -> Node:
         target = self.lesson.target.take(self.lesson.real(rows))
-        settled = target.min() == target.max() and (len(self.lesson.target) >= SETTLED_ROWS or not depth)
+        settled = target.min() == target.max() and not self.lesson.scarce
         splits = [] if settled or depth == self.limits.depth else self._splits(histogram)
         self.nodes.append(Node(rows, histogram, depth, splits, solved=len(self.nodes) + 1))
         return self.nodes[-1]
@@ -161,6 +161,7 @@ class Search:
         """The best split of each of the best columns."""
         starts = self.lesson.binned.starts
         gains, sides = self.finder.find(histogram, histogram[: starts[1]].sum(axis=0))
-        columns, net = np.flatnonzero(gains), gains - self.lesson.prices
+        columns, net = np.flatnonzero(gains), gains - self.lesson.price * self.lesson.luck
         best = columns[np.argsort(-net[columns].round(9), kind="stable")[: self.breadth]].tolist()
+        net[best[1:]] -= SURCHARGE * self.lesson.luck[best[1:]]
         return [Candidate(it, sides[starts[it] : starts[it + 1]], float(net[it])) for it in best]

@@ -1,0 +1,63 @@
+"""Compact trees and --monotone, from the command line."""
+
+import json
+
+import pytest
+
+COMPACT = "--algorithm", "compact"
+
+
+@pytest.fixture
+def loans(tmp_path):
+    def write(no, yes):
+        rows = [f"{at // 5},{'xy'[at % 2]},{yes if at < 40 else no}" for at in range(100)]
+        (tmp_path / "loans.csv").write_text("\n".join(["income,kind,outcome", *rows]), encoding="utf-8")
+        return "loans.csv"
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("classes", "options", "leaves"),
+    [
+        (("good", "bad"), "--positive bad --monotone income=-", 2),
+        (("good", "bad"), "--positive good --monotone income=+", 2),
+        (("good", "bad"), "--positive bad --monotone income=+", 1),
+        (("No", "Yes"), "--monotone income=-", 2),
+    ],
+)
+def test_monotone_is_about_the_positive_class(dtree, loans, classes, options, leaves):
+    result = dtree(
+        "eval",
+        loans(*classes),
+        *COMPACT,
+        *options.split(),
+        "--folds",
+        2,
+        "--max-leaves",
+        2,
+        "--format",
+        "json",
+    )
+
+    assert json.loads(result.stdout)["leaves"] == leaves
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("--monotone income=-", "Name it with --positive"),
+        ("--positive bad --monotone kind=+", "have no order"),
+        ("--positive bad --monotone income=up", "such as income=-"),
+        ("--positive bad --monotone income=+,income=-", "both + and -"),
+        ("--max-leaves 5000", "at most 1,000 leaves"),
+    ],
+)
+def test_senseless_options_are_refused(dtree, loans, options, words):
+    assert words in dtree("train", loans("good", "bad"), *COMPACT, *options.split(), code=2).stderr
+
+
+def test_monotone_needs_two_classes(dtree, datasets):
+    result = dtree("train", datasets / "iris.arff", *COMPACT, "--monotone", "petalwidth=+", code=2)
+
+    assert "a number or two classes" in result.stderr
