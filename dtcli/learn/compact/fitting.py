@@ -6,8 +6,8 @@ import numpy as np
 
 from dtcli.data.table import Column, Flags, Floats, Ints, Table
 from dtcli.learn.compact.lessons import Lesson, lesson_of
-from dtcli.learn.compact.monotone import made_monotone
-from dtcli.learn.compact.search import Limits, Place, Search
+from dtcli.learn.compact.monotone import made_monotone, pooling_losses
+from dtcli.learn.compact.search import Candidate, Limits, Place, Search
 from dtcli.learn.compact.thresholds import readable_bins
 from dtcli.learn.gradient.binning import MISSING_BIN, Binned, Binning, Codes
 from dtcli.model.splits import Split, SplitKind
@@ -16,6 +16,8 @@ from dtcli.model.tree import MEAN, Tree
 PARENT_ROWS = 1.0  # the rows that its parent's answer is worth to a node
 EVEN_ROWS = 0.1  # and those that have every class alike
 LEAST_RATE = 1e-9
+MONOTONE_TRIES = 12
+SMALL_LOSS = 0.5  # of log likelihood, which is not worth another try
 
 
 def compact_tree(table: Table, rows: Ints, limits: Limits, seed: int, draft: bool = False) -> Tree:
@@ -25,12 +27,26 @@ def compact_tree(table: Table, rows: Ints, limits: Limits, seed: int, draft: boo
     lesson = lesson_of(table, rows, binned, limits.directions, seed, draft)
     if not binned.columns:
         limits = limits._replace(depth=0)
-    places = Search(lesson, limits, draft).best_tree()
-    tree, reach = _assembled(places, binned, table, rows)
-    tree = replace(tree, values=_values(tree, places, lesson))
-    if limits.directions.any():
-        tree = made_monotone(tree, reach, binned.starts, limits.directions)
-    return tree.compacted()
+    search = Search(lesson, limits, draft)
+    best_gain, best, penalties = -np.inf, None, dict[Candidate | None, float]()
+    for _ in range(MONOTONE_TRIES):
+        places = search.best_tree()
+        free, reach = _assembled(places, binned, table, rows)
+        free = replace(free, values=_values(free, places, lesson))
+        if not limits.directions.any():
+            return free.compacted()
+        # The search can't see what pooling will cost, so it is told afterwards and tries again.
+        tree = made_monotone(free, reach, binned.starts, limits.directions)
+        losses = pooling_losses(free, tree)
+        gain = sum(it.split.gain + penalties.get(it.split, 0) for it in places if it.split) - losses.sum()
+        if best is None or gain > best_gain:
+            best_gain, best = gain, tree
+        if losses.sum() < SMALL_LOSS or not (blamed := places[free.parents[losses.argmax()]].split):
+            break
+        search.penalise(blamed, float(losses.sum()))
+        penalties[blamed] = penalties.get(blamed, 0) + float(losses.sum())
+    assert best is not None
+    return best.compacted()
 
 
 def _assembled(places: list[Place], binned: Binned, table: Table, rows: Ints) -> tuple[Tree, Flags]:

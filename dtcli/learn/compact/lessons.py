@@ -4,6 +4,7 @@ A boosted model, the teacher, answers the made-up rows. They show a deep node th
 rows can't, which steadies both its test and its rates.
 """
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -18,15 +19,15 @@ from dtcli.learn.gradient.teacher import fit_teacher
 from dtcli.model.buffers import view
 
 MOST_TAUGHT_ROWS, MOST_TAUGHT_CLASSES = 50_000, 50  # with more, the real rows alone are learnt from
-MADE_ROWS, MOST_MADE_CELLS = 15_000, 3_000_000
+MADE_ROWS, MOST_COPIES, MOST_MADE_CELLS = 30_000, 500, 3_000_000
 SCARCE_ROWS = 30
 # Noisier data wants more smoothing. These go from a class that the teacher explains fully, to pure noise.
 SWAPPED = 0.12, 0.3  # the share of a made-up row's cells that come from other rows
+LEAST_PRICE = 0.015, 0.2  # of a test that only the teacher speaks for; it rises late
 PRIOR_ROWS = 12.0, 180.0  # the real rows that the teacher's mean answer in a leaf is worth
 TEACHER_ROWS = 5_000  # at so many real rows, their classes count as much as the teacher's answers
 LINEAR_ROWS = 300  # and at so many, a linear model counts as much as the booster
 MOST_LINEAR_ROWS, MOST_LINEAR_SHARE = 3_000, 0.6
-LEAST_PRICE = 0.03  # of a test that only the teacher's answers speak for, as a share of the full price
 DRAFT_PRICE = 0.4  # which gives a draft about the leaves of a taught tree
 MOST_SUMS = 1 << 25  # rows times classes; beyond it, a sample of the rows is learnt from
 
@@ -91,20 +92,24 @@ def lesson_of(
         [0] if regression else seen,
     )
     unexplained = _unexplained(actual, teacher.predict(binned.codes)[:, outputs], weights)
-    made, origins = _made_up(binned.codes, _between(SWAPPED, unexplained), seed)
+    real_share = cases.sum() / (cases.sum() + TEACHER_ROWS)
+    count = min(
+        MADE_ROWS * (1 - real_share), MOST_COPIES * cases.sum(), MOST_MADE_CELLS / len(binned.columns)
+    )
+    made, origins = _made_up(binned.codes, int(count), _between(SWAPPED, unexplained), seed)
     answers = teacher.predict(made)
     if cases.sum() <= MOST_LINEAR_ROWS:
         linear = linear_answers(binned, np.asarray(actual, float), weights, regression, made)
         share = min(LINEAR_ROWS / (LINEAR_ROWS + cases.sum()), MOST_LINEAR_SHARE)
         answers[:, outputs] = _blended(answers[:, outputs], linear, share)
-    real_share = cases.sum() / (cases.sum() + TEACHER_ROWS)
     made_weights = weights[origins] * ((1 - real_share) * weights.sum() / weights[origins].sum())
     made_sums = sums(np.zeros(len(made)), made_weights, answers[:, outputs])
+    least_price = _between(LEAST_PRICE, math.prod([unexplained] * 16))
     return replace(
         lesson,
         binned=Binned(binned.columns, np.vstack([binned.codes, made])),
         sums=np.vstack([sums(cases, weights * real_share, actual), made_sums]),
-        price=LEAST_PRICE + real_share * real_share,  # luck gains in proportion to that square
+        price=least_price + real_share * real_share,  # luck in the real rows grows with that square
         answers=answers,
         made_weights=made_weights,
         teacher_rows=_between(PRIOR_ROWS, unexplained),
@@ -148,11 +153,10 @@ def _luck(binned: Binned, classes: int) -> Floats:
     return np.asarray(choices + max(classes, 2) / 2 + np.where(ordered, 0, bins / 2))
 
 
-def _made_up(codes: Codes, share: float, seed: int) -> tuple[Codes, Ints]:
+def _made_up(codes: Codes, count: int, share: float, seed: int) -> tuple[Codes, Ints]:
     """Copies of the rows in which some cells come from other rows, and the row that each copies."""
     random = np.random.RandomState(seeds(seed, 1)[0])  # numpy never changes this generator's stream
     rows, columns = codes.shape
-    count = min(MADE_ROWS, MOST_MADE_CELLS // columns)
     origins = np.resize(random.permutation(rows), count).astype(np.int32)
     made = codes[origins]
     swapped = np.flatnonzero(random.random_sample(made.size) < share)

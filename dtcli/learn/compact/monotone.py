@@ -6,7 +6,7 @@ import numpy as np
 
 from dtcli.data.table import Flags, Floats, Ints
 from dtcli.learn.gradient.binning import Directions
-from dtcli.model.tree import Tree
+from dtcli.model.tree import SQUARED_ERROR, Tree
 
 
 def made_monotone(tree: Tree, reach: Flags, starts: Ints, directions: Directions) -> Tree:
@@ -22,7 +22,16 @@ def made_monotone(tree: Tree, reach: Flags, starts: Ints, directions: Directions
             leaves[node], answers[node] = True, answers[left]
     if not tree.regression:
         values[:, 0] = 1 - answers
-    return replace(tree, values=values).cut(leaves)
+    return replace(tree, values=values, branches=np.where(leaves, 0, tree.branches))
+
+
+def pooling_losses(free: Tree, monotone: Tree) -> Floats:
+    """By node, roughly the log likelihood that it lost as a leaf in being made monotone."""
+    assert free.values is not None and monotone.values is not None
+    root = free.values[0]
+    variance = free.counts[0, SQUARED_ERROR] / free.weights[0] if free.regression else root[0] * root[1]
+    moved = np.where(free.branches == 0, monotone.values[:, -1] - free.values[:, -1], 0)
+    return np.asarray(free.weights * np.square(moved) / (2 * variance or 1))
 
 
 def _ordered_pairs(reach: Flags, starts: Ints, directions: Directions) -> Flags:

@@ -18,10 +18,10 @@ from dtcli.learn.gradient.kernels.histograms import add_rows
 from dtcli.model.buffers import view
 from dtcli.runtime import threads
 
-MOST_BREADTH = 4  # tests tried at a node
-SURCHARGE = 0.5  # of luck, on any but a node's strongest test: a narrow win over that is mostly noise
+MOST_BREADTH = 5  # tests tried at a node
+SURCHARGE = 1.0  # of luck, on any but a node's strongest test: a narrow win over that is mostly noise
 OVERGROWTH = 1.5  # a weak test may lead to strong ones, so trees are grown this many times too large
-MOST_WORK = 3_000_000_000  # the breadth, times the leaves, times the cells that fill the root's histogram
+MOST_WORK = 5_000_000_000  # the breadth, times the leaves, times the cells that fill the root's histogram
 BIN_WORK = 100  # judging a bin costs as much as so many cells
 
 
@@ -104,6 +104,12 @@ class Search:
             if split:
                 places += map(Place, split.children, (left, leaves - left))
         return places
+
+    def penalise(self, split: Candidate, loss: float) -> None:
+        """From now on, take the split to gain so much less."""
+        split.gain -= loss
+        for age, node in enumerate(self.nodes, 1):
+            node.solved = age
 
     def _solve(self, node: Node) -> None:
         best, most = [Choice(0.0)], self.limits.leaves - node.depth

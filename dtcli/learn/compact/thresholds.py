@@ -33,13 +33,13 @@ def _rounded(column: Binning, table: Table, rows: Ints) -> Binning:
     if not len(values):
         return column
     above = np.searchsorted(values, cuts, side="right")
-    # An edge may pass a third of the rows in the bins beside it, if those hold several values.
+    # An edge may pass half of the rows in the bins beside it, if those hold several values.
     crowded = np.count_nonzero(values[1:] > values[:-1]) > len(cuts)
-    sizes = np.diff(above, prepend=0, append=len(values)) // 3 if crowded else np.zeros(len(cuts) + 1, int)
+    sizes = np.diff(above, prepend=0, append=len(values)) // 2 if crowded else np.zeros(len(cuts) + 1, int)
     low = values.take(above - 1 - sizes[:-1], mode="clip")
     high = values.take(above + sizes[1:], mode="clip")
     short = roundest(cuts, low, high, CLOCK_STEPS if kind != "numeric" else ())
-    return replace(column, thresholds=short) if np.all(short[1:] > short[:-1]) else column
+    return replace(column, thresholds=np.array(sorted({*short.tolist()})))
 
 
 def roundest(numbers: Floats, low: Floats, high: Floats, steps: tuple[int, ...] = ()) -> Floats:
