@@ -102,6 +102,8 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         keys = {role: pd.Series(values).array for role, values in keys.items() if values is not None}
         frame, reading = labelled(frame, y, weights, **keys)
         jobs = None if self.n_jobs is None else effective_n_jobs(self.n_jobs)
+        if (positive := getattr(self, "positive", None)) is not None:
+            options["positive"] = str(positive)
         self.model_ = train(frame, jobs=jobs, **reading, **options)
         return self
 
@@ -122,7 +124,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 class TreeClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     """J48's tree, by default. After `fit`, `model_` is a `dtcli.Model`."""
 
-    __init__ = _constructor("class_weight", "random_state", "n_jobs")
+    __init__ = _constructor("class_weight", "positive", "random_state", "n_jobs")
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, times: Any = None) -> Self:
         """Pruning and tuning hold out whole `groups`, and the latest `times`."""
@@ -152,6 +154,8 @@ class TreeRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
         """Pruning and tuning hold out whole `groups`, and the latest `times`."""
         frame, y = self._frame(X, reset=True), self._target(y, np.float64)
         defaults = {"algorithm": "cart", "prune": "none" if self.alpha is None else "ccp"}
+        if self.algorithm == "compact":
+            del defaults["prune"]
         return self._learn(frame, y, sample_weight, defaults, group=groups, time=times)
 
     def predict(self, X: Any) -> NDArray[np.float64]:

@@ -38,7 +38,8 @@ class CompactTree(Learner, CostOptions, MonotoneOptions):
         super().__post_init__()
         if self.max_leaves > MOST_LEAVES:
             raise SettingsError(
-                f"A compact tree has at most {MOST_LEAVES:,} leaves. Lower --max-leaves, or use --algorithm cart."
+                f"A compact tree has at most {MOST_LEAVES:,} leaves. Lower --max-leaves, or use "
+                "--algorithm cart."
             )
 
     def fit(self, data: "TrainingData", rows: "Ints | None" = None) -> "Model":

@@ -36,13 +36,13 @@ class MonotoneOptions(Options):
     # fmt: off
     monotone: tuple[tuple[str, str], ...] = option(
         (), _Directions(_Direction()), LEARNING,
-        "compact: the number, or the --positive class's probability, never falls (+) or rises (-) as NAME grows.",
+        "compact: as NAME grows, the number or --positive's probability never falls (+) or rises (-).",
         metavar="NAME=+|-")
     # fmt: on
     positive: str | None = None  # the call's own --positive
 
     def directions(self, schema: Schema) -> list[int]:
-        """By input: 1 if the number, or the second class's probability, may not fall; -1 if not rise; or 0."""
+        """By input: 1 if the number, or the second class's rate, may not fall; -1 if not rise; or 0."""
         signs = dict.fromkeys(schema.inputs, 0)
         for name, direction in self.monotone:
             at, sign = schema.input_named(name, "--monotone"), 1 if direction == "+" else -1

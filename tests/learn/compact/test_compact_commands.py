@@ -2,7 +2,10 @@
 
 import json
 
+import numpy as np
 import pytest
+
+from dtcli.sklearn import TreeClassifier, TreeRegressor
 
 COMPACT = "--algorithm", "compact"
 
@@ -61,3 +64,21 @@ def test_monotone_needs_two_classes(dtree, datasets):
     result = dtree("train", datasets / "iris.arff", *COMPACT, "--monotone", "petalwidth=+", code=2)
 
     assert "a number or two classes" in result.stderr
+
+
+def test_prune_says_how_to_get_a_smaller_tree(dtree, loans):
+    dtree("train", loans("good", "bad"), *COMPACT, "-o", "tree.json")
+
+    assert "lower --max-leaves" in dtree("prune", "tree.json", code=1).stderr
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_estimators_take_monotone():
+    income = np.arange(100.0)[:, None] // 5
+    options = {"algorithm": "compact", "monotone": {"x0": -1}}
+
+    classifier = TreeClassifier(positive="bad", **options).fit(income, ["bad"] * 40 + ["good"] * 60)
+    regressor = TreeRegressor(**options).fit(income, -income[:, 0])
+
+    assert classifier.predict([[0], [19]]).tolist() == ["bad", "good"]
+    assert np.diff(regressor.predict(income)).max() <= 0 < np.ptp(regressor.predict(income))

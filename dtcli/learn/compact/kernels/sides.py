@@ -43,7 +43,7 @@ class SideFinder:
     rates: double[::1]
 
     def __init__(self, starts: Any, ordered: Any, directions: Any, regression: bool, least: float) -> None:
-        """`directions` says, by column, which way the last sum's rate must go. A side needs `least` real rows."""
+        """`directions` says which way the last sum's rate must go. A side needs `least` real rows."""
         self.starts, self.ordered, self.directions = view(starts), view(ordered), view(directions)
         self.regression, self.least = regression, least
         self.order, self.rates = view(np.empty(256, np.int32)), view(np.empty(256))
