@@ -92,11 +92,13 @@ def lesson_of(
         [0] if regression else seen,
     )
     unexplained = _unexplained(actual, teacher.predict(binned.codes)[:, outputs], weights)
+    # A teacher with many columns for its rows explains them too well.
+    noise = min(unexplained + len(binned.columns) / cases.sum(), 1.0)
     real_share = cases.sum() / (cases.sum() + TEACHER_ROWS)
     count = min(
         MADE_ROWS * (1 - real_share), MOST_COPIES * cases.sum(), MOST_MADE_CELLS / len(binned.columns)
     )
-    made, origins = _made_up(binned.codes, int(count), _between(SWAPPED, unexplained), seed)
+    made, origins = _made_up(binned.codes, int(count), _between(SWAPPED, noise), seed)
     answers = teacher.predict(made)
     if cases.sum() <= MOST_LINEAR_ROWS:
         linear = linear_answers(binned, np.asarray(actual, float), weights, regression, made)
@@ -112,7 +114,7 @@ def lesson_of(
         price=least_price + real_share * real_share,  # luck in the real rows grows with that square
         answers=answers,
         made_weights=made_weights,
-        teacher_rows=_between(PRIOR_ROWS, unexplained),
+        teacher_rows=_between(PRIOR_ROWS, noise),
         scarce=not regression and cases.sum() - np.bincount(target, cases).max() < SCARCE_ROWS,
     )
 
