@@ -11,6 +11,7 @@ from dtcli.messages import quoted, suggestion
 
 Kind = Literal["numeric", "nominal", "date", "time", "string"]  # a time is of day, or a duration
 DateOrder = Literal["dmy", "mdy"]
+YEAR_NAMES = "year", "yr", "年", "年份", "年度"
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,12 @@ class Attribute:
     date_pattern: str | None = None  # Java's, as ARFF declares it
     label_type: Literal["int", "float", "bool"] | None = None  # of a class that was given in Python
     range: tuple[float, ...] = ()  # the least and the greatest number in training
+
+    @property
+    def is_year(self) -> bool:
+        """Only the plain name will do: `year_built` is no row's own time, nor is a year of study."""
+        named = self.name.casefold() in YEAR_NAMES
+        return named and bool(self.range) and all(1900 <= it <= 2100 for it in self.range)
 
     def to_json(self) -> dict[str, Any]:
         extras = {key: value for key in _OPTIONAL_KEYS if (value := getattr(self, _FIELDS.get(key, key)))}
@@ -121,6 +128,21 @@ class Schema:
         if schema.target.kind != "numeric" and not 0 < len(schema.classes) <= MAX_CLASSES:
             raise DtreeError(f"the class must be numeric, or have 1 to {MAX_CLASSES:,} values")
         return schema
+
+
+def label_named(name: str, labels: tuple[str, ...]) -> int | None:
+    """The position of the label with this name or, failing that, the only one of this number: 1.0 finds 1."""
+    if name in labels:
+        return labels.index(name)
+    same = [at for at, label in enumerate(labels) if _number(label) == _number(name)]
+    return same[0] if len(same) == 1 else None
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan
 
 
 def _is_text(value: Any) -> bool:

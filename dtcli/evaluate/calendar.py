@@ -9,12 +9,13 @@ from dtcli.runtime.feedback import note
 
 
 def dates_cut(model: Model) -> tuple[str, ...]:
-    """The names of the dates that it tests. Surrogates don't count."""
+    """The names of the dates and years that it tests. Surrogates don't count."""
     attributes = model.schema.attributes
     dates = [
         at
         for at in model.schema.inputs
-        if attributes[at].kind == "date" and not is_clock(attributes[at].date_pattern)
+        if attributes[at].is_year
+        or (attributes[at].kind == "date" and not is_clock(attributes[at].date_pattern))
     ]
     if not dates:
         return ()

@@ -1,6 +1,6 @@
 """A tree's leaves as segments: the rate or mean of each, in training and on held-out rows."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from dtcli.evaluate.rates import node_rates, ratios
 from dtcli.model.base import Model
 from dtcli.model.cells import Cells
 from dtcli.model.kernels.flow import Flow
+from dtcli.model.profile import with_profiles
 from dtcli.model.tolerance import EPSILON
 from dtcli.model.tree import MEAN, SQUARED_ERROR
 from dtcli.model.tree_model import TreeModel
@@ -136,6 +137,20 @@ def _held_out(
 
 
 def _are_training_rows(model: TreeModel, table: Table, rows: Ints) -> bool:
+    return _give_the_counts(model, table, rows) or _give_the_profiles(model, table, rows)
+
+
+def _give_the_profiles(model: TreeModel, table: Table, rows: Ints) -> bool:
+    """Profiles are of all the training rows, even those that the tree's counts leave out, as pruning's."""
+    if not model.profiles or len(rows) < len(counted_rows(table, None)):
+        return False
+    if table.weights[rows].sum() <= model.tree.weights[0] + EPSILON:
+        return False
+    again: Any = with_profiles(model, table)
+    return bool(again.profiles) and set(again.profiles) <= set(model.profiles)
+
+
+def _give_the_counts(model: TreeModel, table: Table, rows: Ints) -> bool:
     """Whether they give the training counts again, at every node."""
     tree, cells = model.tree, Cells.plain(table, model.tested_attributes())
     waiting = [(0, rows, table.weights[rows])]

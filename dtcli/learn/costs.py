@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dtcli.data.schema import label_named
 from dtcli.data.table import Floats
 from dtcli.errors import DtreeError
 from dtcli.learn.shared import CostOptions
@@ -20,9 +21,9 @@ def cost_matrix(classes: tuple[str, ...], settings: CostOptions, totals: Floats)
         matrix[_positions(pair, classes)] = cost
     weights = settings.class_weights
     for name, weight in _balanced(classes, totals) if isinstance(weights, str) else weights:
-        if name not in classes:
+        if (label := label_named(name, classes)) is None:
             raise DtreeError(f"--class-weight: there is no class {quoted(name)}. {suggestion(name, classes)}")
-        matrix[classes.index(name)] *= weight
+        matrix[label] *= weight
     if matrix.diagonal().any() or not matrix.any():
         raise DtreeError("A right answer must cost 0, and some wrong answer more. Change the costs.")
     return matrix

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from dtcli.data.schema import Schema
+from dtcli.data.schema import Schema, label_named
 from dtcli.errors import DtreeError
 from dtcli.messages import listed, quoted
 from dtcli.model.base import Model
@@ -19,11 +19,11 @@ def positive_label(schema: Schema, name: str | None) -> int | None:
         raise DtreeError(
             f"--positive is for class labels, but {quoted(schema.target.name)} is a number. Leave it out."
         )
-    if name not in schema.classes:
+    if (label := label_named(name, schema.classes)) is None:
         raise DtreeError(
             f"--positive: no class is called {quoted(name)}. The classes are {listed(schema.classes)}."
         )
-    return schema.classes.index(name)
+    return label
 
 
 def positive_of(model: Model, name: str | None = None) -> int | None:
@@ -34,8 +34,8 @@ def positive_of(model: Model, name: str | None = None) -> int | None:
 
 def with_positive(model: AnyModel, name: str | None) -> AnyModel:
     """The model, recording this class. With no name, it is left as it is."""
-    if positive_label(model.schema, name) is None:
+    if (label := positive_label(model.schema, name)) is None:
         return model
     frozen: Any = model  # every kind is a dataclass
-    recording: AnyModel = replace(frozen, settings=model.settings | {"positive": name})
+    recording: AnyModel = replace(frozen, settings=model.settings | {"positive": model.schema.classes[label]})
     return recording

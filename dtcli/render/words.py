@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from dtcli.data.schema import Attribute, Schema
 from dtcli.model.splits import Split, SplitKind
-from dtcli.model.tree import Tree
+from dtcli.model.tree import MEAN, SQUARED_ERROR, Tree
 from dtcli.model.tree_model import TreeModel
 from dtcli.render.text import amount, counted, exact_number, natural_order
 
@@ -98,7 +98,13 @@ def _digits(number: float, scale: float) -> int:
 
 def deviation(model: TreeModel, node: int = 0) -> float:
     """Of a numeric class, among the node's training rows."""
-    return math.sqrt(float(model.errors[node]) / (float(model.tree.weights[node]) or 1))
+    squares = max(float(model.tree.counts[node, SQUARED_ERROR]), 0)
+    return math.sqrt(squares / (float(model.tree.weights[node]) or 1))
+
+
+def mean_note(model: TreeModel, node: int) -> str:
+    """Of the node's training rows, which a shrunk answer may differ from."""
+    return f"mean {leaf_figure(model, model.tree.counts[model.tree.deciders[node], MEAN])}"
 
 
 def leaf_figure(model: TreeModel, number: float) -> str:

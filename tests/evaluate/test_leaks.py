@@ -193,3 +193,14 @@ def test_the_estimators_take_groups_and_times(visits):
 
     assert fitted.predict(X).tolist() == expected.predict(X).tolist()
     assert len(fitted.feature_importances_) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "noted"), [("Year", 2001, True), ("year", 1, False), ("year_built", 2001, False)]
+)
+def test_a_cut_on_the_year_gets_the_calendar_note(dtree, tmp_path, name, first, noted):
+    lines = [f"{first + row // 3},{'early' if row < 15 else 'late'}\n" for row in range(30)]
+    (path := tmp_path / "years.csv").write_text(f"{name},y\n" + "".join(lines), encoding="utf-8")
+
+    for command in "train", "eval":
+        assert ("all later rows" in " ".join(dtree(command, path).stderr.split())) == noted

@@ -137,3 +137,21 @@ def test_show_writes_every_format(dtree):
     for form in "tree", "markdown", "latex", "html":
         assert "held out" in (text := shown(form)) and "nan" not in text
     assert "--segments takes no other" in dtree("show", "m.json", "--segments", "--depth", 1, code=2).output
+
+
+@pytest.mark.parametrize("options", [{"prune": "rep"}, {"missing": "ignore"}])
+def test_training_rows_are_recognised_though_the_tree_counted_only_some(options, tmp_path):
+    dtcli.train(loans(1), **options).save(tmp_path / "model.json")
+    model = dtcli.load(tmp_path / "model.json")
+
+    assert "none is held out" in " ".join(str(model.segments(loans(1))).split())
+    assert "judge it by the held-out ones" in " ".join(str(model.segments(loans(2))).split())
+
+
+def test_a_shrunk_tree_shows_the_mean_and_deviation_of_its_rows():
+    frame = loans(1, 100).assign(status=lambda it: 1000.0 * it.age.fillna(40) ** 2 + it.index)
+    model = dtcli.train(frame, algorithm="compact", max_leaves=3)
+    groups, text = frame.status.groupby(model.leaf_numbers(frame)), str(model)
+
+    assert f"mean {frame.status.mean():,.0f}, SD {frame.status.std(ddof=0):,.0f}" in text
+    assert all(f"SD {spread:,.0f})" in text for spread in groups.std(ddof=0))

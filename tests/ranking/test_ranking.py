@@ -171,3 +171,12 @@ def test_eval_adds_the_segments_when_asked(dtree):
     assert "segments" in json.loads(dtree(*command, "--segments", "--format", "json").stdout)
     assert len(dtree(*command, "--segments").stdout) > len(dtree(*command).stdout) + 200
     assert "is for one tree" in dtree("eval", "d.csv", "--segments", "--rules", code=2).stderr
+
+
+@pytest.mark.parametrize("name", [1, 1.0, np.float64(1), "1.0"])
+def test_a_class_that_is_a_number_is_found_by_its_value(name):
+    rows = frame([0.0, 1.0])
+    weighted = dtcli.train(rows, class_weights={name: 3}, positive=name)
+
+    assert weighted.positive == "1"
+    assert weighted.predict(rows).equals(dtcli.train(rows, class_weights={"1": 3}).predict(rows))

@@ -87,7 +87,7 @@ def training(
         table, held_out = request.tables()
         positive_label(table.schema, request["positive"])  # a misspelt class is refused before the work
         model = with_positive(request.learner.train(table, held_out), request["positive"])
-        if any(it.kind == "date" for it in table.schema.attributes):  # spares start-up the import
+        if any(it.kind == "date" or it.is_year for it in table.schema.attributes):  # spares an import
             from dtcli.evaluate.calendar import dates_cut, note_dates
 
             note_dates(dates_cut(model), model.noun)

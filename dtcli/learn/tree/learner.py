@@ -100,7 +100,7 @@ class GreedyTree(Learner, CostOptions, PruneSettings, GrowSettings):
         if self.has_costs and not self.takes_costs:
             raise SettingsError(
                 f"The votes of {self.label} are not true probabilities, so costs can't act on them. Weight "
-                "the rows with --weight, or use --bag or --forest."
+                "the rows with --weight, use --bag or --forest, or decide in eval and predict with --top."
             )
         if self.outline is not None and self.root is not None:
             raise SettingsError("--from and --root both say what the root tests. Give one.")

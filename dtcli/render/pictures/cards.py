@@ -23,6 +23,7 @@ from dtcli.render.words import (
     Condition,
     leaf_figure,
     leaf_note,
+    mean_note,
     rows_note,
     states_missing,
     subject,
@@ -73,7 +74,7 @@ def cards(model: TreeModel, depth: int | None = None, details: bool = False) -> 
         if not tree.branches[node]:
             return Card(*way, answers[node], leaf_note(model, node), colours[node], False, more)
         tested = text(subject(schema, tree.tests(node)[0]))
-        mean = f", mean {answers[node]}" if tree.regression else ""
+        mean = f", {mean_note(model, node)}" if tree.regression else ""
         hidden = "" if opened else f", {counted(leaves[node], 'leaf', 'leaves')} folded"
         return Card(*way, tested, rows_note(tree.weights[node]) + mean + hidden, None, not opened, more)
 

@@ -23,6 +23,7 @@ from dtcli.render.words import (
     deviation,
     leaf_figure,
     leaf_note,
+    mean_note,
     rows_note,
     way_to,
 )
@@ -208,7 +209,7 @@ def _details(model: TreeModel, screen: Screen, node: int) -> list[Span]:
     """(5 rows; yes: 2, no: 3; entropy 0.971, gain 0.971), where the gain is that of the test below."""
     from dtcli.render.details import class_counts, scores
 
-    held = class_counts(model, node) or [f"mean {leaf_figure(model, model.answers[node, 0])}"]
+    held = class_counts(model, node) or [mean_note(model, node)]
     text = "; ".join([rows_note(model.tree.weights[node]), ", ".join(held), ", ".join(scores(model, node))])
     return [Span(piece, "dim") for piece in re.split("(?<=[,;] )", f" ({screen.text(text)})")]
 
@@ -217,8 +218,8 @@ def _root_counts(model: TreeModel, screen: Screen) -> list[Span]:
     """(14 rows: 9 yes, 5 no), or just the number of classes if they would fill more than a line."""
     rows = counted(model.tree.weights[0], "row")
     if model.tree.regression:
-        mean, spread = leaf_figure(model, model.answers[0, 0]), leaf_figure(model, deviation(model))
-        return [Span(f" ({rows}; mean {mean}, SD {spread})", "dim")]
+        spread = leaf_figure(model, deviation(model))
+        return [Span(f" ({rows}; {mean_note(model, 0)}, SD {spread})", "dim")]
     counts = zip(model.tree.counts[0].tolist(), model.schema.classes, strict=True)
     listed = f" ({rows}; {', '.join(f'{screen.text(name)}: {amount(count)}' for count, name in counts)})"
     if width_of(screen.text(model.schema.target.name) + listed) > screen.width:
