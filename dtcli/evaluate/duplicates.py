@@ -16,6 +16,8 @@ FINE = 0.15  # an attribute is fine-grained if two rows agree on it less often t
 
 def note_duplicates(table: Table, folds: Iterable[Fold]) -> None:
     """The folds are drawn only if many rows repeat where chance can't explain it."""
+    if table.times is not None:  # a later row is no copy of an earlier one
+        return
     if table.counted or table.origins is not None or not _has_unlikely_duplicates(table):
         return
     patterns = table.patterns([*table.schema.inputs, table.schema.class_index])

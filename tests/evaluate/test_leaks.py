@@ -204,3 +204,11 @@ def test_a_cut_on_the_year_gets_the_calendar_note(dtree, tmp_path, name, first, 
 
     for command in "train", "eval":
         assert ("all later rows" in " ".join(dtree(command, path).stderr.split())) == noted
+
+
+def test_a_later_row_is_not_called_a_copy(dtree, tmp_path):
+    lines = [f"{day},{row},{row * 7 % 50},{'ab'[row % 2]}\n" for day in range(4) for row in range(50)]
+    (path := tmp_path / "days.csv").write_text("day,u,v,y\n" + "".join(lines), encoding="utf-8")
+
+    assert "repeat a training row" in dtree("eval", path, "--ignore", "day").stderr
+    assert "repeat a training row" not in dtree("eval", path, "--time", "day").stderr

@@ -1,7 +1,9 @@
 """--max-leaves, with the greedy learners."""
 
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 from support.loans import loans
 
 import dtcli
@@ -63,3 +65,13 @@ def test_written_tests_are_never_cut():
         dtcli.train(loans(400, 0, 2), root="job", max_leaves=5)
     tree = dtcli.train(loans(400, 0, 2), root="job", max_leaves=13).learnt.tree
     assert (tree.branches[0], tree.leaves) == (11, 13)
+
+
+def test_a_regrown_tree_does_not_memorise_a_column_of_many_values():
+    random = np.random.default_rng(1)
+    x, towns = random.random(2000), random.integers(0, 200, 2000)
+    bad = random.random(2000) < np.where(x > 0.7, 0.2, 0.02)
+    frame = pd.DataFrame({"x": x, "town": [f"t{it}" for it in towns], "y": np.where(bad, "bad", "good")})
+    model = dtcli.train(frame[:1000], max_leaves=4, types={"town": "nominal"})
+
+    assert roc_auc_score(bad[1000:], model.predict_proba(frame[1000:])["bad"]) > 0.7

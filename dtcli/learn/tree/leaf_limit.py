@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from dtcli.data.schema import Schema
 from dtcli.data.table import Floats, Ints
 from dtcli.learn.greedy.criteria import Impurity
 from dtcli.learn.greedy.scores import impurities
@@ -21,6 +22,7 @@ from dtcli.model.tree import SQUARED_ERROR, Tree
 LIMITED, REGROWN = "max_leaves", "regrown"  # as the method of a `Cut`
 ENOUGH = 2 / 3  # of what a regrown tree gains: with this much, the algorithm's own tree stays
 TESTS_PER_LEAF = 16  # only so many tests, at the nodes with most to gain, are searched
+FEW_VALUES, ROWS_PER_VALUE = 12, 20  # more values are split into subsets only if each has so many rows
 
 
 def within_limit(pruned: Tree, most: int, pruner: Pruner, grow: Callable[[GreedyTree], Tree]) -> Tree:
@@ -34,7 +36,8 @@ def within_limit(pruned: Tree, most: int, pruner: Pruner, grow: Callable[[Greedy
     gain, method = _gain(tree, weights), LIMITED
     may_regrow = too_large or not (tree.regression or _has_own_pruning(pruner.settings))
     if may_regrow and most > 1 and gain < ENOUGH * _losses(tree, weights)[0]:
-        grown = pruner.stop_early(grow(_for_few_leaves(pruner.settings, most)))
+        one_value = _has_thin_values(tree, pruner.schema)
+        grown = pruner.stop_early(grow(_for_few_leaves(pruner.settings, most, one_value)))
         charge = 0.0 if tree.regression else _chance_gain(tree, len(pruner.schema.inputs))
         other = best_subtree(grown, most, weights, 0.0 if too_large else charge / 2)
         if too_large:
@@ -83,11 +86,18 @@ def _has_own_pruning(settings: GreedyTree) -> bool:
     return any(getattr(settings, name) != getattr(usual, name) for name in ("prune", *OF_THE_METHOD))
 
 
-def _for_few_leaves(settings: GreedyTree, most: int) -> GreedyTree:
+def _has_thin_values(tree: Tree, schema: Schema) -> bool:
+    """Whether some attribute has so many values that its best two subsets would fit mostly luck."""
+    rows = tree.weights[0] if tree.regression else tree.weights[0] - tree.counts[0].max()
+    values = max((len(schema.attributes[at].values) for at in schema.inputs), default=0)
+    return bool(values > max(FEW_VALUES, rows / ROWS_PER_VALUE))
+
+
+def _for_few_leaves(settings: GreedyTree, most: int, one_value: bool) -> GreedyTree:
     return replace(
         settings,
         criterion="gain" if settings.criterion == "ratio" else settings.criterion,
-        nominal_splits="binary" if settings.nominal_splits == "binary" else "subsets",
+        nominal_splits="binary" if one_value or settings.nominal_splits == "binary" else "subsets",
         numeric_splits="binary",
         max_depth=most - 1 if settings.max_depth is None else min(settings.max_depth, most - 1),
     )
