@@ -9,7 +9,7 @@ from dtcli.api.model import load
 from dtcli.api.request import Request
 from dtcli.errors import DtreeError
 from dtcli.evaluate.deciding import Ranked
-from dtcli.evaluate.drift.movement import as_predicted, movement
+from dtcli.evaluate.drift.shifts import as_predicted, shifts
 from dtcli.evaluate.metrics.score import Score
 from dtcli.evaluate.segments import rarest_class
 from dtcli.io.read import open_match
@@ -21,7 +21,7 @@ from dtcli.ranking.positive import positive_of
 
 
 class LaterFile:
-    """The request's data, read once, and how it has `moved` since its model was trained."""
+    """The request's data, read once, and its `shifts` since its model was trained."""
 
     def __init__(self, request: Request) -> None:
         check_test(request)
@@ -36,7 +36,7 @@ class LaterFile:
                 table = match.whole_table(unseen)
             if not table.weights.any():
                 raise DtreeError(f"{request.name}: there is no row with a weight above 0 to report on.")
-            self.moved, self.table = movement(learnt, table, unseen), as_predicted(table, unseen)
+            self.shifts, self.table = shifts(learnt, table, unseen), as_predicted(table, unseen)
         self.summary = summarise_table(self.table)
         entries = self.summary["attributes"]
         for at in unseen:  # an unseen value is not a missing one

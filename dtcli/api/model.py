@@ -1,23 +1,20 @@
 """A learnt model, as Python's users meet it. pandas is loaded only for the answers that need it."""
 
-from collections.abc import Iterable
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import dtcli
-from dtcli.api.arguments import IMAGE_FORMATS, TREE, TREE_FORMATS
-from dtcli.api.files import Data, FilePath, check_format, format_of, is_frame, name_of
-from dtcli.api.results import Display, Result
-from dtcli.api.wording import as_keywords, in_keywords
-from dtcli.errors import SettingsError
+from dtcli.api.arguments import TREE
+from dtcli.api.files import Data, FilePath, is_frame, name_of
+from dtcli.api.results import Result
+from dtcli.api.shown_model import ShownModel
+from dtcli.api.wording import in_keywords
 from dtcli.model import base
 from dtcli.model.kinds import member, one_tree
 from dtcli.ranking.options import POSITIVE
 from dtcli.ranking.positive import with_positive
-from dtcli.render.formats import DRAWN_FORMATS, check_view, format_lines, suited, unsuited_option
-from dtcli.render.terminal.screen import Screen
-from dtcli.runtime.files import atomic_write
+from dtcli.render.formats import suited
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,19 +23,10 @@ if TYPE_CHECKING:
     from dtcli.api.calls.evaluate import EvaluationResult
     from dtcli.api.nodes import NodeView
     from dtcli.api.segments import SegmentTable
-    from dtcli.data.table import Table
-    from dtcli.model.tree_model import TreeModel
-    from dtcli.render.reports.document import Verbatim
-
-NOTEBOOK_DEPTH, NOTEBOOK_LEAVES = 4, 60  # a tree with more leaves is drawn only so deep
 
 
-class TrainedModel(Result):
+class TrainedModel(ShownModel):
     """What `train` and `load` return. Keywords for reading, such as `delimiter`, go with any data."""
-
-    formats = TREE_FORMATS
-    _table: "Table | None" = None  # the rows of its histograms
-    _rows_from = ""  # for the caption, if they came apart from the model
 
     def __init__(self, learnt: base.Model, name: str, source: Data | None = None) -> None:
         """The labels take their type from `source`, if it is a DataFrame."""
@@ -161,27 +149,6 @@ class TrainedModel(Result):
         return Result.export(self.member(tree), form, depth, **display)
 
     @in_keywords
-    def image(
-        self, form: str = "png", depth: int | None = None, *, details: bool = False, caption: bool = True
-    ) -> bytes:
-        """The tree as png, pdf or svg. The caption names the data, the options and the seed."""
-        check_format(form, DRAWN_FORMATS)
-        return self._image(Display.of(form, depth, details=details), self._caption if caption else "")
-
-    @in_keywords
-    def save_frames(
-        self, path: FilePath, form: str | None = None, *, depth: int | None = None, details: bool = False
-    ) -> list[Path]:
-        """The tree's growth, a test at a time: numbered PNG or SVG files, or one PDF. Returns the files."""
-        from dtcli.api.frames import write_frames
-        from dtcli.render.pictures.frames import growth_frames
-
-        shown = Display.of(format_of(Path(path), DRAWN_FORMATS, form), depth, details=details)
-        tree = one_tree(self.learnt, "--frames")
-        draw = partial(growth_frames, tree, shown.depth, shown.details, self._table, self._caption)
-        return write_frames(draw, Path(path), shown.form)
-
-    @in_keywords
     def with_histograms(self, data: Data, **reading: Any) -> "TrainedModel":
         """The same tree, whose pictures show these rows at each test."""
         from dtcli.api.request import Request
@@ -203,70 +170,11 @@ class TrainedModel(Result):
             other._labels = self._labels
         return other
 
-    def check(self, display: Display) -> None:
-        super().check(display)
-        check_view(display.form, display.depth, display.show_missing, display.details)
-        if display.form == "json" and display.depth is not None:
-            raise SettingsError("A model file holds the whole model. Leave out --depth.")
-
-    def lines(self, display: Display, screen: Screen) -> Iterable[str]:
-        if display.form == "json":
-            raise SettingsError("--format json is for --importance. The model file itself is JSON.")
-        lines = format_lines(
-            self.learnt,
-            display.form,
-            screen,
-            display.depth,
-            display.fold,
-            display.show_missing,
-            display.details,
-            self._table,
-            self._caption if display.form == "svg" else "",
-            display.query,
-        )
-        return _with_worded_remarks(lines) if display.form == "tree" else lines
-
-    def block(self, display: Display) -> "Verbatim":
-        """The model as a part of a report."""
-        from dtcli.render.reports.document import Verbatim
-
-        return Verbatim(partial(self.lines, display))
-
-    def write(self, path: Path, display: Display) -> None:
-        if display.form in IMAGE_FORMATS:
-            image = self._image(display, self._caption)
-            with atomic_write(path) as file:
-                file.write(image)
-        elif display.form == "json":
-            from dtcli.model.file.document import save_model
-
-            save_model(self.learnt, path)
-        else:
-            super().write(path, display)
-
     def to_json(self) -> dict[str, Any]:
         """What the model file holds."""
         import orjson
 
         return dict(orjson.loads(self.__getstate__()[0]))
-
-    @property
-    def _caption(self) -> str:
-        from dtcli.api.request import model_scheme
-
-        return (self.scheme or model_scheme(self)).line + self._rows_from
-
-    def _image(self, display: Display, caption: str) -> bytes:
-        form, depth, details = display.form, display.depth, display.details
-        tree = cast("TreeModel", suited(self.learnt, unsuited_option(self.learnt.kind, form, depth, False)))
-        if form == "svg":
-            lines = format_lines(
-                tree, form, Screen(), depth, details=details, table=self._table, caption=caption
-            )
-            return "\n".join(lines).encode()
-        from dtcli.render.pictures.tree_image import tree_image
-
-        return tree_image(tree, form, depth, details, self._table, caption)
 
     @cached_property
     def _labels(self) -> "pd.Series":
@@ -279,11 +187,6 @@ class TrainedModel(Result):
         from dtcli.api.answers import PandasAnswers
 
         return PandasAnswers(self.learnt, self._labels, data, reading)
-
-    def _repr_svg_(self) -> str | None:
-        if self.learnt.kind != "tree":
-            return None
-        return self.export("svg", NOTEBOOK_DEPTH if self.leaves > NOTEBOOK_LEAVES else None)
 
     def __getstate__(self) -> tuple[bytes, Any]:
         from dtcli.model.file.document import dumps
@@ -309,13 +212,3 @@ def load(path: "FilePath | TrainedModel") -> TrainedModel:
     from dtcli.model.file.document import load_model
 
     return TrainedModel(load_model(Path(path)), name_of(path))
-
-
-def _with_worded_remarks(lines: Iterable[str]) -> Iterable[str]:
-    """What follows the first empty line is ours, and may name options."""
-    remaining = iter(lines)
-    for line in remaining:
-        yield line
-        if not line:
-            break
-    yield from map(as_keywords, remaining)

@@ -28,6 +28,7 @@ from dtcli.runtime.feedback import note
 
 if TYPE_CHECKING:
     from dtcli.api.model import TrainedModel
+    from dtcli.api.shown_model import ShownModel
 
 
 class Request:
@@ -152,11 +153,13 @@ class Request:
             raise SettingsError(f"{ways[0]} and {ways[1]} are different ways to test. Give one.")
 
 
-def model_scheme(model: "TrainedModel") -> Scheme:
+def model_scheme(model: "ShownModel") -> Scheme:
     """From the settings that it records. A model of another program's may have none."""
     files = {"model": f"that of {model.data}" if model.scheme else model.data}  # one just learnt has no file
     options = {
-        name: it for name, it in model.settings.items() if name in learning_options() and it is not None
+        name: it
+        for name, it in model.learnt.settings.items()
+        if name in learning_options() and it is not None
     }
     if "algorithm" in options:
         with suppress(SettingsError):

@@ -89,10 +89,9 @@ class SegmentTable(Result):
 
 
 def tested_segments(
-    model: TrainedModel, figures: "Evaluation | None", positive: str | None = None, most: int | None = None
+    model: TrainedModel, figures: "Evaluation | None", most: int | None = None
 ) -> SegmentTable:
     """Of the one tree that was tested or, failing that, of `model` on its training rows."""
-    model = model.with_positive(positive)
     if figures is None:
         return SegmentTable(model, most=most)
     if (held_out := figures.held_out) is None:

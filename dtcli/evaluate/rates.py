@@ -9,6 +9,7 @@ from dtcli.model.base import Model
 from dtcli.model.tolerance import EPSILON
 from dtcli.model.tree import MEAN
 from dtcli.model.tree_model import TreeModel
+from dtcli.ranking.histogram import ratio
 
 if TYPE_CHECKING:
     from dtcli.model.rules import Rule
@@ -33,11 +34,11 @@ def node_rates(model: TreeModel, positive: int | None) -> NodeRates:
     if positive is None:
         observed = np.where(weights > 0, tree.counts[:, MEAN], np.nan)
     else:
-        observed = ratios(tree.counts[:, positive], weights)
-    below = ratios(tree.over_leaves(answers * weights), tree.over_leaves(weights))
+        observed = ratio(tree.counts[:, positive], weights)
+    below = ratio(tree.over_leaves(answers * weights), tree.over_leaves(weights))
     predicted = np.where((tree.branches > 0) & ~np.isnan(below), below, answers)
     adjusted = not np.allclose(answers[weights > 0], observed[weights > 0], SAME_RATE, 0)
-    lifts, shares = ratios(observed, observed[0]), ratios(weights, weights[0])
+    lifts, shares = ratio(observed, observed[0]), ratio(weights, weights[0])
     return NodeRates(predicted if adjusted else answers, observed, lifts, shares, adjusted)
 
 
@@ -47,12 +48,7 @@ def rule_rates(model: Model, rule: "Rule", positive: int) -> tuple[float, float,
     A rule counts only its own class and the rest, so of a third class it knows nothing.
     """
     hits = rule.errors if len(model.schema.classes) == 2 else np.nan
-    rate = float(ratios(rule.rows - rule.errors if rule.label == positive else hits, rule.rows))
+    rate = float(ratio(rule.rows - rule.errors if rule.label == positive else hits, rule.rows))
     if (totals := model.training_totals) is None:
         return rate, np.nan, np.nan
-    return rate, float(ratios(rate * totals.sum(), totals[positive])), float(ratios(rule.rows, totals.sum()))
-
-
-def ratios(parts: Floats | float, wholes: Floats | float) -> Floats:
-    """NaN where the whole is not above 0."""
-    return np.asarray(parts / np.where(np.greater(wholes, 0), wholes, np.nan))
+    return rate, float(ratio(rate * totals.sum(), totals[positive])), float(ratio(rule.rows, totals.sum()))

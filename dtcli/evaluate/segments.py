@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dtcli.data.table import Floats, Ints, Table
+from dtcli.evaluate.metrics.intervals import mean_interval, wilson_interval
 from dtcli.evaluate.metrics.rows import counted_rows
-from dtcli.evaluate.rates import node_rates, ratios
+from dtcli.evaluate.rates import node_rates
 from dtcli.model.base import Model
 from dtcli.model.cells import Cells
 from dtcli.model.kernels.flow import Flow
@@ -14,9 +15,7 @@ from dtcli.model.profile import with_profiles
 from dtcli.model.tolerance import EPSILON
 from dtcli.model.tree import MEAN, SQUARED_ERROR
 from dtcli.model.tree_model import TreeModel
-
-Z = 1.959963984540054  # 95% of a normal distribution is within so many deviations
-STUDENT = 12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912, 2.364624, 2.306004, 2.262157
+from dtcli.ranking.histogram import ratio
 
 
 class Observed(NamedTuple):
@@ -79,33 +78,6 @@ def rarest_class(model: Model) -> int:
     return len(totals) - 1 - int(totals[::-1].argmin())
 
 
-def wilson_interval(rates: Floats, sizes: Floats) -> tuple[Floats, Floats]:
-    spread = ratios(Z * Z, sizes)
-    middle = (rates + spread / 2) / (1 + spread)
-    reach = np.sqrt(np.maximum(rates * (1 - rates), 0) * spread + spread**2 / 4) / (1 + spread)
-    return np.where(rates > 0, middle - reach, 0 * middle), np.minimum(middle + reach, 1)
-
-
-def mean_interval(means: Floats, variances: Floats, sizes: Floats) -> tuple[Floats, Floats]:
-    """Student's, from variances that divide by the size. It takes at least two rows."""
-    degrees = np.where(sizes >= 2 - EPSILON, np.maximum(sizes - 1, 1), np.nan)
-    reach = _student(np.floor(degrees + EPSILON)) * np.sqrt(np.maximum(variances, 0) / degrees)
-    return means - reach, means + reach
-
-
-def _student(degrees: Floats) -> Floats:
-    """Z's counterpart. Past the table, Fisher's series in 1 / degrees is good to five digits."""
-    terms = [
-        (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / 92160,
-        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
-        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
-        (Z**3 + Z) / 4,
-        Z,
-    ]
-    listed = np.interp(degrees, np.arange(1, len(STUDENT) + 1), STUDENT)
-    return np.where(degrees <= len(STUDENT), listed, np.polyval(terms, 1 / degrees))
-
-
 def _observed(
     nodes: Ints, weights: Floats, sizes: Floats, rates: Floats, squares: Floats | None
 ) -> list[Observed]:
@@ -113,8 +85,8 @@ def _observed(
     if squares is None:
         low, high = wilson_interval(rates, sizes)
     else:
-        low, high = mean_interval(rates, ratios(squares, weights), sizes)
-    columns = weights, ratios(weights, weights[0]), rates, low, high, ratios(rates, rates[0])
+        low, high = mean_interval(rates, ratio(squares, weights), sizes)
+    columns = weights, ratio(weights, weights[0]), rates, low, high, ratio(rates, rates[0])
     return [Observed(*row) for row in np.column_stack(columns)[nodes].tolist()]
 
 
@@ -127,8 +99,8 @@ def _held_out(
         return model.tree.over_leaves(np.bincount(ends, values, len(model.tree)).astype(float))
 
     totals = sums(weights)
-    rates = ratios(sums(weights * (target if positive is None else target == positive)), totals)
-    sizes = totals if table.counted else ratios(totals**2, sums(weights**2))  # Kish's effective size
+    rates = ratio(sums(weights * (target if positive is None else target == positive)), totals)
+    sizes = totals if table.counted else ratio(totals**2, sums(weights**2))  # Kish's effective size
     squares = None
     if positive is None:
         squares = sums(weights * (target - rates[ends]) ** 2)

@@ -13,12 +13,12 @@ from dtcli.data.table import Floats, Ints, Table
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.evaluate.answers import Answers, Predictions
 from dtcli.evaluate.calendar import dates_cut, note_dates
-from dtcli.evaluate.drawing import Drawing, earliest
 from dtcli.evaluate.duplicates import note_duplicates
 from dtcli.evaluate.metrics.costs import CostFigures, attribute_costs, error_costs, per_row
 from dtcli.evaluate.metrics.residuals import Residuals
 from dtcli.evaluate.metrics.rows import counted_rows, in_order, residuals
 from dtcli.evaluate.metrics.score import Score, score
+from dtcli.evaluate.resampling import Resampling, earliest
 from dtcli.learn import tasks
 from dtcli.learn.learner import Learner
 from dtcli.learn.training import TrainingData, training_totals
@@ -79,7 +79,7 @@ class Evaluation:
     repeats: int = 1
     predictions: Predictions | None = None  # if they were kept
     bias_variance: dict[str, float] | None = None
-    drawing: Drawing | None = None  # if groups or times decided the test rows
+    resampling: Resampling | None = None  # if groups or times decided the test rows
     held_out: HeldOut | None = None  # if just one model was tested
 
     @cached_property
@@ -127,7 +127,7 @@ class Evaluation:
         return {
             "method": self.method,
             "rows": self.rows,
-            **({"drawing": self.drawing.to_json()} if self.drawing else {}),
+            **({"resampling": self.resampling.to_json()} if self.resampling else {}),
             **(pooled.to_json(self.classes) if isinstance(pooled, Score) else pooled.figures),
             f"{key}_sd": self.deviation,
             **self.mean_costs,
@@ -285,4 +285,4 @@ def evaluation_of(
     predictions = Predictions(table, _in_runs(kept, repeats)) if kept else None
     evaluation = Evaluation(method, table.schema.classes, results, repeats, predictions)
     firsts = [fold.earliest_row for fold in results if fold.earliest_row is not None]
-    return replace(evaluation, drawing=Drawing.of(table, evaluation.rows, firsts))
+    return replace(evaluation, resampling=Resampling.of(table, evaluation.rows, firsts))

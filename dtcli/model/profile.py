@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from dtcli.data.schema import Attribute
+from dtcli.data.spread import evenly_spread
 from dtcli.data.table import Column, Floats, Ints, Table
 
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ FEWEST_ROWS = 5  # in a range or with a listed value, so that the profile descri
 FEWEST_AMONG_MANY = 20  # the commonest of many rare values are just the luckiest, and will seem to fall
 PLACES = 4  # of a share
 UNITS = {"date": (86_400_000, 3_600_000, 60_000, 1000), "time": (3600, 60, 1)}  # what their round values are
-GOLDEN_STEP = 40503  # of 2**16: its multiples never fall into step with a pattern in the rows
 
 
 class Profile(NamedTuple):
@@ -37,7 +37,8 @@ def with_profiles(model: "Model", table: Table) -> "Model":
     if "profiles" not in vars(model) or not (tested := model.tested_attributes()):
         return model
     labelled = table.labelled()
-    rows = _spread(labelled if table.weights.all() else labelled[(table.weights > 0)[labelled]])
+    weighted = labelled if table.weights.all() else labelled[(table.weights > 0)[labelled]]
+    rows = evenly_spread(weighted, SAMPLE_ROWS)
     weights = table.weights[rows]
     size = effective_rows(weights, table.counted and len(rows) < SAMPLE_ROWS)
     weights = weights / math.fsum(weights.tolist())
@@ -67,15 +68,6 @@ def effective_rows(weights: Floats, are_cases: bool) -> int:
         return round(float(weights.sum()))
     scaled = weights / weights.max()
     return round(float(scaled.sum() ** 2 / (scaled**2).sum()))
-
-
-def _spread(rows: Ints) -> Ints:
-    """One row from each of SAMPLE_ROWS equal stretches."""
-    if len(rows) <= SAMPLE_ROWS:
-        return rows
-    edges = np.arange(SAMPLE_ROWS + 1, dtype=np.int64) * len(rows) // SAMPLE_ROWS
-    fractions = np.arange(SAMPLE_ROWS, dtype=np.int64) * GOLDEN_STEP % 2**16
-    return rows[edges[:-1] + (np.diff(edges) * fractions >> 16)]
 
 
 def _common_values(codes: Ints) -> tuple[int, ...]:

@@ -9,8 +9,8 @@ from dtcli.data.table import Column, Floats
 
 
 def ratio(top: Any, bottom: Any) -> Any:
-    """`top / bottom` for numbers or arrays, and NaN where `bottom` is 0."""
-    return top / np.where(bottom == 0, np.nan, bottom)
+    """`top / bottom` for numbers or arrays, and NaN where `bottom` is not above 0."""
+    return top / np.where(bottom > 0, bottom, np.nan)
 
 
 class Histogram(NamedTuple):

@@ -48,6 +48,6 @@ def branch_words(model: TreeModel) -> Callable[[int, Condition], tuple[Condition
     """From a node and its condition to the one to print, and any words for missing values after it."""
     if not states_missing(model):
         return lambda _, condition: (condition, "")
-    from dtcli.render.complete import BranchWords  # slow to load
+    from dtcli.render.conditions import BranchWords  # slow to load
 
     return BranchWords(model)

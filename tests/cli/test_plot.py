@@ -200,7 +200,7 @@ def test_mistakes_are_named(dtree, datasets, arguments, code, message):
 def test_only_pictures_load_matplotlib(shell):
     imports = shell("export PYTHONPROFILEIMPORTTIME=1; dtree --help; dtree plot impurity --format csv").stderr
 
-    assert "dtcli.render.pictures.charts" in imports
+    assert "dtcli.render.charts.curves" in imports
     assert "matplotlib" not in imports and "plotext" not in imports
 
 

@@ -116,7 +116,7 @@ def test_every_format_draws_the_same_folds(dtree, file, suffix):
 
     first, second = (figures(dtree, "eval", it, *options) for it in (file, f"other.{suffix}"))
 
-    assert first["drawing"] == second["drawing"] and first["accuracy"] == second["accuracy"]
+    assert first["resampling"] == second["resampling"] and first["accuracy"] == second["accuracy"]
 
 
 def test_neither_column_is_an_attribute_or_needed_to_predict(dtree, file, visits):
@@ -165,8 +165,8 @@ def test_arff_keeps_the_groups_and_no_column_is_said_to_be_left_out(dtree, visit
 
     assert "Left out" not in notes and "Kept the rows of each 'patient' in one file" in notes
     found = figures(dtree, "eval", "a.arff")
-    assert found["drawing"]["group"] == "patient" and found["accuracy"] < 0.65
-    assert "drawing" not in figures(dtree, "eval", "a.arff", "--type", "patient=string")
+    assert found["resampling"]["group"] == "patient" and found["accuracy"] < 0.65
+    assert "resampling" not in figures(dtree, "eval", "a.arff", "--type", "patient=string")
     assert "patient" not in dtree("convert", "a.arff", "-", "--ignore", "patient").stdout
 
 

@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 import dtcli
-from dtcli.evaluate.segments import mean_interval, wilson_interval
+from dtcli.evaluate.metrics.intervals import mean_interval, wilson_interval
 
 
 def loans(seed, rows=500, towns="abcdefghijkl"):

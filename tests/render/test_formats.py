@@ -12,9 +12,9 @@ from support.shapes import cuts
 
 from dtcli.errors import SettingsError
 from dtcli.model.base import Model
+from dtcli.render.charts.curves import impurity_chart
+from dtcli.render.charts.image import chart_figure
 from dtcli.render.formats import MODEL_FORMATS, format_lines
-from dtcli.render.pictures.chart_image import chart_figure
-from dtcli.render.pictures.charts import impurity_chart
 from dtcli.render.reports.document import ConfusionMatrix, Figures, Headline, Remark, Summary, document_lines
 from dtcli.render.terminal.renderable import Lines
 from dtcli.render.terminal.screen import Screen

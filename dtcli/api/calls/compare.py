@@ -177,7 +177,7 @@ def _plot(
     figures: Comparison, subject: str, schema: Schema, request: Request, scheme: Scheme
 ) -> "PlotResult":
     from dtcli.api.calls.plot import PlotResult, tested_on
-    from dtcli.render.pictures.charts import variation_chart
+    from dtcli.render.charts.curves import variation_chart
 
     [file] = figures.files
     return PlotResult(variation_chart(file, subject, schema, tested_on(request, file.data)), request, scheme)

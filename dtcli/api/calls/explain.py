@@ -13,10 +13,10 @@ from dtcli.api.wording import in_keywords
 from dtcli.errors import SettingsError
 from dtcli.learn.greedy.criteria import CRITERIA
 from dtcli.learn.tree.learner import one_tree
-from dtcli.render.reports.calculation import explanation_blocks
-from dtcli.render.reports.calculation_json import explanation_json
 from dtcli.render.reports.document import Block
-from dtcli.render.reports.proposals import counts_blocks, counts_json
+from dtcli.render.reports.explain.calculation import explanation_blocks
+from dtcli.render.reports.explain.calculation_json import explanation_json
+from dtcli.render.reports.explain.proposals import counts_blocks, counts_json
 from dtcli.teach.explanation import Explainer
 from dtcli.teach.proposals import looks_like_counts, parse_counts
 

@@ -21,11 +21,12 @@ from dtcli.evaluate.validation import cross_validate, on_test_rows
 from dtcli.messages import suggestion
 from dtcli.options.lists import names_in
 from dtcli.ranking.positive import positive_label, positive_of
+from dtcli.render.charts.boundary import boundary_chart
+from dtcli.render.charts.chart import Chart
+from dtcli.render.charts.curves import complexity_chart, impurity_chart, learning_chart
+from dtcli.render.charts.ranking import calibration_chart, gains_chart, lift_chart, roc_chart
 from dtcli.render.formats import DRAWN_FORMATS
-from dtcli.render.pictures import charts
-from dtcli.render.pictures.boundary import boundary_chart
 from dtcli.render.pictures.cards import legible
-from dtcli.render.reports.ranking_charts import calibration_chart, gains_chart, lift_chart
 from dtcli.render.terminal.screen import Screen
 from dtcli.runtime.files import atomic_write, write_lines
 
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 RANKING_CHARTS = {
-    "roc": charts.roc_chart,
+    "roc": roc_chart,
     "gains": gains_chart,
     "lift": lift_chart,
     "calibration": calibration_chart,
@@ -44,12 +45,12 @@ RANKING_CHARTS = {
 class PlotResult(Result):
     formats, any_suffix = PLOT_FORMATS, None
 
-    def __init__(self, chart: charts.Chart, request: Request, scheme: Scheme | None = None) -> None:
+    def __init__(self, chart: Chart, request: Request, scheme: Scheme | None = None) -> None:
         self._chart = chart._replace(caption=legible(scheme.line)) if scheme else chart
         self.data, self.options, self.scheme = request.name, request.changes, scheme
 
     def figure(self) -> "Figure":
-        from dtcli.render.pictures.chart_image import chart_figure
+        from dtcli.render.charts.image import chart_figure
 
         return chart_figure(self._chart)
 
@@ -82,7 +83,7 @@ class PlotResult(Result):
     @in_keywords
     def image(self, form: str = "png") -> bytes:
         """As png, pdf or svg."""
-        from dtcli.render.pictures.chart_image import chart_image
+        from dtcli.render.charts.image import chart_image
 
         check_format(form, DRAWN_FORMATS)
         return chart_image(self._chart, form)
@@ -103,7 +104,7 @@ def plot(kind: str, data: Data = None, target: Target = None, **options: Any) ->
         request.refuse("would do nothing with plot impurity", *request.changes)
         if data is not None:
             raise SettingsError("DATA would do nothing with plot impurity. Leave it out.")
-        return PlotResult(charts.impurity_chart(), request)
+        return PlotResult(impurity_chart(), request)
     if data is None:
         raise SettingsError(f"Missing argument 'DATA': plot {kind} is drawn from a table.")
     request.one_way_to_test("folds", "test")
@@ -120,7 +121,7 @@ def plot(kind: str, data: Data = None, target: Target = None, **options: Any) ->
     return PlotResult(chart, request, request.scheme(model))
 
 
-def _boundary_chart(request: Request, model: TrainedModel | None) -> charts.Chart:
+def _boundary_chart(request: Request, model: TrainedModel | None) -> Chart:
     axes = _axes(request["attributes"])
     if model is None:
         learner = request.learner
@@ -131,15 +132,15 @@ def _boundary_chart(request: Request, model: TrainedModel | None) -> charts.Char
     )
 
 
-def _error_chart(kind: str, request: Request) -> charts.Chart:
+def _error_chart(kind: str, request: Request) -> Chart:
     learner, table, source = request.learner, request.tables()[0], tested_on(request, request.name)
     way = request["folds"], request["repeats"], request.shared_test_table(table.schema)
     if kind == "learning":
-        return charts.learning_chart(learning_curve(table, learner, *way), table.schema, source)
-    return charts.complexity_chart(*complexity_curve(table, learner, *way), table.schema, source)
+        return learning_chart(learning_curve(table, learner, *way), table.schema, source)
+    return complexity_chart(*complexity_curve(table, learner, *way), table.schema, source)
 
 
-def _ranking_chart(kind: str, request: Request, model: TrainedModel | None) -> charts.Chart:
+def _ranking_chart(kind: str, request: Request, model: TrainedModel | None) -> Chart:
     if model is None:
         learner, table = request.learner, request.tables()[0]
         _require_labels(kind, table.schema)

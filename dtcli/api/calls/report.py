@@ -20,12 +20,11 @@ from dtcli.errors import SettingsError
 from dtcli.evaluate.importance import importances
 from dtcli.evaluate.metrics.score import Score
 from dtcli.io.summary import summarise_table
-from dtcli.render.pictures.charts import roc_chart
+from dtcli.render.charts.ranking import calibration_chart, gains_chart, lift_chart, roc_chart
 from dtcli.render.reports.document import Block, Heading, Image, Verbatim, document_lines
 from dtcli.render.reports.importance import ensemble_heading
-from dtcli.render.reports.ranking_charts import calibration_chart, gains_chart, lift_chart
 from dtcli.render.reports.whole import parts
-from dtcli.render.reports.whole.drift import movement_json, movement_report
+from dtcli.render.reports.whole.drift import drift_json, drift_report
 from dtcli.render.terminal.screen import Screen
 from dtcli.runtime.files import is_standard_output, write_lines
 from dtcli.runtime.suffixes import format_for, suffix_of
@@ -48,7 +47,7 @@ class ReportResult(Result):
         self.scheme: Scheme = source.scheme
         learnt = self.model.learnt
         self._summary = later.summary if later else summarise_table(source.table)
-        self._drift = later and movement_json(learnt, later.moved)
+        self._drift = later and drift_json(learnt, later.shifts)
         self._chosen = later.chosen() if later and not tested else None
         self._segments = None
         if learnt.kind == "tree" and (later or self.model.positive is not None):
@@ -87,12 +86,12 @@ class ReportResult(Result):
         learnt, tested = self.model.learnt, self._tested
         yield from parts.opening(learnt, self.scheme.line, self._summary)
         if not tested:
-            yield from parts.unjudged(learnt, self._chosen)
+            yield from parts.untested(learnt, self._chosen)
         yield from (Heading(f"The {learnt.noun}"), *self._model_blocks(form))
         if self._segments:
             yield from (Heading("Segments"), *self._segments.blocks(form))
         if self._drift:
-            yield from (Heading("What has moved since training"), *movement_report(self._drift))
+            yield from (Heading("What has moved since training"), *drift_report(self._drift))
         if tested:
             yield from (Heading(tested.title), *tested.document()[1:], *self._charts(tested, form))
         yield from parts.closing(self._importances, self._commands(output, form))

@@ -29,7 +29,7 @@ def command(kind: str, data: Path | None, output: Path | None, form: str | None,
       roc          ROC and precision-recall curves
       gains        how much of a class is found, by the share of rows chosen
       lift         how many times better that is than choosing at random
-      calibration  predicted probabilities against actual rates
+      calibration  predicted probabilities against observed rates
       boundary     the regions of a tree over two attributes, with its thresholds
       impurity     entropy, Gini index and error side by side; takes no DATA
 

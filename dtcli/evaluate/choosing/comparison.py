@@ -13,10 +13,10 @@ from dtcli.data import sampling
 from dtcli.data.table import Table
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.evaluate.choosing.paired import on_same_rows
-from dtcli.evaluate.choosing.yardstick import Yardstick
-from dtcli.evaluate.drawing import Drawing
+from dtcli.evaluate.choosing.scoring import Scoring
 from dtcli.evaluate.duplicates import note_duplicates
 from dtcli.evaluate.metrics.significance import TTest, corrected_t_test
+from dtcli.evaluate.resampling import Resampling
 from dtcli.evaluate.validation import Evaluation, FoldResult, evaluation_of, fold_results
 from dtcli.io.infer.naming import find_columns
 from dtcli.learn.learner import Learner
@@ -80,7 +80,7 @@ class DataSetResults(NamedTuple):
     rows: int
     baseline: float
     results: list[Trial]
-    drawing: Drawing | None = None
+    resampling: Resampling | None = None
 
     @property
     def error_names(self) -> tuple[str, str]:
@@ -103,11 +103,11 @@ class DataSetResults(NamedTuple):
             }
             for it in self.results
         ]
-        drawing = {"drawing": self.drawing.to_json()} if self.drawing else {}
+        resampling = {"resampling": self.resampling.to_json()} if self.resampling else {}
         return {
             "data": self.data,
             "rows": self.rows,
-            **drawing,
+            **resampling,
             "baseline": self.baseline,
             "results": results,
         }
@@ -207,11 +207,11 @@ class _OnFolds(NamedTuple):
         tested = fold_results(data, learner, self.folds, self.repeats, fit=self.fit)
         return _Run(evaluation_of("folds", data.table, tested, self.repeats, quiet))
 
-    def significance(self, first: _Run, second: _Run, yardstick: Yardstick) -> tuple[str, TTest]:
-        before, after = (yardstick.by_fold(it.evaluation) for it in (first, second))
-        folds, drawing = self.folds, first.evaluation.drawing
-        if drawing and drawing.time:  # such folds train on half the rows, on average
-            folds = (len(drawing.starts) + 3) // 2
+    def significance(self, first: _Run, second: _Run, scoring: Scoring) -> tuple[str, TTest]:
+        before, after = (scoring.by_fold(it.evaluation) for it in (first, second))
+        folds, resampling = self.folds, first.evaluation.resampling
+        if resampling and resampling.time:  # such folds train on half the rows, on average
+            folds = (len(resampling.starts) + 3) // 2
         return CORRECTED, corrected_t_test(before, after, folds)
 
 
@@ -230,10 +230,10 @@ class _OnTestRows(NamedTuple):
             tested = tested._replace(training=FoldResult.of(model, data.table, None, totals))
         return _Run(evaluation_of("test", self.table, [tested], quiet=quiet), model)
 
-    def significance(self, first: _Run, second: _Run, yardstick: Yardstick) -> tuple[str, TTest]:
+    def significance(self, first: _Run, second: _Run, scoring: Scoring) -> tuple[str, TTest]:
         assert first.model and second.model
-        name, test = on_same_rows(first.model, second.model, self.table, yardstick)
-        if yardstick.metric.more_is_better:  # as on folds, it is the figures that differ, and not the losses
+        name, test = on_same_rows(first.model, second.model, self.table, scoring)
+        if scoring.metric.more_is_better:  # as on folds, it is the figures that differ, and not the losses
             test = TTest(0 - test.difference, 0 - test.t, test.p)
         return name, test
 
@@ -248,44 +248,44 @@ def _on_table(
     positive: str | None,
 ) -> DataSetResults:
     has_costs = metric is not None and all(getattr(it, "has_costs", False) for it in learners.values())
-    yardstick = Yardstick(metric_for(metric, table.schema, has_costs), positive_label(table.schema, positive))
+    scoring = Scoring(metric_for(metric, table.schema, has_costs), positive_label(table.schema, positive))
     whole, results = TrainingData(table), []
     first: _Run | None = None
     for name, learner in learners.items():
         try:
             run = way.run(TrainingData(narrowed[name]) if name in narrowed else whole, learner, bool(first))
-            trial = _trial(name, run.evaluation, yardstick)
-            results.append(_judged(trial, first, run, way, yardstick, metric is None) if first else trial)
+            trial = _trial(name, run.evaluation, scoring)
+            results.append(_judged(trial, first, run, way, scoring, metric is None) if first else trial)
         except DtreeError as error:
             raise type(error)(f"{data}, with {name}: {error}") from error
         first = first or run
     evaluation = run.evaluation
-    baseline = yardstick.baseline(evaluation, training_totals(table, None))
-    return DataSetResults(data, yardstick.metric, evaluation.rows, baseline, results, evaluation.drawing)
+    baseline = scoring.baseline(evaluation, training_totals(table, None))
+    return DataSetResults(data, scoring.metric, evaluation.rows, baseline, results, evaluation.resampling)
 
 
-def _trial(name: str, evaluation: Evaluation, yardstick: Yardstick) -> Trial:
-    figure, folds = yardstick.of(evaluation), yardstick.by_fold(evaluation)
+def _trial(name: str, evaluation: Evaluation, scoring: Scoring) -> Trial:
+    figure, folds = scoring.of(evaluation), scoring.by_fold(evaluation)
     if not folds:
         raise DtreeError("A ROC area needs test rows of two classes together. Use fewer folds, or more rows.")
     errors = None
-    if (training := yardstick.on_training_rows(evaluation)) is not None:
-        errors = (1 - training, 1 - figure) if yardstick.metric == ACCURACY else (training, figure)
+    if (training := scoring.on_training_rows(evaluation)) is not None:
+        errors = (1 - training, 1 - figure) if scoring.metric == ACCURACY else (training, figure)
     deviation = float(np.std(folds, ddof=1)) if folds[1:] else math.nan
     seconds = fmean([it.seconds for it in evaluation.folds])
     return Trial(name, figure, deviation, evaluation.leaves, seconds, evaluation.mean_costs, folds, errors)
 
 
 def _judged(
-    trial: Trial, first: _Run, second: _Run, way: _OnFolds | _OnTestRows, yardstick: Yardstick, is_open: bool
+    trial: Trial, first: _Run, second: _Run, way: _OnFolds | _OnTestRows, scoring: Scoring, by_default: bool
 ) -> Trial:
-    """If the metric `is_open`, two settings that pay the same for their errors are judged by cost."""
+    """`by_default`, two settings that pay the same for their errors are judged by cost."""
     costs, others = first.evaluation.costs, second.evaluation.costs
     if costs is None or others is None or not np.array_equal(costs, others):
-        if yardstick.metric == COST:
+        if scoring.metric == COST:
             raise SettingsError("--metric cost needs the same costs throughout. Give them outside --with.")
-    elif is_open:
-        yardstick = Yardstick(COST)
-    name, test = way.significance(first, second, yardstick)
-    verdict = "better" if (test.difference > 0) == yardstick.metric.more_is_better else "worse"
+    elif by_default:
+        scoring = Scoring(COST)
+    name, test = way.significance(first, second, scoring)
+    verdict = "better" if (test.difference > 0) == scoring.metric.more_is_better else "worse"
     return trial._replace(test_name=name, test=test, verdict=verdict if test.p < LEVEL else "unclear")

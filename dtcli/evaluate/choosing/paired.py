@@ -3,7 +3,7 @@
 import numpy as np
 
 from dtcli.data.table import Table
-from dtcli.evaluate.choosing.yardstick import Yardstick
+from dtcli.evaluate.choosing.scoring import Scoring
 from dtcli.evaluate.metrics.rows import counted_rows
 from dtcli.evaluate.metrics.significance import TTest, mcnemar_test, paired_t_test
 from dtcli.learn.metrics import ACCURACY
@@ -13,12 +13,12 @@ from dtcli.model.base import Model
 MCNEMAR, PAIRED = "McNemar's exact test", "the paired t-test"
 
 
-def on_same_rows(first: Model, second: Model, table: Table, yardstick: Yardstick) -> tuple[str, TTest]:
+def on_same_rows(first: Model, second: Model, table: Table, scoring: Scoring) -> tuple[str, TTest]:
     """The test that suits, and what it finds of the second's mean loss less the first's.
 
     McNemar's counts cases that are right or wrong, so it is not for other metrics or relative weights.
     """
-    rows, (metric, positive) = counted_rows(table, None), yardstick
+    rows, (metric, positive) = counted_rows(table, None), scoring
     before, after = (row_losses(metric, it, table, rows, positive) for it in (first, second))
     differences, weights = np.subtract(after, before, dtype=float), table.weights[rows]
     are_cases = table.counted or bool((weights == 1).all())

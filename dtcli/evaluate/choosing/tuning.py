@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from dtcli.data import sampling
 from dtcli.data.table import Table
-from dtcli.evaluate.choosing.yardstick import Yardstick
+from dtcli.evaluate.choosing.scoring import Scoring
 from dtcli.evaluate.duplicates import note_duplicates
 from dtcli.evaluate.metrics.rows import counted_rows
 from dtcli.evaluate.validation import Evaluation, evaluation_of, fold_results
@@ -21,7 +21,7 @@ class Tuning(NamedTuple):
     model: Model  # of all the rows, with the chosen settings
     findings: Findings
     evaluation: Evaluation  # of the whole procedure: each fold has a search of its own
-    yardstick: Yardstick
+    scoring: Scoring
 
     def to_json(self) -> dict[str, Any]:
         findings, chosen = self.findings, self.findings.chosen
@@ -30,7 +30,7 @@ class Tuning(NamedTuple):
             "leaves": self.model.leaves,
             "settings": chosen.changes,
             "metric": findings.metric.key,
-            findings.metric.key: self.yardstick.of(self.evaluation),
+            findings.metric.key: self.scoring.of(self.evaluation),
             "loss_limit": findings.limit,
             "candidates": [
                 {
@@ -55,6 +55,6 @@ def tune(table: Table, tuner: Tuner, folds: int | None = None) -> Tuning:
     count = folds or min(FOLDS, sampling.units(table, counted_rows(table, None)))
     results = fold_results(data, tuner, count, 1)
     note_duplicates(table, sampling.folds(table, count, tuner.seed))
-    yardstick = Yardstick(findings.metric, positive_label(table.schema, tuner.positive))
+    scoring = Scoring(findings.metric, positive_label(table.schema, tuner.positive))
     model = with_profiles(findings.chosen.learner.fit(data), table)
-    return Tuning(model, findings, evaluation_of("folds", table, results), yardstick)
+    return Tuning(model, findings, evaluation_of("folds", table, results), scoring)

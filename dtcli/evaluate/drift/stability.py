@@ -49,7 +49,7 @@ class Stability(NamedTuple):
 def stability_index(before: Shares, after: Shares) -> float:
     """The sum of (after - before) * ln(after / before). A bin counts for at least half a row."""
     used = (before.of_bins > 0) | (after.of_bins > 0)
-    larger = np.maximum(before.of_bins, after.of_bins)[used]  # the half row must not turn a gap around
+    larger = np.maximum(before.of_bins, after.of_bins)[used]  # the half row must not reverse a change
     old, new = (np.maximum(it.of_bins[used], np.minimum(0.5 / it.rows, larger)) for it in (before, after))
     return float(((new - old) * np.log(new / old)).sum())
 

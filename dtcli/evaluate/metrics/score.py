@@ -11,6 +11,7 @@ import numpy as np
 from dtcli.data import sampling
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.evaluate.metrics.confusion import Confusion
+from dtcli.evaluate.metrics.intervals import wilson_interval
 from dtcli.evaluate.metrics.rows import in_order
 from dtcli.model.base import Model
 from dtcli.ranking.histogram import Histogram, ratio
@@ -19,7 +20,6 @@ from dtcli.runtime import threads
 
 BLOCK_CELLS = 1 << 19  # probabilities held at once by a thread
 LEAST_BLOCK = 2048  # rows: with fewer, the calls made for each class cost more than their work
-Z_95 = 1.959963984540054
 
 
 class Sums(NamedTuple):
@@ -104,10 +104,9 @@ class Score:
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval for the accuracy. Uneven weights count as Kish's effective number of rows."""
-        share = self.confusion.accuracy
-        pull = Z_95**2 * float(ratio(self.sums.squared_weights, self.confusion.total**2))
-        middle, reach = share + pull / 2, math.sqrt(max(pull * share * (1 - share), 0) + pull**2 / 4)
-        return max((middle - reach) / (1 + pull), 0.0), min((middle + reach) / (1 + pull), 1.0)
+        size = ratio(self.confusion.total**2, self.sums.squared_weights)
+        low, high = wilson_interval(np.array(self.confusion.accuracy), size)
+        return float(low), float(high)
 
     @property
     def errors(self) -> dict[str, float]:

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from dtcli.data.spread import evenly_spread
 from dtcli.data.table import Column, Floats, Ints, Table
 from dtcli.learn.gradient.kernels.bins import bin_numbers
 from dtcli.model.buffers import view
@@ -85,7 +86,7 @@ def binnings(
     table: Table, rows: Ints, most_bins: int = MOST_BINS, least_level: int = 5
 ) -> tuple[Binning, ...]:
     """One for each of the schema's inputs. Levels on fewer than `least_level` rows share a bin."""
-    sample = rows if len(rows) <= SAMPLE else rows[_scattered(len(rows))]
+    sample = evenly_spread(rows, SAMPLE)
 
     def binning(index: int) -> Binning:
         attribute, column = table.schema.attributes[index], table.columns[index]
@@ -103,12 +104,6 @@ def binnings(
         return Binning(index, False, np.zeros(0), _level_bins(counts[1:], least_level))
 
     return tuple(threads.each(binning, table.schema.inputs, parallel=len(rows) > WORTH_THREADS))
-
-
-def _scattered(size: int) -> NDArray[np.int64]:
-    """A position from each of SAMPLE equal stretches. An even step could keep time with a cycle."""
-    steps = np.arange(SAMPLE)
-    return ((steps + steps * 0.6180339887498949 % 1) * (size / SAMPLE)).astype(np.int64)
 
 
 def _thresholds(values: Floats, most_bins: int) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from dtcli.data.table import Floats, Ints
 from dtcli.learn.gradient.binning import Codes
 from dtcli.learn.gradient.kernels.scoring import add_trees
-from dtcli.learn.gradient.losses import Loss
+from dtcli.learn.gradient.losses import BoostingLoss
 from dtcli.model.buffers import view
 from dtcli.runtime import scratch, threads
 
@@ -38,7 +38,7 @@ class Trees(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Booster:
-    loss: Loss
+    loss: BoostingLoss
     trees: tuple[Trees, ...]  # by output
     rounds: int
 

@@ -10,7 +10,7 @@ from dtcli.learn.gradient.kernels import exact, gradients
 from dtcli.model.buffers import view
 
 
-class Loss(ABC):
+class BoostingLoss(ABC):
     outputs = 1  # scores for each row, and so trees in each round
     width = 1  # of a prediction
     first_scores: Floats  # the best for a row of which nothing is known
@@ -40,7 +40,7 @@ class Loss(ABC):
         """By row: the number, or the chance of each class."""
 
 
-class SquaredError(Loss):
+class SquaredError(BoostingLoss):
     def __init__(self, target: Floats, weights: Floats) -> None:
         self.unit = math.ldexp(0.5, math.frexp(np.abs(target).max())[1])  # so that no square overflows
         target = self.in_units(target)
@@ -65,7 +65,7 @@ class SquaredError(Loss):
         return np.asarray(np.square(predictions[:, 0] / self.unit - target))
 
 
-class LogLoss(Loss):
+class LogLoss(BoostingLoss):
     """Each class that training saw has a score, and a chance in proportion to e to that power."""
 
     largest_step = 1.5  # Newton's method overshoots where a chance is near 0
@@ -122,7 +122,7 @@ class TwoClassLogLoss(LogLoss):
         return np.vstack([super().chances(-scores), super().chances(scores)])
 
 
-def loss_for(classes: int, target: Column, weights: Floats) -> Loss:
+def loss_for(classes: int, target: Column, weights: Floats) -> BoostingLoss:
     """A number has no classes."""
     if classes == 0:
         return SquaredError(target, weights)

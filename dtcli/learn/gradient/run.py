@@ -8,8 +8,8 @@ import numpy as np
 from dtcli.data.table import Column, Floats
 from dtcli.learn.gradient.binning import Binned, Directions
 from dtcli.learn.gradient.booster import Trees
-from dtcli.learn.gradient.kernels.grower import Grower
-from dtcli.learn.gradient.losses import Loss, ordered_sum
+from dtcli.learn.gradient.kernels.grower import GradientGrower
+from dtcli.learn.gradient.losses import BoostingLoss, ordered_sum
 from dtcli.learn.gradient.settings import BoostSettings
 from dtcli.runtime import scratch, threads
 
@@ -23,7 +23,7 @@ class Run:
         binned: Binned,
         target: Column,
         weights: Floats,
-        loss: Loss,
+        loss: BoostingLoss,
         settings: BoostSettings,
         monotone: Directions,
         seed: int,
@@ -34,7 +34,7 @@ class Run:
         self.blocks = [slice(start, start + BLOCK) for start in range(0, len(binned), BLOCK)]
         self.scores, self.answers = (scratch.empty((loss.outputs, len(binned))) for _ in range(2))
         self.derivatives = scratch.empty((2, len(binned)))
-        self.grower = Grower(binned, self.derivatives, _shards(len(binned)), settings, monotone, seed)
+        self.grower = GradientGrower(binned, self.derivatives, _shards(len(binned)), settings, monotone, seed)
         self.trees: list[list[Trees]] = [[] for _ in range(loss.outputs)]
         self.scores[...] = loss.first_scores[:, None]
         threads.each(self._answer, self.blocks)

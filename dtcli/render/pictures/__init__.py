@@ -1,1 +1,1 @@
-"""Drawings of trees, and plots."""
+"""Drawings of trees."""

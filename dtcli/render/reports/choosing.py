@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from dtcli.evaluate.choosing.comparison import LEVEL, VERDICTS, Comparison, DataSetResults
+from dtcli.evaluate.choosing.scoring import Scoring
 from dtcli.evaluate.choosing.tuning import Tuning
-from dtcli.evaluate.choosing.yardstick import Yardstick
 from dtcli.learn.metrics import ACCURACY, COST, RMSE, ROC_AREA, Metric
 from dtcli.learn.tuning.findings import Findings
 from dtcli.options.values import either
@@ -23,7 +23,7 @@ def comparison_report(comparison: Comparison, title: str, subject: str = "settin
     for file in files:
         lead = f"{file.data}, " if comparison.folds else ""
         report.append(Prose(lead + counted(file.rows, row)))
-        report += [Prose(file.drawing.sentence)] if file.drawing else []
+        report += [Prose(file.resampling.sentence)] if file.resampling else []
         report.append(_results_table(file, subject))
     if len(files) > 1:
         report += [Prose(f"Over the {len(files)} files"), _summary_table(comparison, subject)]
@@ -123,7 +123,7 @@ def tuning_report(tuning: Tuning, title: str, names: Sequence[str], command: str
             "that it never saw:"
         ),
         Summary(_tuned_figures(tuning)),
-        *([Prose(evaluation.drawing.sentence)] if evaluation.drawing else []),
+        *([Prose(evaluation.resampling.sentence)] if evaluation.resampling else []),
         Prose("To learn the same tree:"),
         Verbatim(lambda _screen: [printable(command)]),
     ]
@@ -138,11 +138,11 @@ def _choice(findings: Findings, within: str) -> str:
 
 
 def _tuned_figures(tuning: Tuning) -> list[SummaryRow]:
-    evaluation, findings, (metric, positive) = tuning.evaluation, tuning.findings, tuning.yardstick
+    evaluation, findings, (metric, positive) = tuning.evaluation, tuning.findings, tuning.scoring
     figures, added = headline_figures(evaluation), [] if metric in (ACCURACY, COST, RMSE) else [metric]
     if not added and findings.chosen is not findings.smallest:
         added = [ROC_AREA]
     for it in added:
-        figure = Yardstick(it, positive).of(evaluation)
+        figure = Scoring(it, positive).of(evaluation)
         figures.append((it.title[0].upper() + it.title[1:], _writer(it, figure)(figure), ""))
     return [*figures, ("Leaves", amount(tuning.model.leaves), "in the chosen tree, learnt from all the rows")]

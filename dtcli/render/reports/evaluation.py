@@ -48,7 +48,7 @@ def evaluation_report(evaluation: Evaluation, title: str, ranked: Ranked | None 
     ]
     report: Document = [
         Heading(title, 1, ruled=False),
-        *([Prose(evaluation.drawing.sentence)] if evaluation.drawing else []),
+        *([Prose(evaluation.resampling.sentence)] if evaluation.resampling else []),
         *(decision_blocks(ranked) if ranked else []),
         Summary(summary),
     ]

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from dtcli.evaluate.deciding import Ranked
 from dtcli.evaluate.metrics.score import Score
+from dtcli.ranking.tables import Gains
+from dtcli.render.rates import rate
 from dtcli.render.reports.document import Block, Document, Figures, Prose, Remark, Summary
 from dtcli.render.text import amount, counted, decimal, exact_number, percent
 
@@ -46,12 +48,10 @@ def gains_blocks(ranked: Ranked) -> Iterator[Block]:
     header = ["threshold", "rows", "share", "found", "gain", "rate", "lift", "band rate", "predicted"]
     rows = [
         [
-            *(_threshold(threshold), amount(rows), _share(share), amount(found), _share(gain), _share(rate)),
-            *(decimal(lift, 2), _share(band_rate), _share(predicted)),
+            *(_threshold(it.threshold), amount(it.rows), rate(it.share), amount(it.found), rate(it.gain)),
+            *(rate(it.rate), decimal(it.lift, 2), rate(it.band_rate), rate(it.band_predicted)),
         ]
-        for threshold, rows, share, found, gain, rate, lift, predicted, band_rate in zip(
-            *ranked.gains, strict=True
-        )
+        for it in map(Gains._make, zip(*ranked.gains, strict=True))
     ]
     yield Figures(header, rows, caption=f"Gains and lift of {ranked.name}")
     yield Remark("Each line counts the rows at or above its threshold. Its band is the rows that it adds.")
@@ -59,14 +59,10 @@ def gains_blocks(ranked: Ranked) -> Iterator[Block]:
 
 def calibration_blocks(ranked: Ranked) -> Iterator[Block]:
     rows = [
-        [f"{low:.1f} to {high:.1f}", amount(rows), _share(predicted), _share(rate)]
-        for low, high, rows, predicted, rate in zip(*ranked.calibration, strict=True)
+        [f"{low:.1f} to {high:.1f}", amount(rows), rate(predicted), rate(observed)]
+        for low, high, rows, predicted, observed in zip(*ranked.calibration, strict=True)
     ]
     yield Figures(["probability", "rows", "predicted", "rate"], rows, caption=f"Calibration of {ranked.name}")
-
-
-def _share(share: float) -> str:
-    return f"{share:.1%}" if share == share else "-"
 
 
 def _threshold(threshold: float) -> str:

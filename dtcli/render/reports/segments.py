@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from dtcli.evaluate.segments import Observed, Segment, Segments
-from dtcli.render.complete import leaf_conditions, leaf_premises, missing_branch
+from dtcli.render.conditions import leaf_conditions, leaf_premises, missing_branch
 from dtcli.render.rates import lift, rate
 from dtcli.render.reports.document import Document, Figures, Remark
 from dtcli.render.text import amount, counted

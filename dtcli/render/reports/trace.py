@@ -10,7 +10,7 @@ from dtcli.learn.prune.trace import Pass
 from dtcli.model.splits import Split
 from dtcli.model.tree_model import TreeModel
 from dtcli.render.reports.document import Block, Figures, Formulas, Heading, Prose
-from dtcli.render.reports.formulas import figure, weight
+from dtcli.render.reports.explain.formulas import figure, weight
 from dtcli.render.text import amount, exact_number
 from dtcli.render.words import conditions, subject
 from dtcli.teach.pruning import Bounds, step_figures

@@ -7,7 +7,7 @@ from string import ascii_uppercase
 import numpy as np
 import plotext
 
-from dtcli.render.pictures.charts import Axis, Chart, Panel
+from dtcli.render.charts.chart import Axis, Chart, Panel
 from dtcli.render.pictures.palette import PAPER, mixed
 from dtcli.render.terminal.screen import Screen, Span
 

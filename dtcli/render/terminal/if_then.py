@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dtcli.evaluate.rates import node_rates
 from dtcli.model.tree_model import TreeModel
 from dtcli.ranking.positive import positive_of
-from dtcli.render.complete import leaf_conditions
+from dtcli.render.conditions import leaf_conditions
 from dtcli.render.rates import observed_phrases, rate
 from dtcli.render.text import amount, percent, printable
 from dtcli.render.words import leaf_value, quoted_if_signed, states_missing

@@ -2,12 +2,12 @@ cimport cython
 
 from dtcli.data.kernels.shuffle cimport JavaRandom
 from dtcli.learn.gradient.kernels.shard cimport Shard
-from dtcli.learn.gradient.kernels.splitter cimport Leaves, Splitter
+from dtcli.learn.gradient.kernels.splitter cimport GrowingLeaves, Splitter
 
 @cython.final
-cdef class Grower:
+cdef class GradientGrower:
     cdef Splitter splitter
-    cdef Leaves leaves
+    cdef GrowingLeaves leaves
     cdef JavaRandom random
     cdef Shard first_shard
     cdef list shards

@@ -26,7 +26,7 @@ WORTH_THREADS = cython.declare(cython.const[Index], 30_000)  # rows of a leaf, i
 UNBOUNDED = cython.declare(cython.const[double], 1e300)
 
 
-class Grower:
+class GradientGrower:
     def __init__(
         self, binned: Any, derivatives: Any, parts: list[slice], settings: Any, monotone: Any, seed: int
     ) -> None:

@@ -4,7 +4,7 @@ from dtcli.data.kernels.shuffle cimport JavaRandom
 from dtcli.learn.greedy.kernels.sorting cimport Sorter
 
 @cython.final
-cdef class Leaves:
+cdef class GrowingLeaves:
     cdef long long[:, ::1] histogram
     cdef long long[::1] total, left
     cdef double[::1] lowest, highest, gain
@@ -16,7 +16,7 @@ cdef class Splitter:
     cdef const int[::1] starts, columns
     cdef const unsigned char[::1] ordered
     cdef const signed char[::1] monotone
-    cdef Leaves leaves
+    cdef GrowingLeaves leaves
     cdef long long[::1] sums
     cdef int[::1] bins
     cdef unsigned char[::1] sides

@@ -23,7 +23,7 @@ LOWER_HALF = cython.declare(cython.const[longlong], 0xFFFFFFFF)
 RANDOM_RANGE = cython.declare(cython.const[double], 2147483648.0)  # of 31 bits
 
 
-class Leaves:
+class GrowingLeaves:
     """The leaves of the tree being grown, as an array for each field."""
 
     def __init__(self, most: int, bins: int) -> None:
@@ -41,7 +41,7 @@ class Splitter:
         self.starts, self.columns, self.random = view(binned.starts), columns, random
         self.ordered = view(np.array([column.ordered for column in binned.columns], np.uint8))
         self.monotone, self.constrained = view(monotone), monotone.any()
-        self.leaves = Leaves(settings.max_leaves, int(binned.starts.max()))
+        self.leaves = GrowingLeaves(settings.max_leaves, int(binned.starts.max()))
         self.bins, self.sums = view(np.zeros(BINS, np.int32)), view(np.zeros(BINS + 1, np.longlong))
         self.sides, self.sorter = view(np.zeros(BINS, np.uint8)), Sorter(BINS)
         self.l2, self.level_l2, self.least_hessian = settings.l2, settings.level_l2, settings.least_hessian

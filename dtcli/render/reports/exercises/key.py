@@ -7,7 +7,7 @@ from dtcli.model.tree_model import TreeModel
 from dtcli.render.outline import outline
 from dtcli.render.reports.document import Block, Figures, Heading, Prose, Verbatim
 from dtcli.render.reports.exercises.questions import SCORES, TITLES
-from dtcli.render.reports.formulas import figure, weight
+from dtcli.render.reports.explain.formulas import figure, weight
 from dtcli.render.text import counted
 from dtcli.teach.exercises.drawing import Problem
 from dtcli.teach.exercises.settings import LEAST_SPLIT

@@ -1,6 +1,5 @@
 """What has moved since training, as JSON and as a part of the report."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -11,12 +10,13 @@ import numpy as np
 
 from dtcli.evaluate.drift.columns import ColumnShift
 from dtcli.evaluate.drift.leaves import LeafShift
-from dtcli.evaluate.drift.movement import Movement
+from dtcli.evaluate.drift.shifts import Shifts
 from dtcli.evaluate.drift.stability import CHANCE, MAJOR, MODERATE, Stability
 from dtcli.messages import listed
 from dtcli.model.base import Model
 from dtcli.model.tree_model import TreeModel
-from dtcli.render.complete import leaf_conditions
+from dtcli.render.conditions import leaf_conditions
+from dtcli.render.rates import rate
 from dtcli.render.reports.document import Block, Figures, Prose, Remark
 from dtcli.render.text import counted, decimal
 from dtcli.render.words import exact_threshold
@@ -34,10 +34,10 @@ NO_PROFILES = (
 )
 
 
-def movement_json(model: Model, moved: Movement) -> dict[str, Any]:
+def drift_json(model: Model, shifts: Shifts) -> dict[str, Any]:
     return {
-        "leaves": moved.leaves and _leaves_json(model.trees[0], moved.leaves),
-        "columns": [_column_json(column) for column in moved.columns],
+        "leaves": shifts.leaves and _leaves_json(model.trees[0], shifts.leaves),
+        "columns": [_column_json(column) for column in shifts.columns],
     }
 
 
@@ -93,7 +93,7 @@ def _bin_names(column: ColumnShift) -> list[str]:
     return [*ranges, "(missing)", f"(outside {ends})"]
 
 
-def movement_report(figures: dict[str, Any]) -> Iterator[Block]:
+def drift_report(figures: dict[str, Any]) -> Iterator[Block]:
     leaves, columns = figures["leaves"], figures["columns"]
     if not columns:
         yield Prose("The model tests no column, so there is nothing to compare.")
@@ -138,7 +138,7 @@ def _overview(columns: list[dict[str, Any]]) -> Figures:
     }
     shares = {"was missing": "missing_in_training", "missing": "missing", "unseen": "unseen"}
     for title, key in (shares | {"out of range": "outside_range"}).items():
-        figures[title] = [None if it[key] is None else _share(it[key]) for it in columns]
+        figures[title] = [None if it[key] is None else rate(it[key]) for it in columns]
     figures = {title: cells for title, cells in figures.items() if any(cells)}
     rows = [[it["name"], *(cells[at] or "-" for cells in figures.values())] for at, it in enumerate(columns)]
     shifted = [at for at, it in enumerate(columns) if it["shifted"]]
@@ -163,13 +163,7 @@ def _leaf_numbers(part: dict[str, Any]) -> str:
 
 
 def _side_by_side(shares: dict[str, Any]) -> list[str]:
-    return [_share(shares["training"]), _share(shares["now"]), f"{shares['now'] - shares['training']:z.1%}"]
-
-
-def _share(share: float) -> str:
-    """A few rows in a large file must not read as none."""
-    places = max(1, int(-math.log10(share)) - 1) if share else 1
-    return f"{share:.{min(places, 6)}%}"
+    return [rate(shares["training"]), rate(shares["now"]), f"{shares['now'] - shares['training']:z.1%}"]
 
 
 def _rest(count: int, noun: str) -> Iterator[Remark]:

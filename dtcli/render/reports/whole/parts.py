@@ -9,7 +9,7 @@ import numpy as np
 from dtcli.evaluate.importance import Importance
 from dtcli.model.base import Model
 from dtcli.model.tree import Tree
-from dtcli.render.pictures.charts import Chart
+from dtcli.render.charts.chart import Chart
 from dtcli.render.reports.describe import describe_report
 from dtcli.render.reports.document import Block, Heading, Image, Prose, Remark, Verbatim
 from dtcli.render.reports.importance import importance_report
@@ -25,7 +25,7 @@ def opening(model: Model, scheme: str, summary: dict[str, Any]) -> Iterator[Bloc
     yield from (Heading("The data"), *describe_report(summary, MOST_LISTED))
 
 
-def unjudged(model: Model, chosen: dict[str, Any] | None) -> Iterator[Block]:
+def untested(model: Model, chosen: dict[str, Any] | None) -> Iterator[Block]:
     """In place of the test. `chosen` is what --threshold or --top picks."""
     yield Prose(f"No row has a value of {model.schema.target.name}, so the answers can't be judged yet.")
     if chosen:
@@ -66,6 +66,6 @@ def drawable_depth(tree: Tree, wanted: int | None) -> int:
 
 
 def _chart_png(chart: Chart) -> bytes:
-    from dtcli.render.pictures.chart_image import chart_image
+    from dtcli.render.charts.image import chart_image
 
     return chart_image(chart, "png")

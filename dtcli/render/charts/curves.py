@@ -1,62 +1,16 @@
-"""What each plot shows, whether a terminal, a picture or a CSV file gets it."""
-
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+"""The plots of error, by rows, leaves or an option's value, and of impurity."""
 
 import numpy as np
 
 from dtcli.data.schema import Schema
-from dtcli.data.table import Column, Floats
-from dtcli.errors import DtreeError
 from dtcli.evaluate.choosing.comparison import DataSetResults
-from dtcli.evaluate.curves import Errors, impurity_curves, thresholds
-from dtcli.evaluate.metrics.score import Score
+from dtcli.evaluate.curves import Errors, impurity_curves
 from dtcli.io.write.columns import NumberColumn, OutColumn, TextColumn
 from dtcli.learn.metrics import ACCURACY, RMSE
+from dtcli.render.charts.chart import Axis, Chart, Panel, Series
 from dtcli.render.pictures.cards import legible
-from dtcli.render.pictures.palette import COLOURS, LINE, commonest
-from dtcli.render.text import counted, decimal
-
-
-class Axis(NamedTuple):
-    label: str
-    limits: tuple[float, float]
-    ticks: dict[float, str] | None = None  # None: round numbers
-    log: bool = False
-    thresholds: dict[float, str] | None = None  # named on the opposite side, the weightiest first
-
-
-class Series(NamedTuple):
-    name: str
-    colour: str
-    x: Floats
-    y: Floats
-    style: Literal["curve", "points", "dots", "mark", "guide"] = (
-        "curve"  # points are joined, and dots are not
-    )
-
-
-class Ground(NamedTuple):
-    """Cells behind the series."""
-
-    x_edges: Floats
-    y_edges: Floats
-    owners: Column  # by y and x: the position of the series whose colour the cell takes
-    borders: Floats  # lines between regions, each as two points
-
-
-class Panel(NamedTuple):
-    x: Axis
-    y: Axis
-    series: list[Series]
-    ground: Ground | None = None
-
-
-class Chart(NamedTuple):
-    title: str
-    panels: list[Panel]
-    columns: Sequence[OutColumn]
-    caption: str = ""  # what it takes to draw it again
+from dtcli.render.pictures.palette import COLOURS
+from dtcli.render.text import counted
 
 
 def learning_chart(errors: Errors, schema: Schema, source: str) -> Chart:
@@ -115,44 +69,6 @@ def _error_panel(x: Axis, errors: Errors, schema: Schema, metric: str | None = N
 def _error_columns(size: str, errors: Errors, schema: Schema) -> list[OutColumn]:
     measure = "rmse" if schema.regression else "error"
     return list(map(NumberColumn, [size, f"training_{measure}", f"held_out_{measure}"], errors))
-
-
-def ranked_classes(score: Score, classes: Sequence[str], positive: str | None) -> tuple[list[int], list[int]]:
-    """The classes that have a curve, or just the `positive` one; and those of them that are drawn."""
-    labels = [
-        label
-        for label, ranking in enumerate(score.rankings)
-        if positive in (None, classes[label]) and all(len(side.values) for side in ranking)
-    ]
-    if not labels:
-        raise DtreeError("A curve needs test rows both of its class and of another, but one kind is absent.")
-    return labels, [labels[at] for at in commonest(score.confusion.actual[labels])]
-
-
-def roc_chart(score: Score, classes: Sequence[str], positive: str | None, source: str) -> Chart:
-    """Each class against the rest, or just the `positive` one."""
-    labels, drawn = ranked_classes(score, classes, positive)
-    curves = {label: thresholds(score.rankings[label]) for label in labels}
-    roc, prc = [], []
-    for label, colour in zip(drawn, COLOURS, strict=False):
-        name, ranking = legible(classes[label]), score.rankings[label]
-        _, alarms, recall, precision = curves[label]
-        roc.append(Series(f"{name} (area {decimal(ranking.roc_area)})", colour, alarms, recall))
-        steps = recall.repeat(2)[1:-1], precision[1:].repeat(2)  # whose area is the average precision
-        prc.append(Series(f"{name} (area {decimal(ranking.prc_area)})", colour, *steps))
-    roc.append(Series("chance (area 0.500)", LINE, np.array([0.0, 1.0]), np.array([0.0, 1.0]), "guide"))
-    unit = -0.02, 1.02
-    panels = [
-        Panel(Axis("false positive rate", unit), Axis("true positive rate", unit), roc),
-        Panel(Axis("recall", unit), Axis("precision", unit), prc),
-    ]
-    owners = np.repeat(labels, [len(curve.recall) for curve in curves.values()]).astype(np.int32)
-    figures = map(
-        NumberColumn, curves[labels[0]]._fields, map(np.concatenate, zip(*curves.values(), strict=True))
-    )
-    which = f" of the {len(drawn)} commonest classes" if len(drawn) < len(labels) else ""
-    title = f"ROC and precision-recall curves{which}: {source}"
-    return Chart(title, panels, [TextColumn("class", classes, owners), *figures])
 
 
 def impurity_chart() -> Chart:

@@ -12,8 +12,8 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
+from dtcli.render.charts.chart import Chart, Panel
 from dtcli.render.pictures.cards import wrapped
-from dtcli.render.pictures.charts import Chart, Panel
 from dtcli.render.pictures.fonts import fonts_for
 from dtcli.render.pictures.palette import FAINT_INK, INK, tint
 from dtcli.render.pictures.tree_image import UNDATED

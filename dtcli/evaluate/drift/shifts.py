@@ -15,12 +15,12 @@ from dtcli.model.profile import effective_rows
 from dtcli.model.tree_model import TreeModel
 
 
-class Movement(NamedTuple):
+class Shifts(NamedTuple):
     leaves: LeafShift | None  # of one tree that has a test
     columns: list[ColumnShift]  # the worst first
 
 
-def movement(model: Model, table: Table, unseen: dict[int, Counter[str]]) -> Movement:
+def shifts(model: Model, table: Table, unseen: dict[int, Counter[str]]) -> Shifts:
     """The table keeps its `unseen` values apart from missing ones, as `Match.whole_table` can."""
     rows = Shares(table.weights / table.weights.sum(), effective_rows(table.weights, table.counted))
     profiles, tested = {it.attribute: it for it in model.profiles}, model.tested_attributes()
@@ -33,8 +33,8 @@ def movement(model: Model, table: Table, unseen: dict[int, Counter[str]]) -> Mov
     ]
     columns.sort(key=lambda it: it.severity, reverse=True)
     if not (isinstance(model, TreeModel) and tested):
-        return Movement(None, columns)
-    return Movement(leaf_shift(model, as_predicted(table, unseen), rows, comparisons), columns)
+        return Shifts(None, columns)
+    return Shifts(leaf_shift(model, as_predicted(table, unseen), rows, comparisons), columns)
 
 
 def as_predicted(table: Table, unseen: dict[int, Counter[str]]) -> Table:

@@ -10,8 +10,8 @@ from dtcli.data.table import Column
 from dtcli.evaluate.regions import Regions, Side
 from dtcli.io.values.dates import format_date
 from dtcli.io.write.columns import NumberColumn, OutColumn, TextColumn
+from dtcli.render.charts.chart import Axis, Chart, Ground, Panel, Series
 from dtcli.render.pictures.cards import class_key, legible
-from dtcli.render.pictures.charts import Axis, Chart, Ground, Panel, Series
 from dtcli.render.pictures.palette import SCALE, class_colours, mixed
 from dtcli.render.text import counted
 from dtcli.render.words import exact_threshold, quantity, sides

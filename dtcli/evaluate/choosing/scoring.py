@@ -12,7 +12,7 @@ from dtcli.learn.metrics import ACCURACY, BRIER, COST, LOG_LOSS, MAE, ROC_AREA, 
 from dtcli.ranking.measures import brier, log_loss, rankings_of
 
 
-class Yardstick(NamedTuple):
+class Scoring(NamedTuple):
     metric: Metric
     positive: int | None = None  # the class whose ROC area counts; without one, all do, by their shares
 

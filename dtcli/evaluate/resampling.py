@@ -10,7 +10,7 @@ from dtcli.io.values.times import format_time
 from dtcli.messages import counted, quoted
 
 
-class Drawing(NamedTuple):
+class Resampling(NamedTuple):
     group: str | None
     time: str | None
     groups: int
@@ -19,14 +19,16 @@ class Drawing(NamedTuple):
     starts: list[str]  # the earliest time that each fold tests
 
     @staticmethod
-    def of(table: Table, tested: int, first_rows: list[int]) -> "Drawing | None":
+    def of(table: Table, tested: int, first_rows: list[int]) -> "Resampling | None":
         """None for ordinary folds. `first_rows` holds each fold's earliest test row."""
         if table.group_name is None and table.time_name is None:
             return None
         rows = table.all_rows()
         count = 0 if table.groups is None else groups.numbered(table, rows)[1]
         starts = [_time_of(table, row) for row in first_rows]
-        return Drawing(table.group_name, table.time_name, count, sampling.cases(table, rows), tested, starts)
+        return Resampling(
+            table.group_name, table.time_name, count, sampling.cases(table, rows), tested, starts
+        )
 
     @property
     def sentence(self) -> str:

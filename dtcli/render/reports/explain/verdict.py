@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from dtcli.data.schema import Attribute, Schema
 from dtcli.model.splits import Split, SplitKind
-from dtcli.render.reports.formulas import figure, number_format, weight
+from dtcli.render.reports.explain.formulas import figure, number_format, weight
 from dtcli.render.text import counted
 from dtcli.render.words import conditions, exact_threshold
 from dtcli.teach.calculation import Calculation

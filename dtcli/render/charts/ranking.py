@@ -1,24 +1,66 @@
-"""The plots of gains, lift and calibration: of each class against the rest, or of the `positive` one."""
+"""ROC, gains, lift and calibration plots: of each class against the rest, or of the `positive` one."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from dtcli.data.table import Floats
+from dtcli.errors import DtreeError
+from dtcli.evaluate.curves import thresholds
 from dtcli.evaluate.metrics.score import Score
 from dtcli.io.write.columns import NumberColumn, TextColumn
 from dtcli.ranking.tables import Calibration, Gains, calibration, gains_curve, gains_table
+from dtcli.render.charts.chart import Axis, Chart, Panel, Series
 from dtcli.render.pictures.cards import legible
-from dtcli.render.pictures.charts import Axis, Chart, Panel, Series, ranked_classes
-from dtcli.render.pictures.palette import COLOURS, LINE
+from dtcli.render.pictures.palette import COLOURS, LINE, commonest
 from dtcli.render.text import decimal
 
 SHARES = np.arange(1, 501) / 500  # of the rows, at which a curve is drawn
 CHOSEN = Axis("rows chosen, the likeliest first (%)", (0, 100))
 
 
+def _ranked_classes(
+    score: Score, classes: Sequence[str], positive: str | None
+) -> tuple[list[int], list[int]]:
+    """The classes that have a curve, or just the `positive` one; and those of them that are drawn."""
+    labels = [
+        label
+        for label, ranking in enumerate(score.rankings)
+        if positive in (None, classes[label]) and all(len(side.values) for side in ranking)
+    ]
+    if not labels:
+        raise DtreeError("A curve needs test rows both of its class and of another, but one kind is absent.")
+    return labels, [labels[at] for at in commonest(score.confusion.actual[labels])]
+
+
+def roc_chart(score: Score, classes: Sequence[str], positive: str | None, source: str) -> Chart:
+    """Each class against the rest, or just the `positive` one."""
+    labels, drawn = _ranked_classes(score, classes, positive)
+    curves = {label: thresholds(score.rankings[label]) for label in labels}
+    roc, prc = [], []
+    for label, colour in zip(drawn, COLOURS, strict=False):
+        name, ranking = legible(classes[label]), score.rankings[label]
+        _, alarms, recall, precision = curves[label]
+        roc.append(Series(f"{name} (area {decimal(ranking.roc_area)})", colour, alarms, recall))
+        steps = recall.repeat(2)[1:-1], precision[1:].repeat(2)  # whose area is the average precision
+        prc.append(Series(f"{name} (area {decimal(ranking.prc_area)})", colour, *steps))
+    roc.append(Series("chance (area 0.500)", LINE, np.array([0.0, 1.0]), np.array([0.0, 1.0]), "guide"))
+    unit = -0.02, 1.02
+    panels = [
+        Panel(Axis("false positive rate", unit), Axis("true positive rate", unit), roc),
+        Panel(Axis("recall", unit), Axis("precision", unit), prc),
+    ]
+    owners = np.repeat(labels, [len(curve.recall) for curve in curves.values()]).astype(np.int32)
+    figures = map(
+        NumberColumn, curves[labels[0]]._fields, map(np.concatenate, zip(*curves.values(), strict=True))
+    )
+    which = f" of the {len(drawn)} commonest classes" if len(drawn) < len(labels) else ""
+    title = f"ROC and precision-recall curves{which}: {source}"
+    return Chart(title, panels, [TextColumn("class", classes, owners), *figures])
+
+
 def gains_chart(score: Score, classes: Sequence[str], positive: str | None, source: str) -> Chart:
-    labels, drawn = ranked_classes(score, classes, positive)
+    labels, drawn = _ranked_classes(score, classes, positive)
     curves, shares = {it: gains_curve(score.ranking(it)) for it in labels}, np.append(0, SHARES)
     series = []
     for label, colour in zip(drawn, COLOURS, strict=False):
@@ -34,7 +76,7 @@ def gains_chart(score: Score, classes: Sequence[str], positive: str | None, sour
 
 
 def lift_chart(score: Score, classes: Sequence[str], positive: str | None, source: str) -> Chart:
-    labels, drawn = ranked_classes(score, classes, positive)
+    labels, drawn = _ranked_classes(score, classes, positive)
     curves, shares = {it: gains_curve(score.ranking(it)) for it in labels}, SHARES[SHARES >= 0.01]
     series = [
         Series(legible(classes[label]), colour, 100 * shares, _gain_at(shares, curves[label]) / shares)
@@ -47,7 +89,7 @@ def lift_chart(score: Score, classes: Sequence[str], positive: str | None, sourc
 
 def calibration_chart(score: Score, classes: Sequence[str], positive: str | None, source: str) -> Chart:
     """One class also gets the bands of its gains table, since a rare one fills few ranges of probability."""
-    labels, drawn = ranked_classes(score, classes, positive)
+    labels, drawn = _ranked_classes(score, classes, positive)
     tables = {it: calibration(score.ranking(it)) for it in labels}
     series = [
         Series(legible(classes[it]), colour, 100 * tables[it].predicted, 100 * tables[it].rate, "points")
@@ -60,7 +102,7 @@ def calibration_chart(score: Score, classes: Sequence[str], positive: str | None
     most = min(1.1 * max(max(it.x.max(), it.y.max()) for it in series), 100)
     series.append(Series("perfect", LINE, *_line(0, 0, most, most), "guide"))
     limits = -0.02 * most, 1.02 * most
-    panel = Panel(Axis("predicted probability (%)", limits), Axis("actual rate (%)", limits), series)
+    panel = Panel(Axis("predicted probability (%)", limits), Axis("observed rate (%)", limits), series)
     return _chart("Calibration", source, panel, classes, tables, drawn)
 
 

@@ -11,7 +11,7 @@ from dtcli.learn.greedy.scores import Candidate
 from dtcli.model.splits import Split, SplitKind
 from dtcli.model.tolerance import EPSILON
 from dtcli.render.reports.document import Block, Figures, Formulas, Heading, Prose
-from dtcli.render.reports.formulas import (
+from dtcli.render.reports.explain.formulas import (
     TITLES,
     figure,
     impurity_formulas,
@@ -19,7 +19,7 @@ from dtcli.render.reports.formulas import (
     split_equations,
     weight,
 )
-from dtcli.render.reports.verdict import (
+from dtcli.render.reports.explain.verdict import (
     branch_names,
     obstacle_words,
     path_words,

@@ -1,0 +1,1 @@
+"""Plots, whether a terminal, a picture or a CSV file gets them."""
