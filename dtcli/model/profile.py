@@ -40,12 +40,15 @@ def with_profiles(model: "Model", table: Table) -> "Model":
     weighted = labelled if table.weights.all() else labelled[(table.weights > 0)[labelled]]
     rows = evenly_spread(weighted, SAMPLE_ROWS)
     weights = table.weights[rows]
-    size = effective_rows(weights, table.counted and len(rows) < SAMPLE_ROWS)
+    are_cases = table.counted or (table.schema.weight_kind != "relative" and not (weights % 1).any())
+    size = effective_rows(weights, are_cases and len(rows) < SAMPLE_ROWS)
+    cases = _cases(weights) if are_cases else np.arange(len(rows))
     weights = weights / math.fsum(weights.tolist())
     profiles = []
     for at in tested:
         attribute, values = table.schema.attributes[at], table.columns[at][rows]
-        bounds = _common_values(values) if attribute.kind == "nominal" else _thresholds(attribute, values)
+        some = values[cases]
+        bounds = _common_values(some) if attribute.kind == "nominal" else _thresholds(attribute, some)
         sums = np.bincount(bins_of(attribute, bounds, values), weights, len(bounds) + 2)
         *shares, missing = (round(share, PLACES) for share in sums.tolist())
         profiles.append(Profile(at, size, bounds, tuple(shares), missing))
@@ -68,6 +71,13 @@ def effective_rows(weights: Floats, are_cases: bool) -> int:
         return round(float(weights.sum()))
     scaled = weights / weights.max()
     return round(float(scaled.sum() ** 2 / (scaled**2).sum()))
+
+
+def _cases(counts: Floats) -> Ints:
+    """Each row's position, once for each of its cases or, of very many, in that proportion."""
+    ends = np.cumsum(counts)
+    size = int(min(ends[-1], SAMPLE_ROWS))
+    return np.asarray(np.searchsorted(ends, (np.arange(size) + 0.5) * (ends[-1] / max(size, 1))), np.int32)
 
 
 def _common_values(codes: Ints) -> tuple[int, ...]:

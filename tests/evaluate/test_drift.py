@@ -146,3 +146,11 @@ def test_an_older_model_gets_what_its_counts_allow(version, datasets):
     assert figures["leaves"]["psi"] == pytest.approx(0, abs=1e-6)
     assert {it["psi"] for it in figures["columns"]} == {None}
     assert "Train it again" in " ".join(report.export().split())
+
+
+@pytest.mark.parametrize("scale", [1, 10**6])
+def test_a_table_of_counts_has_the_profile_of_its_cases(scale):
+    rows = pd.DataFrame({"x": [*"aabb"], "n": np.array([40, 10, 5, 45]) * scale, "y": [*"pqpq"]})
+    [profile] = dtcli.train(rows, weight="n", weight_kind="counts").learnt.profiles
+
+    assert (profile.rows, profile.shares) == (100 * scale, (0.5, 0.5, 0))

@@ -126,7 +126,8 @@ def test_the_model_does_not_depend_on_the_number_of_threads(seed):
 def test_learning_from_some_rows_is_learning_from_a_table_of_them(seed):
     data = random_table(seed)
     rows = data.all_rows()[::2].copy()
-    assert dumps(GreedyTree().fit(TrainingData(data), rows)) == dumps(GreedyTree().train(data.take(rows)))
+    of_rows, of_table = GreedyTree().fit(TrainingData(data), rows), GreedyTree().train(data.take(rows))
+    assert dumps(of_rows) == dumps(replace(of_table, profiles=()))
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -73,14 +73,6 @@ class Binned:
             transposed[:, start : start + BLOCK] = self.codes[start : start + BLOCK].T
         return transposed
 
-    def of(self, table: Table, rows: Ints) -> "Binned":
-        """Other rows, in the same bins."""
-        return coded(self.columns, table, rows)
-
-
-def bin_rows(table: Table, rows: Ints, most_bins: int = MOST_BINS, least_level: int = 5) -> Binned:
-    return coded(binnings(table, rows, most_bins, least_level), table, rows)
-
 
 def binnings(
     table: Table, rows: Ints, most_bins: int = MOST_BINS, least_level: int = 5

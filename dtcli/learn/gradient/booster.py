@@ -42,18 +42,6 @@ class Booster:
     trees: tuple[Trees, ...]  # by output
     rounds: int
 
-    def scores(self, codes: Codes) -> Floats:
-        """By row, then output: the number, the log of the second class's odds, or one for each class seen."""
-        scores = scratch.empty((len(codes), self.loss.outputs))
-
-        def score(start: int) -> None:
-            scores[start : start + BLOCK] = (
-                self._block_scores(codes[start : start + BLOCK]).T * self.loss.unit
-            )
-
-        threads.each(score, range(0, len(codes), BLOCK))
-        return scores
-
     def predict(self, codes: Codes) -> Floats:
         """By row: the number, or the chance of each class."""
         answers = scratch.empty((len(codes), self.loss.width))

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from dtcli.evaluate.deciding import Ranked
 from dtcli.evaluate.metrics.score import Score
-from dtcli.ranking.tables import Gains
-from dtcli.render.rates import rate
+from dtcli.render.rates import lift, rate
 from dtcli.render.reports.document import Block, Document, Figures, Prose, Remark, Summary
 from dtcli.render.text import amount, counted, decimal, exact_number, percent
 
@@ -39,21 +38,26 @@ def decision_blocks(ranked: Ranked) -> Iterator[Block]:
             ("Chosen", percent(made["share"]), chosen),
             ("Rate", percent(made["rate"]), f"{amount(made['found'])} of those have the class"),
             ("Gain", percent(made["gain"]), "of all the rows that have it"),
-            ("Lift", decimal(made["lift"], 2), "1 is chance"),
+            ("Lift", lift(made["lift"]), "1 is chance"),
         ]
     )
 
 
 def gains_blocks(ranked: Ranked) -> Iterator[Block]:
-    header = ["threshold", "rows", "share", "found", "gain", "rate", "lift", "band rate", "predicted"]
-    rows = [
-        [
-            *(_threshold(it.threshold), amount(it.rows), rate(it.share), amount(it.found), rate(it.gain)),
-            *(rate(it.rate), decimal(it.lift, 2), rate(it.band_rate), rate(it.band_predicted)),
-        ]
-        for it in map(Gains._make, zip(*ranked.gains, strict=True))
-    ]
-    yield Figures(header, rows, caption=f"Gains and lift of {ranked.name}")
+    gains = ranked.gains
+    columns = {
+        "threshold": map(_threshold, gains.threshold),
+        "rows": map(amount, gains.rows),
+        "share": map(rate, gains.share),
+        "found": map(amount, gains.found),
+        "gain": map(rate, gains.gain),
+        "rate": map(rate, gains.rate),
+        "lift": map(lift, gains.lift),
+        "band rate": map(rate, gains.band_rate),
+        "predicted": map(rate, gains.band_predicted),
+    }
+    rows = [*zip(*columns.values(), strict=True)]
+    yield Figures([*columns], rows, caption=f"Gains and lift of {ranked.name}")
     yield Remark("Each line counts the rows at or above its threshold. Its band is the rows that it adds.")
 
 

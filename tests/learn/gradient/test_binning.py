@@ -2,10 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from support.binned import bin_rows
 from support.tables import from_arrays, random_table
 
 from dtcli.learn.gradient import binning
-from dtcli.learn.gradient.binning import MISSING_BIN, bin_rows
+from dtcli.learn.gradient.binning import MISSING_BIN, binnings, coded
 
 
 def binned_column(values, **options):
@@ -18,7 +19,7 @@ def binned_column(values, **options):
 def test_a_cut_between_bins_is_a_threshold_on_the_values(seed):
     table = random_table(seed)
     most = [3, 20, 255][seed % 3]
-    binned = bin_rows(table, table.all_rows()[::2], most).of(table, table.all_rows())
+    binned = coded(binnings(table, table.all_rows()[::2], most), table, table.all_rows())
     assert np.array_equal(binned.by_column, binned.codes.T)
     for column, codes in zip(binned.columns, binned.by_column, strict=True):
         values, missing = table.columns[column.attribute], table.missing(column.attribute)

@@ -3,10 +3,11 @@ from itertools import product
 
 import numpy as np
 import pytest
+from support.binned import bin_rows
 from support.tables import from_arrays, random_table
 
 from dtcli.learn.gradient import run
-from dtcli.learn.gradient.binning import bin_rows
+from dtcli.learn.gradient.binning import coded
 from dtcli.learn.gradient.boosting import FoldWeights, boost
 from dtcli.learn.gradient.kernels import exact
 from dtcli.learn.gradient.kernels.histograms import add_rows
@@ -143,7 +144,9 @@ def test_a_weight_counts_as_so_many_copies(classes):
     settings = BoostSettings(rounds=5, max_leaves=4)
 
     weighted = boost(binned, target, counts * 1.0, classes, settings)
-    copied = boost(binned.of(table, copies), target[copies], np.ones(len(copies)), classes, settings)
+    copied = boost(
+        coded(binned.columns, table, copies), target[copies], np.ones(len(copies)), classes, settings
+    )
 
     assert weighted.predict(binned.codes) == pytest.approx(copied.predict(binned.codes), abs=1e-5)
 
@@ -189,11 +192,3 @@ def test_exp_and_log_equal_numpys():
     assert out == pytest.approx(np.exp(powers), rel=1e-10, abs=0)
     exact.log_all(np.exp(powers).data, out.data)
     assert out == pytest.approx(powers, abs=1e-12)
-
-
-def test_scores_are_the_number_or_the_log_odds():
-    x = np.random.default_rng(0).normal(size=100)
-    for target, link in (50 * x, lambda it: it), ((x > 0) * 1, lambda it: np.log(it / (1 - it))):
-        binned, *rest = lesson(from_arrays([x], target))
-        booster = boost(binned, *rest, RANDOMISED)
-        assert booster.scores(binned.codes)[:, 0] == pytest.approx(link(booster.predict(binned.codes)[:, -1]))

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from support.binned import bin_rows
 from support.tables import from_arrays, random_table
 
 from dtcli.learn.gradient import teacher
-from dtcli.learn.gradient.binning import bin_rows
 
 
 def taught(table):
