@@ -74,17 +74,6 @@ def test_code_follows_a_threshold(dtree, options):
     check(dtree, options, "--positive", "c'2", "--threshold", "0.25")
 
 
-@pytest.mark.parametrize("options", SMALL)
-def test_a_query_that_trusts_the_types_checks_no_cells(dtree, options):
-    header, expected, fresh = scored(dtree, f"{options} --ignore day")
-    text = query(dtree, "--keep", "id", "--trust-types")
-
-    assert "Cannot read" not in text
-    for engine in sqlite3, duckdb:
-        with closing(engine.connect(":memory:")) as database:
-            assert run(database, text, fresh) == (header, expected)
-
-
 def test_a_tree_too_deep_for_a_case_gives_the_same_columns(dtree, monkeypatch):
     monkeypatch.setattr(cases, "DEEPEST", 1)
     check(dtree, SMALL[0])
@@ -100,12 +89,15 @@ def test_postgres_gives_probabilities_leaves_and_kept_columns(dtree, server, opt
         assert run(server, query(dtree, "--keep", "id"), fresh, "%s") == (header, expected)
 
 
-@pytest.mark.parametrize("options", SMALL)
-def test_eight_leaves_take_under_eighty_lines(dtree, options):
-    scored(dtree, options)
+@pytest.mark.parametrize(("learner", "lines"), [("c45", 80), ("compact", 80), ("cart", 120)])
+def test_eight_leaves_take_few_short_lines_and_no_tricks(dtree, learner, lines):
+    """With its surrogates, cart reads twice as many columns."""
+    dtree("datasets", "credit-g", "-o", "loans.csv")
+    dtree("train", "loans.csv", "-qo", "m.json", "--algorithm", learner, "--max-leaves", "8")
 
-    assert len((text := query(dtree, "--keep", "id")).splitlines()) < 80
-    assert "RECURSIVE" not in text
+    assert len((text := query(dtree)).splitlines()) < lines
+    assert all(len(line) <= 130 and line.isprintable() for line in text.splitlines())
+    assert not any(trick in text for trick in ("RECURSIVE", "RANDOM", "/* /*", "::"))
 
 
 @pytest.mark.parametrize("parsing", [[], ["--parse-text"]])
@@ -149,9 +141,9 @@ def test_a_label_in_doubt_stops_the_query_and_an_unseen_one_is_missing(dtree):
     save("new.csv", "x", [" NEW YORK"], ["York"], ["München"], ["?"])
     assert engines.in_sqlite(query(dtree), "new.csv", {}) == [*"abbb"]
 
-    for cell in "New  York", "new york.", "Ｕlm", "Ulm\u200b":
+    for cell in "New  York", "new york.", "Ｕlm", "Ulm\u200b", "New\xa0York":
         save("new.csv", "x", [cell])
-        with pytest.raises(sqlite3.OperationalError, match="--parse-text"):
+        with pytest.raises(sqlite3.OperationalError, match="JSON"):
             engines.in_sqlite(query(dtree), "new.csv", {})
-        with pytest.raises(duckdb.Error, match="--parse-text"):
+        with pytest.raises(duckdb.Error, match="Bad: "):
             engines.in_duckdb(query(dtree), "new.csv")

@@ -14,7 +14,6 @@ SQL_OPTIONS = [
     KEEP._replace(help="sql: put these columns of the table first."),
     Option("table", "Options", Text(), "sql: read this table, or schema.table.", "data", metavar="NAME"),
     Option("parse_text", "Options", Switch(), "sql: also read text such as $1,200 or 1 March 2024.", False),
-    Option("trust_types", "Options", Switch(), "sql: check no cells, for the shortest query.", False),
 ]
 
 
@@ -24,7 +23,6 @@ class Query(NamedTuple):
     keep: tuple[str, ...] = ()
     table: str = "data"
     parse_text: bool = False
-    trust_types: bool = False
     threshold: float | None = None
 
     @classmethod
@@ -35,8 +33,6 @@ class Query(NamedTuple):
 
     def check(self, form: str) -> None:
         """Refuse what this format has no use for."""
-        if self.parse_text and self.trust_types:
-            raise SettingsError("--parse-text reads any cell, and --trust-types only typed ones. Give one.")
         for option in SQL_OPTIONS:
             if form != "sql" and getattr(self, option.name) != option.default:
                 raise SettingsError(f"{option.flag} is for --format sql, not {form}. Leave it out.")

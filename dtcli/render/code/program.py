@@ -58,6 +58,11 @@ class Program(NamedTuple):
     def spreads(self) -> bool:
         return any(step.spreads for step in self.steps)
 
+    def cuts(self, attribute: int) -> list[float]:
+        return [
+            cut for step in self.steps for it in step.routes if it.attribute == attribute for cut in it.cuts
+        ]
+
     def leaf_numbers(self) -> dict[int, int]:
         """By step, from 1 in printed order."""
         return {node: leaf for leaf, node in enumerate((it.node for it in self.steps if it.answer), 1)}

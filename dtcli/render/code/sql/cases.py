@@ -14,30 +14,27 @@ from dtcli.render.code.sql.choice import choice, score_columns
 from dtcli.render.code.sql.text import (
     SHORT_LIST,
     among,
-    apart,
-    by_engine,
     double,
     label,
     number,
     quoted,
+    stage,
     threshold,
+    wrapped,
 )
 from dtcli.render.text import printable
 
 DEEPEST = 12  # SQLite's parser has room for little more
-MOST_LEAVES = 400  # the sum over them nests as deep
-MOST_ARGUMENTS = 100  # SQLite allows a function 127
+MOST_LEAVES = 400
+MOST_SPREAD = 40  # leaves among which a row may be spread: each share is compared with every other
 
 
 def is_plain(whole: Program) -> bool:
-    return whole.is_tree_within(DEEPEST, MOST_LEAVES)
+    return whole.is_tree_within(DEEPEST, MOST_SPREAD if whole.spreads else MOST_LEAVES)
 
 
 class PlainTree:
-    """`names` are the tested columns of `cells`, by attribute. The `kept` ones are handed on.
-
-    A bare query's cells cost little, so its steps need not be kept apart.
-    """
+    """`names` are the tested columns of `cells`, by attribute. The `kept` ones are handed on."""
 
     opening = "WITH"
 
@@ -45,41 +42,39 @@ class PlainTree:
         self,
         model: Model,
         whole: Program,
-        cells: str,
         names: Mapping[int, str],
         kept: Sequence[str],
         decision: Decision | None,
-        is_bare: bool = False,
+        has_iso_dates: bool,
     ) -> None:
-        self.model, self.cells, self.names, self.kept, self.decision = model, cells, names, kept, decision
+        self.model, self.names, self.kept, self.decision = model, names, kept, decision
         self.steps, self.leaves, self.spreads = whole.steps, whole.leaf_numbers(), whole.spreads
         self.source = "scores" if self.spreads else "placed"
-        self.is_bare, self.positive = is_bare and not self.spreads, positive_of(model)
+        self.has_iso_dates, self.positive = has_iso_dates, positive_of(model)
         answers = np.array([self.steps[node].answer for node in self.leaves])
         chosen = decision.choose(answers, model.costs) if decision else model.choose(answers)
         self.predictions = dict(enumerate(chosen.tolist(), 1))  # by leaf
 
     def stages(self) -> Iterator[str]:
         """Where a missing value spreads a row, `leaf` is NULL, and wN is the row's share in leaf N."""
-        handed_on = "".join(f"{name}, " for name in self.kept)
-        tree = "\n".join(code + remark for code, remark in self._case(self.steps[0], "  "))
-        start = "*, " if self.spreads else handed_on
-        end = f" FROM {self.cells}" if self.is_bare else f", {apart(3, self.cells)}\n"
-        yield f"placed AS (SELECT {start}{tree}\nAS leaf{end})"
+        tree = "\n".join(wrapped(code + remark) for code, remark in self._case(self.steps[0], "  "))
+        handed_on = "".join(f"{name}, " for name in (["*"] if self.spreads else self.kept))
+        yield f"placed AS (SELECT {handed_on}{tree}\n  AS leaf FROM cells)"
         if not self.spreads:
             return
-        shares = ",\n".join(
-            f"  CASE WHEN leaf IS NULL THEN {' * '.join([double(1), *factors])} END AS w{leaf}"
-            for leaf, factors in self._factors(self.steps[0], [])
-        )
-        remark = (
-            "-- A row that a test can't place has no leaf yet. It goes down every branch, by their shares."
-        )
-        yield f"{remark}\nshared AS (SELECT {handed_on}leaf,\n{shares},\n  {apart(4, 'placed')}\n)"
-        scores = [f"  {self._score(at)} AS {name}" for at, name in enumerate(score_columns(self.model))]
+        branches = [f"{part} AS b{child}" for step in self.steps for child, part in self._parts(step)]
+        remark = "A row that a test can't place has no leaf yet. bN is its part in a branch."
+        yield stage("branches", remark, [*self.kept, "leaf", *branches], "placed")
+        shares = [f"{' * '.join(path)} AS w{leaf}" for leaf, path in self._paths(self.steps[0], [])]
+        yield stage("shared", "wN is the row's share in leaf N.", [*self.kept, "leaf", *shares], "branches")
+        scores = [f"{self._score(at)} AS {name}" for at, name in enumerate(score_columns(self.model))]
         most = _greatest([f"w{leaf}" for leaf in self.leaves.values()])
-        scores.append(f"  CASE WHEN leaf IS NULL THEN {most}\n  END AS most")
-        yield "scores AS (SELECT *,\n" + ",\n".join(scores) + f", {apart(5, 'shared')}\n)"
+        yield stage(
+            "scores",
+            "The leaves' answers, and the largest share.",
+            [*scores, f"{most} AS most, *"],
+            "shared",
+        )
 
     def outputs(self) -> list[str]:
         """The prediction, each class's probability, and the leaf."""
@@ -97,10 +92,10 @@ class PlainTree:
 
     def _score(self, at: int) -> str:
         answers = {leaf: self.steps[node].answer[at] for node, leaf in self.leaves.items()}
-        whens = " ".join(f"WHEN {leaf} THEN {number(answer)}" for leaf, answer in answers.items())
         if self.spreads:
             terms = [f"w{leaf} * {number(answer)}" for leaf, answer in answers.items() if answer]
-            whens += f" ELSE {' + '.join(terms) or 0}"
+            return " + ".join(terms) or double(0)
+        whens = " ".join(f"WHEN {leaf} THEN {number(answer)}" for leaf, answer in answers.items())
         return double(f"CASE leaf {whens} END")
 
     def _case(self, step: Instruction, indent: str) -> Iterator[tuple[str, str]]:
@@ -125,14 +120,18 @@ class PlainTree:
             return f"{classes[prediction]} ({leaf.answer[prediction]:.1%})"
         return f"{classes[prediction]} ({leaf.answer[self.positive]:.1%} {classes[self.positive]})"
 
-    def _factors(self, step: Instruction, above: list[str]) -> Iterator[tuple[int, list[str]]]:
-        """Each leaf, with the parts of a row that pass each test on the way to it."""
+    def _parts(self, step: Instruction) -> Iterator[tuple[int, str]]:
+        """Each child, with the part of a row that goes on to it."""
+        for child in step.children:
+            share = number(dict(step.shares).get(child, 0.0)) if step.spreads else 0
+            yield child, f"COALESCE(CAST({self._condition(step, child)} AS INT), {double(share)})"
+
+    def _paths(self, step: Instruction, above: list[str]) -> Iterator[tuple[int, list[str]]]:
+        """Each leaf, with the branches on the way to it."""
         if step.answer:
             yield self.leaves[step.node], above
         for child in step.children:
-            share = number(dict(step.shares).get(child, 0.0)) if step.spreads else 0
-            factor = f"COALESCE(CAST({self._condition(step, child)} AS INT), {share})"
-            yield from self._factors(self.steps[child], [*above, factor])
+            yield from self._paths(self.steps[child], [*above, f"b{child}"])
 
     def _condition(self, step: Instruction, child: int) -> str:
         """True if the row goes to this child. NULL if no test has an answer, unless it comes here then."""
@@ -159,7 +158,9 @@ class PlainTree:
         if route.terms:
             name = " + ".join(f"{number(weight)} * {self.names[at]}" for at, weight in route.terms)
         limits = [threshold(cut) for cut in route.cuts]
-        if attribute.kind == "date":
+        if attribute.kind == "date" and self.has_iso_dates:
+            limits = [quoted(str(to_datetime(cut)).removesuffix(" 00:00:00")) for cut in route.cuts]
+        elif attribute.kind == "date":
             limits = [f"{it} /* {to_datetime(cut)} */" for it, cut in zip(limits, route.cuts, strict=True)]
         if child not in route.nodes:
             return f"{name} <> {name}"
@@ -178,7 +179,9 @@ def _among(name: str, texts: Sequence[str], labels: Sequence[str]) -> str:
 
 
 def _greatest(names: Sequence[str]) -> str:
-    parts = [[*names[at : at + MOST_ARGUMENTS], "0"] for at in range(0, len(names), MOST_ARGUMENTS)]
-    maxima = [f"MAX({', '.join(part)})" for part in parts]
-    in_sqlite = f"MAX({', '.join(maxima)})" if maxima[1:] else maxima[0]
-    return by_engine(in_sqlite, f"GREATEST({', '.join(names)})")
+    """SQLite has no GREATEST."""
+    whens = [
+        f"WHEN {' AND '.join(f'{name} >= {other}' for other in names[at:])} THEN {name}"
+        for at, name in enumerate(names[:-1], 1)
+    ]
+    return f"CASE {' '.join(whens)} ELSE {names[-1]} END"

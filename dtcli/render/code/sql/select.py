@@ -12,26 +12,27 @@ from dtcli.model.base import Model
 from dtcli.options.lists import names_in
 from dtcli.ranking.chooser import Chooser
 from dtcli.render.code.options import USUAL_QUERY, Query
-from dtcli.render.code.program import Instruction, program
+from dtcli.render.code.program import program
 from dtcli.render.code.sql import parsing, typed
 from dtcli.render.code.sql.cases import PlainTree, is_plain
-from dtcli.render.code.sql.text import identifier, wrapped
+from dtcli.render.code.sql.text import identifier, materialized, packed
 from dtcli.render.code.sql.walk import Walk
 
 MOST_COLUMNS = 1990  # SQLite allows 2,000 in a table
 MOST_CLASSES = 500  # choosing among them nests as deep, and SQLite stops at 1,000
+MOST_INLINE = 24  # leaves times classes. Past it, working a step out anew at each mention takes too long.
 OWN_TABLES = (
-    r"source|text\d+|cells|parsed|placed|shared|edges|leaves|roots|walk|heaviest|scores"
+    r"source|texts|text\d+|cells|parsed|placed|branches|shared|edges|leaves|roots|walk|heaviest|scores"
     r"|(answers|votes)(_parts|_sums)?"
 )
-OWN_COLUMNS = r"id|leaf|most|unplaced|[kprwx]\d+"
+OWN_COLUMNS = r"id|leaf|most|ordinary|[bkpwx]\d+"
 LONGEST_NAME = 63  # in bytes: PostgreSQL cuts the rest
 NAME_PART = r'"(?:[^"]|"")+"|[^."]+'
 
 
 def sql_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
     schema, whole = model.schema, program(model)
-    tested = {at: _with_range(schema.attributes[at], at, whole.steps) for at in model.tested_attributes()}
+    tested = {at: _with_range(schema.attributes[at], whole.cuts(at)) for at in model.tested_attributes()}
     known = [attribute.name for attribute in schema.attributes]
     keep = [*dict.fromkeys(name for text in query.keep for name in names_in(text, known))]
     if len(tested) + len(keep) > MOST_COLUMNS or len(schema.classes) > MOST_CLASSES:
@@ -39,18 +40,17 @@ def sql_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
         raise DtreeError(f"SQL can hold {limits}, and this model has more. Use --format python.")
     table, decision = _table_name(query.table), Chooser(model, threshold=query.threshold).decision
     kept = {f"k{at}": identifier(name) for at, name in enumerate(keep)}
+    remarks = [f"-- {whole.title} from dtree, for SQLite, DuckDB and PostgreSQL."]
     scoring: PlainTree | Walk
     if is_plain(whole):
         names = _aliases(tested)
-        if query.trust_types:
-            stages, cells = [], typed.trusted_cells(tested, names, table, kept)
-        elif query.parse_text or not typed.can_read(tested.values(), table):
-            stages, cells = [*parsing.named_cells(tested, names, table, kept)], "cells"
+        is_parsed = query.parse_text or not typed.can_read(tested, whole)
+        if is_parsed:
+            stages = [*parsing.named_cells(tested, names, table, kept)]
         else:
-            stages, cells = [], typed.cells(whole, tested, names, table, kept)
-        scoring = PlainTree(model, whole, cells, names, [*kept], decision, is_bare=query.trust_types)
-    elif query.trust_types:
-        raise SettingsError("--trust-types is for one tree that fits in a CASE. Leave it out.")
+            stages = [*typed.named_cells(whole, tested, names, table, kept)]
+            remarks.append(typed.REMARK)
+        scoring = PlainTree(model, whole, names, [*kept], decision, has_iso_dates=not is_parsed)
     else:
         stages, scoring = [*parsing.parsed_cells(tested, table, kept)], Walk(model, whole, [*kept], decision)
     headings = ["prediction", *(f"p_{label}" for label in schema.classes), "leaf"]
@@ -58,9 +58,12 @@ def sql_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
     for expression, heading in zip(scoring.outputs(), headings, strict=False):
         name = unused_name(heading, keep)
         columns.append(expression if expression == name else f"{expression} AS {identifier(name)}")
-    yield f"-- {whole.title} from dtree, for SQLite, DuckDB and PostgreSQL."
-    yield f"{scoring.opening} " + ",\n".join([*stages, *scoring.stages()])
-    yield "SELECT\n" + ",\n".join(wrapped(column, "  ") for column in columns)
+    stages += scoring.stages()
+    if isinstance(scoring, PlainTree) and len(scoring.leaves) * max(len(schema.classes), 2) > MOST_INLINE:
+        stages = [*map(materialized, stages)]
+    yield from remarks
+    yield f"{scoring.opening} " + ",\n".join(stages)
+    yield f"SELECT {packed(columns).lstrip()}"
     yield f"FROM {scoring.source};"
 
 
@@ -88,9 +91,8 @@ def _aliases(tested: dict[int, Attribute]) -> dict[int, str]:
     return names
 
 
-def _with_range(attribute: Attribute, at: int, steps: Sequence[Instruction]) -> Attribute:
+def _with_range(attribute: Attribute, cuts: Sequence[float]) -> Attribute:
     """Training records no range for dates, so their thresholds stand in for one."""
-    if attribute.kind != "date":
-        return attribute
-    cuts = [cut for step in steps for route in step.routes if route.attribute == at for cut in route.cuts]
-    return replace(attribute, range=(min(cuts), max(cuts))) if cuts else attribute
+    return (
+        replace(attribute, range=(min(cuts), max(cuts))) if attribute.kind == "date" and cuts else attribute
+    )

@@ -13,36 +13,58 @@ from dtcli.render.text import printable
 DIGITS = "'0123456789'"
 IS_SQLITE = "CAST(0.1 AS REAL) = CAST(0.1 AS FLOAT8)"  # elsewhere a REAL has only four bytes
 IS_DUCKDB = "1 / 2 > 0"
-UNLIMITED = "LIMIT -1 OFFSET 0"
 SHORT_LIST = 4  # DuckDB makes a join of a longer IN, which would change the order of the rows
 MOST_LISTS = 100  # each OR nests deeper
 WIDTH = 120  # of a line, where it can be broken
-# A token that holds users' text, or a place before which a line may be broken
-_BREAKS = r"""'[^']*'|"[^"]*"|( (?=WHEN |ELSE ))"""
+# Users' text and remarks stay whole. Otherwise a line may be broken at these places, the best first.
+_WHOLE = r"""'[^']*'|"[^"]*"|/\*.*?\*/|--[^\n]*"""
+_BREAKS = r" (?=WHEN |ELSE )", r" (?=OR |AND |THEN |\+ )", r"(?<=,) (?='_+[,)] |[^'])"
 
 
-def by_engine(sqlite: str, others: str) -> str:
-    """Must end its line. Only SQLite ends a nested comment at the first */, and then it skips from the --."""
-    return f"/* /* SQLite: */ {sqlite} -- */ {others}"
+def stage(name: str, remark: str, columns: Iterable[str], source: str) -> str:
+    listing, end = packed(columns), f" FROM {source})"
+    is_full = len(listing.rpartition("\n")[2] + end) > WIDTH
+    return f"{name} AS (SELECT  -- {remark}\n{listing}" + (f"\n {end}" if is_full else end)
 
 
-def apart(step: int, source: str) -> str:
-    """Ends a step's columns, and keeps them from being worked out again at each mention.
-
-    RANDOM does that in PostgreSQL, and LIMIT in SQLite. DuckDB needs neither, and a LIMIT would slow it.
-    """
-    return f"RANDOM() AS r{step} FROM {source} {by_engine(UNLIMITED, '')}".rstrip()
+def materialized(definition: str) -> str:
+    return re.sub(r"^(\w+ AS) \(", r"\1 MATERIALIZED (", definition)
 
 
-def wrapped(expression: str, indent: str) -> str:
-    """Broken between its clauses, into lines of about WIDTH."""
-    places = [it.start() for it in re.finditer(_BREAKS, expression) if it[1]]
+def packed(columns: Iterable[str]) -> str:
+    """Short ones share a line."""
+    lines: list[str] = []
+    for column in columns:
+        if lines and len(lines[-1]) + len(column) + 2 < WIDTH and "\n" not in lines[-1] + column:
+            lines[-1] += f", {column}"
+        else:
+            lines.append(wrapped(column, "  "))
+    return ",\n".join(lines)
+
+
+def wrapped(code: str, indent: str = "") -> str:
+    """In lines of about WIDTH."""
+    masked = re.sub(_WHOLE, lambda it: it[0][0] + "_" * (len(it[0]) - 1), code)
     lines, start = [], 0
-    for place, following in zip(places, [*places[1:], len(expression)], strict=False):
-        if len(indent) + following - start > WIDTH:
-            lines.append(expression[start:place])
-            start = place + 1
-    return indent + f"\n{indent}    ".join([*lines, expression[start:]])
+    for line in masked.split("\n"):
+        end, margin = start + len(line), indent
+        while (room := WIDTH - len(margin)) < end - start and (
+            place := _break(masked[start : start + 2 * room], room)
+        ):
+            lines.append(margin + code[start : start + place])
+            start, margin = start + place + 1, indent + " " * (len(line) - len(line.lstrip()) + 4)
+        lines.append(margin + code[start:end])
+        start = end + 1
+    return "\n".join(lines)
+
+
+def _break(text: str, room: int) -> int:
+    """The best place that leaves the line well filled, or else the last that fits. 0 if there is none."""
+    text = text.partition("\n")[0]
+    kinds = [[it.start() for it in re.finditer(kind, text) if text[: it.start()].strip()] for kind in _BREAKS]
+    fitting = [max((at for at in places if at <= room), default=0) for places in kinds]
+    beyond = min((at for places in kinds for at in places), default=0)
+    return next((at for at in fitting if at > 0.6 * room), max(fitting) or beyond)
 
 
 def identifier(name: str) -> str:
