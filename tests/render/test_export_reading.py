@@ -230,6 +230,14 @@ def test_the_plain_query_reads_ordinary_text(dtree, seen, further):
     assert engines.in_sqlite(query, "new.csv", {}) == expected
 
 
+@pytest.mark.parametrize("cell", ["Ｕlm", "são  paulo", "Ulm\u200b"])
+def test_a_respelled_label_among_accented_ones_stops_the_plain_query(dtree, cell):
+    learn(dtree, ["São Paulo", "Ulm"], [cell])
+
+    with pytest.raises(sqlite3.OperationalError, match="JSON"):
+        engines.in_sqlite(typed_sql(dtree), "new.csv", {})
+
+
 def test_a_full_width_spelling_is_known_from_training_or_stops_the_query(dtree):
     expected = learn(dtree, [*["red", "blue"] * 9, "ｒｅｄ"])
     assert engines.in_sqlite(sql(dtree), "new.csv", {}) == expected

@@ -190,6 +190,12 @@ def _doubts(attribute: Attribute, known: LabelSpellings, x: str) -> Iterator[str
     if all(value.isascii() for value in attribute.values):
         yield f"TRIM(LOWER({x}), ordinary) <> ''"  # it may be a space, a quote or a full-width letter
         return
+    letters = "".join(sorted(set("".join(known.keys) + "".join(known.keys).upper()) - {" "}))
+    if attribute.ignore_case and (
+        wide := "".join(it for it in letters.translate(_WIDE) if it not in letters)
+    ):
+        own, any_width = quoted(f" {letters}"), quoted(f" {letters}{wide}")
+        yield f"TRIM({x}, {any_width}) = '' AND TRIM({x}, {own}) <> ''"
     # Unseen labels in other scripts are to be expected here, so a cell must also hold a label's words.
     spellings = [form for it in known.exact for form in (it, it.translate(_WIDE))]
     parts = dict.fromkeys(re.sub(r"[\W_]+", "%", f" {it} ") for it in spellings)
