@@ -19,7 +19,7 @@ from dtcli.io.values.spelling import tidy
 from dtcli.io.write.columns import NumberColumn, TextColumn
 from dtcli.limits import MAX_ROWS
 from dtcli.model.base import Model
-from dtcli.ranking.chooser import Chooser
+from dtcli.ranking.decider import Decider
 from dtcli.ranking.options import POSITIVE, THRESHOLD, TOP
 from dtcli.render.terminal.votes import reasons_of
 
@@ -43,9 +43,9 @@ class PandasAnswers:
         return pd.Series(values, self.index, name=name)
 
     def predictions(self, positive: Any = None, threshold: Any = None, top: Any = None) -> pd.Series:
-        chooser = Chooser(self.model, POSITIVE.given(positive), THRESHOLD.given(threshold), TOP.given(top))
-        chooser.rank(self.tables)
-        schema, answers = self.model.schema, self.each(chooser.answers)
+        decider = Decider(self.model, POSITIVE.given(positive), THRESHOLD.given(threshold), TOP.given(top))
+        decider.rank(self.tables)
+        schema, answers = self.model.schema, self.each(decider.answers)
         return self.series(
             answers if schema.regression else self.labels.array.take(answers), schema.target.name
         )

@@ -24,7 +24,7 @@ from dtcli.io.write.columns import NumberColumn, OutColumn, TextColumn, WholeNum
 from dtcli.io.write.text import Writer, writer_for
 from dtcli.model.base import Model
 from dtcli.model.kinds import one_tree
-from dtcli.ranking.chooser import Chooser
+from dtcli.ranking.decider import Decider
 from dtcli.render.terminal.screen import Screen
 
 Blocks = Iterable[Sequence[OutColumn]]
@@ -56,14 +56,14 @@ def predict(
         )
     if request["leaf"]:
         one_tree(learnt, "--leaf", "Leave it out.")
-    chooser = Chooser(learnt, request["positive"], request["threshold"], request["top"])
+    decider = Decider(learnt, request["positive"], request["threshold"], request["top"])
     data = with_case_read(learnt.schema, data)
     with open_match(
         learnt.schema, data, request.reading, learnt.tested_attributes(), keep_blank=True
     ) as match:
         repeats_input = request["append"] or request["keep"]
         inputs = InputColumns(match, form in TYPED_FORMATS, request["keep"]) if repeats_input else None
-        write_rows(_blocks(learnt, match, request, inputs, chooser), output, form, request["raw"], screen)
+        write_rows(_blocks(learnt, match, request, inputs, decider), output, form, request["raw"], screen)
 
 
 def write_rows(blocks: Blocks, path: Path, form: str, raw: bool = False, screen: Any = None) -> None:
@@ -85,7 +85,7 @@ def write_rows(blocks: Blocks, path: Path, form: str, raw: bool = False, screen:
 
 
 def _blocks(
-    model: Model, match: Match, request: Request, inputs: InputColumns | None, chooser: Chooser
+    model: Model, match: Match, request: Request, inputs: InputColumns | None, decider: Decider
 ) -> Blocks:
     most_rows = MOST_PROBABILITIES // max(len(model.schema.classes), 1)
     if request["why"]:
@@ -93,12 +93,12 @@ def _blocks(
 
         reasons, most_rows = reasons_of(model), min(most_rows, MOST_REASONS)
     parts: Iterable[tuple[Sequence[Block], Table]] = match.tables(most_rows, one_block=inputs is not None)
-    if chooser.top is not None:  # no row can be answered before all are ranked
+    if decider.top is not None:  # no row can be answered before all are ranked
         parts = [(batch if inputs else (), table) for batch, table in parts]
-        chooser.rank(table for _, table in parts)
+        decider.rank(table for _, table in parts)
     for batch, table in parts:
         kept = inputs.columns(batch[0]) if inputs else []
-        answers = _answers(model, table, chooser, request["proba"])
+        answers = _answers(model, table, decider, request["proba"])
         if request["leaf"]:
             answers.append(WholeNumbers("leaf", model.trees[0].leaf_numbers(table).astype(float)))
         if request["why"]:
@@ -107,12 +107,12 @@ def _blocks(
         yield kept + [replace(column, name=unused_name(column.name, taken)) for column in answers]
 
 
-def _answers(model: Model, table: Table, chooser: Chooser, proba: bool) -> list[TextColumn | NumberColumn]:
+def _answers(model: Model, table: Table, decider: Decider, proba: bool) -> list[TextColumn | NumberColumn]:
     classes = model.schema.classes
     if model.schema.regression:
         return [NumberColumn("prediction", model.predict(table))]
     if not proba:
-        return [TextColumn("prediction", classes, chooser.answers(table))]
+        return [TextColumn("prediction", classes, decider.answers(table))]
     probabilities = model.probabilities(table)
     shares = [NumberColumn(f"p_{label}", probabilities[:, at]) for at, label in enumerate(classes)]
-    return [TextColumn("prediction", classes, chooser.among(probabilities)), *shares]
+    return [TextColumn("prediction", classes, decider.among(probabilities)), *shares]

@@ -6,7 +6,7 @@ from dtcli.data.schema import Schema
 from dtcli.model.base import Model
 from dtcli.model.rules import LEAST_TRUST
 from dtcli.model.tolerance import COST_TIE, ROUNDING
-from dtcli.ranking.chooser import Chooser
+from dtcli.ranking.decider import Decider
 from dtcli.render.code.options import USUAL_QUERY, Query
 from dtcli.render.code.program import Program, Route, program
 from dtcli.render.code.python_branches import DEEPEST, MOST_LEAVES, branch_lines
@@ -126,7 +126,7 @@ _CHEAPEST = """\
 def python_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
     """In ASCII, so that it survives any encoding."""
     schema, whole = model.schema, program(model)
-    decision = Chooser(model, threshold=query.threshold).decision
+    decision = Decider(model, threshold=query.threshold).decision
     is_plain = whole.is_tree_within(DEEPEST, MOST_LEAVES)
     yield f'"""{whole.title} from dtree. Call predict({{column: value}}), with None for a missing value."""\n'
     yield f"CLASSES = {list(schema.classes)!a}"

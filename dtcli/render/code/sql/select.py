@@ -10,7 +10,7 @@ from dtcli.io.write.columns import unused_name
 from dtcli.messages import quoted as in_quotes
 from dtcli.model.base import Model
 from dtcli.options.lists import names_in
-from dtcli.ranking.chooser import Chooser
+from dtcli.ranking.decider import Decider
 from dtcli.render.code.options import USUAL_QUERY, Query
 from dtcli.render.code.program import program
 from dtcli.render.code.sql import parsing, typed
@@ -38,7 +38,7 @@ def sql_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
     if len(tested) + len(keep) > MOST_COLUMNS or len(schema.classes) > MOST_CLASSES:
         limits = f"{MOST_COLUMNS:,} tested columns and {MOST_CLASSES} classes"
         raise DtreeError(f"SQL can hold {limits}, and this model has more. Use --format python.")
-    table, decision = _table_name(query.table), Chooser(model, threshold=query.threshold).decision
+    table, decision = _table_name(query.table), Decider(model, threshold=query.threshold).decision
     kept = {f"k{at}": identifier(name) for at, name in enumerate(keep)}
     remarks = [f"-- {whole.title} from dtree, for SQLite, DuckDB and PostgreSQL."]
     scoring: PlainTree | Walk

@@ -10,7 +10,7 @@ from dtcli.ranking.positive import positive_of
 from dtcli.runtime.feedback import note
 
 
-class Chooser:
+class Decider:
     """With `top`, it must `rank` all the rows before it answers one."""
 
     def __init__(
