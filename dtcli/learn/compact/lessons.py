@@ -22,9 +22,10 @@ MOST_TAUGHT_ROWS, MOST_TAUGHT_CLASSES = 50_000, 50  # with more, the real rows a
 MADE_ROWS, MOST_COPIES, MOST_MADE_CELLS = 30_000, 500, 3_000_000
 SCARCE_ROWS = 30
 # Noisier data wants more smoothing. These go from a class that the teacher explains fully, to pure noise.
-SWAPPED = 0.12, 0.3  # the share of a made-up row's cells that come from other rows
-LEAST_PRICE = 0.015, 0.2  # of a test that only the teacher speaks for; it rises late
+SWAPPED = 0.12, 0.3  # the share of a made-up row's cells that come from other rows of its class
+LEAST_PRICE = 0.002, 0.4  # of a test that only the teacher speaks for; it rises late
 PRIOR_ROWS = 12.0, 180.0  # the real rows that the teacher's mean answer in a leaf is worth
+RANK_SHARE = 0.15  # of a made-up row's answer, when tests are chosen for two classes
 TEACHER_ROWS = 5_000  # at so many real rows, their classes count as much as the teacher's answers
 LINEAR_ROWS = 300  # and at so many, a linear model counts as much as the booster
 MOST_LINEAR_ROWS, MOST_LINEAR_SHARE = 3_000, 0.6
@@ -98,20 +99,25 @@ def lesson_of(
     count = min(
         MADE_ROWS * (1 - real_share), MOST_COPIES * cases.sum(), MOST_MADE_CELLS / len(binned.columns)
     )
-    made, origins = _made_up(binned.codes, int(count), _between(SWAPPED, noise), seed)
+    kinds = np.zeros(len(target), int) if regression else target
+    made, origins = _made_up(binned.codes, kinds, int(count), _between(SWAPPED, noise), seed)
     answers = teacher.predict(made)
     if cases.sum() <= MOST_LINEAR_ROWS:
         linear = linear_answers(binned, np.asarray(actual, float), weights, regression, made)
         share = min(LINEAR_ROWS / (LINEAR_ROWS + cases.sum()), MOST_LINEAR_SHARE)
         answers[:, outputs] = _blended(answers[:, outputs], linear, share)
     made_weights = weights[origins] * ((1 - real_share) * weights.sum() / weights[origins].sum())
-    made_sums = sums(np.zeros(len(made)), made_weights, answers[:, outputs])
-    least_price = _between(LEAST_PRICE, math.prod([unexplained] * 16))
+    doubt = math.prod([unexplained] * 16)  # near 1 only if the teacher found next to nothing
+    taught = answers[:, outputs]
+    if len(seen) == 2:  # log loss alone cares little for the order of unlikely rows
+        taught = taught + RANK_SHARE * (1 - doubt) * (_ranks(taught[:, 1], made_weights) - taught)
+    made_sums = sums(np.zeros(len(made)), made_weights, taught)
     return replace(
         lesson,
         binned=Binned(binned.columns, np.vstack([binned.codes, made])),
         sums=np.vstack([sums(cases, weights * real_share, actual), made_sums]),
-        price=least_price + real_share * real_share,  # luck in the real rows grows with that square
+        price=_between(LEAST_PRICE, doubt)
+        + real_share * real_share,  # luck in the real rows grows with that square
         answers=answers,
         made_weights=made_weights,
         teacher_rows=_between(PRIOR_ROWS, noise),
@@ -139,6 +145,14 @@ def _blended(boosted: Floats, linear: Floats, share: float) -> Floats:
     return boosted + share * (linear - boosted)
 
 
+def _ranks(chances: Floats, weights: Floats) -> Floats:
+    """By row, the shares of the weight above and below its chance. Ties count half."""
+    _, places = np.unique(chances, return_inverse=True)
+    shares = np.bincount(places, weights) / weights.sum()
+    below = (np.cumsum(shares) - shares / 2)[places]
+    return np.column_stack([1 - below, below])
+
+
 def _centre_and_spread(target: Floats, weights: Floats) -> tuple[float, float]:
     centre = float(np.average(target, weights=weights))
     largest = float(abs(target - centre).max()) or 1.0  # so that the squares can't overflow or vanish
@@ -155,12 +169,15 @@ def _luck(binned: Binned, classes: int) -> Floats:
     return np.asarray(choices + max(classes, 2) / 2 + np.where(ordered, 0, bins / 2))
 
 
-def _made_up(codes: Codes, count: int, share: float, seed: int) -> tuple[Codes, Ints]:
-    """Copies of the rows in which some cells come from other rows, and the row that each copies."""
+def _made_up(codes: Codes, kinds: Column, count: int, share: float, seed: int) -> tuple[Codes, Ints]:
+    """Copies of the rows, with some cells from other rows of their kind; and the row that each copies."""
     random = np.random.RandomState(seeds(seed, 1)[0])  # numpy never changes this generator's stream
     rows, columns = codes.shape
     origins = np.resize(random.permutation(rows), count).astype(np.int32)
     made = codes[origins]
     swapped = np.flatnonzero(random.random_sample(made.size) < share)
-    made.flat[swapped] = codes[random.randint(rows, size=len(swapped), dtype=np.int32), swapped % columns]
+    sizes, wanted = np.bincount(kinds), kinds[origins[swapped // columns]]
+    offsets = (random.random_sample(len(swapped)) * sizes[wanted]).astype(int)
+    donors = np.argsort(kinds, kind="stable")[(np.cumsum(sizes) - sizes)[wanted] + offsets]
+    made.flat[swapped] = codes[donors, swapped % columns]
     return made, origins

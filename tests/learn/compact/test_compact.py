@@ -81,6 +81,22 @@ def test_a_rare_class_is_ranked():
     assert found > roc_auc_score(data.target[4000:], risk[4000:]) - 0.05
 
 
+def test_made_up_rows_mix_rows_of_one_class():
+    classes = np.array([2, 0, 2, 2, 0, 3])
+    codes = np.repeat(np.arange(6, dtype=np.uint8)[:, None], 4, axis=1)  # each cell names its row
+
+    made, origins = lessons._made_up(codes, classes, 600, 0.5, seed=1)
+
+    for row, kind in enumerate(classes):
+        assert {*made[origins == row].flat} == {*np.flatnonzero(classes == kind)}
+
+
+def test_ranks_go_by_weight_and_share_ties():
+    ranks = lessons._ranks(np.array([0.9, 0.01, 0.02, 0.01]), np.array([4.0, 1.0, 2.0, 3.0]))
+
+    assert ranks[:, 1] == pytest.approx([0.8, 0.2, 0.5, 0.2])
+
+
 def test_numbers_are_closer_than_with_scikit_learns_tree():
     random = np.random.default_rng(0)
     columns = random.normal(size=(6, 3000))
