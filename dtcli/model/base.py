@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 
@@ -23,9 +23,15 @@ if TYPE_CHECKING:
 BLOCK = 1 << 15  # rows routed together: few enough for their cells to stay in the cache
 BLOCK_PROBABILITIES = 1 << 21  # with many classes, a block has fewer rows
 
+Link = Literal["identity", "sigmoid", "softmax"]
 
 KINDS: dict[str, type["Model"]] = {}  # those defined so far
-BUILT_IN_KINDS = {"tree": "tree_model", "ensemble": "ensemble", "rules": "rules"}  # imported when needed
+BUILT_IN_KINDS = {  # each one's module, imported when needed
+    "tree": "tree_model",
+    "ensemble": "ensemble",
+    "rules": "rules",
+    "boosted": "boosted.model",
+}
 
 
 class Model(ABC):
@@ -41,6 +47,11 @@ class Model(ABC):
     profiles: tuple[Profile, ...] = ()  # of the tested attributes, in a model of a whole table
     votes: tuple[float, ...] = ()  # the weight of each of its `trees`
     rules: tuple["Rule", ...] = ()
+
+    @property
+    def link(self) -> Link | None:
+        """If its trees add up to scores: what turns those into its answer."""
+        return None
 
     def __init_subclass__(cls) -> None:
         if "kind" in vars(cls):

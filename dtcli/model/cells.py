@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dtcli.data.pool import pooled
-from dtcli.data.table import Floats, Ints, Table
+from dtcli.data.table import Column, Floats, Ints, Table
 from dtcli.runtime import scratch
 
 IN_NUMBERS, IN_CODES = -1, -2
@@ -36,6 +36,11 @@ class Cells(NamedTuple):
             slots[chosen] = slot
             pools.append(pool)
         return cls(slots, starts, *pools)
+
+    def column(self, attribute: int, size: int) -> Column:
+        """Of plain cells: an attribute's first `size`, as a table has them."""
+        pool = self.numbers if self.slots[attribute] == IN_NUMBERS else self.codes
+        return pool[self.starts[attribute] :][:size]
 
     @property
     def row_bytes(self) -> int:

@@ -1,0 +1,1 @@
+cdef double exact_log(double number) noexcept nogil
