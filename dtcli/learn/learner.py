@@ -76,8 +76,10 @@ class Learner(Seeded):
 
     def check_against(self, schema: Schema) -> None:
         """Refuse what makes no sense for this data."""
-        if schema.regression and not self.takes_numbers:
-            raise SettingsError(f"{self.label} needs class labels, but {schema.target.name!r} is a number.")
+        if schema.regression:
+            unfit = [it.flag for it in self.options().values() if it.labels_only and getattr(self, it.name)]
+            for label in unfit if self.takes_numbers else [self.label]:
+                raise SettingsError(f"{label} needs class labels, but {schema.target.name!r} is a number.")
 
     def check_validation(self) -> None:
         """Refuse --validation, unless the learner has a use for such rows."""

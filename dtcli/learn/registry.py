@@ -18,6 +18,7 @@ BUILT_IN = [
     "ensembles.learner:Bagging",
     "ensembles.learner:Forest",
     "ensembles.learner:Boosting",
+    "gradient.learner:GradientBoosting",
     "rules.learner:Rules",
     "oner.learner:OneR",
 ]

@@ -21,8 +21,20 @@ class Seeded(Options):
 def leaf_limit(default: T) -> T:
     """Declares `max_leaves`, for which each learner has its own default."""
     return option(
-        default, Whole(1), LEARNING, "Give a tree at most N leaves.  [default: 16 for compact, else no limit]"
+        default,
+        Whole(1),
+        LEARNING,
+        "Give a tree at most N leaves.  "
+        "[default: 16 for compact, by the rows for --gradient-boost, else no limit]",
     )
+
+
+def as_for_greedy_trees(name: str, default: T) -> T:
+    """Declares one of their options, with another default."""
+    from dtcli.learn.greedy.settings import GrowSettings  # which imports this module
+
+    declared = GrowSettings.options()[name]
+    return option(default, declared.type, declared.section, declared.help, weka=declared.weka)
 
 
 class CostOptions(Options):

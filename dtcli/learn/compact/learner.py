@@ -4,11 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 from dtcli.data.schema import Schema
 from dtcli.errors import SettingsError
-from dtcli.learn.compact.options import MonotoneOptions
-from dtcli.learn.greedy.settings import GrowSettings
 from dtcli.learn.learner import Learner
-from dtcli.learn.shared import CostOptions, leaf_limit
-from dtcli.options.table import option
+from dtcli.learn.monotone import MonotoneOptions
+from dtcli.learn.shared import CostOptions, as_for_greedy_trees, leaf_limit
 
 if TYPE_CHECKING:
     from dtcli.data.table import Ints
@@ -18,11 +16,6 @@ if TYPE_CHECKING:
 MOST_LEAVES = 1000
 
 
-def _as_for_greedy_trees(name: str, default: Any) -> Any:
-    declared = GrowSettings.options()[name]
-    return option(default, declared.type, declared.section, declared.help, weka=declared.weka)
-
-
 class CompactTree(Learner, CostOptions, MonotoneOptions):
     """Its model is an ordinary tree, with shrunk rates as its values."""
 
@@ -30,8 +23,8 @@ class CompactTree(Learner, CostOptions, MonotoneOptions):
 
     algorithm: str = "compact"
     max_leaves: int = leaf_limit(16)
-    max_depth: int | None = _as_for_greedy_trees("max_depth", None)
-    min_leaf: float = _as_for_greedy_trees("min_leaf", 2)
+    max_depth: int | None = as_for_greedy_trees("max_depth", None)
+    min_leaf: float = as_for_greedy_trees("min_leaf", 2)
     draft: bool = False  # a quick estimate of the tree, for tune: no teacher, and one try at each node
 
     def __post_init__(self) -> None:
@@ -69,7 +62,5 @@ class CompactTree(Learner, CostOptions, MonotoneOptions):
         return True
 
     def check_against(self, schema: Schema) -> None:
-        for it in self.options().values():
-            if schema.regression and it.labels_only and getattr(self, it.name):
-                raise SettingsError(f"{it.flag} needs class labels, but {schema.target.name!r} is a number.")
+        super().check_against(schema)
         self.directions(schema)

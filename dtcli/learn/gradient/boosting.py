@@ -1,21 +1,21 @@
 """The boosting loop: rounds of trees follow the gradient of the loss, until held-out rows stop gaining."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from dtcli.data.sampling import seeds
-from dtcli.data.table import Column, Floats
+from dtcli.data import sampling
+from dtcli.data.table import Column, Floats, Ints, Table
 from dtcli.learn.gradient.binning import Binned, Directions
 from dtcli.learn.gradient.booster import Booster, Trees
 from dtcli.learn.gradient.losses import loss_for
 from dtcli.learn.gradient.run import Run
 from dtcli.learn.gradient.settings import BoostSettings
-from dtcli.runtime import threads
+from dtcli.runtime import feedback, scratch, threads
 
-STAGE = 5  # rounds between looks at the held-out rows
 WORTH_THREADS = 2000  # rows
 
 
@@ -24,6 +24,22 @@ class FoldWeights(NamedTuple):
 
     train: Floats
     test: Floats
+
+
+def fold_weights(
+    table: Table, rows: Ints, weights: Floats, parts: int, count: int, seed: int
+) -> list[FoldWeights]:
+    """The last `count` of so many folds, which keep to the table's groups and times: by time, the longest."""
+    if sampling.units(table, rows) < 2 * parts:
+        return []
+
+    def side(chosen: Ints, counts: Floats | None) -> Floats:
+        shares = scratch.zeros(len(table))
+        shares[chosen] = 1.0 if counts is None else counts[chosen] / np.maximum(table.weights[chosen], 1)
+        return np.asarray(weights * shares[rows])
+
+    folds = deque(sampling.folds(table, parts, seed, rows), count)
+    return [FoldWeights(side(it.train, it.train_counts), side(it.test, it.test_counts)) for it in folds]
 
 
 def boost(
@@ -47,31 +63,32 @@ def boost(
     trained = [fold.train for fold in folds] or [weights]
     runs = [
         Run(binned, target, np.ascontiguousarray(its_weights, float), loss, settings, directions, its_seed)
-        for its_weights, its_seed in zip(trained, seeds(seed, len(trained)), strict=True)
+        for its_weights, its_seed in zip(trained, sampling.seeds(seed, len(trained)), strict=True)
     ]
     if folds:
         rounds = _grow_until_best(runs, folds, settings)
     else:
         rounds = settings.rounds
-        _grow(runs[0], rounds)
+        with feedback.stage("Boosting", rounds) as progress:
+            while progress.done < rounds:
+                runs[0].add_round()
+                progress.done += 1
     trees = (Trees.mean([run.trees[output][:rounds] for run in runs]) for output in range(loss.outputs))
     return Booster(loss, tuple(trees), rounds)
 
 
-def _grow(run: Run, rounds: int) -> None:
-    while len(run.trees[0]) < rounds:
-        run.add_round()
-
-
 def _grow_until_best(runs: list[Run], folds: Sequence[FoldWeights], settings: BoostSettings) -> int:
     def held_out_loss(fold: int) -> float:
-        _grow(runs[fold], done)
+        while len(runs[fold].trees[0]) < done:
+            runs[fold].add_round()
         return runs[fold].total_loss(folds[fold].test)
 
     done, best, least = 0, 0, math.inf
-    while done < min(settings.rounds, best + max(settings.patience, 1)):
-        done = min(done + STAGE, settings.rounds)
-        loss = math.fsum(threads.each(held_out_loss, range(len(runs)), len(runs[0].binned) > WORTH_THREADS))
-        if loss < least or not best:
-            best, least = done, loss
+    parallel = len(runs) > 1 and len(runs[0].binned) > WORTH_THREADS
+    with feedback.stage("Boosting with rows held out", settings.rounds) as progress:
+        while done < min(settings.rounds, best + max(settings.patience, 1)):
+            progress.done = done = min(done + settings.stage, settings.rounds)
+            loss = math.fsum(threads.each(held_out_loss, range(len(runs)), parallel))
+            if loss < least or not best:
+                best, least = done, loss
     return best

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from dtcli.data import sampling
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.learn.gradient.binning import Binned, Directions
 from dtcli.learn.gradient.booster import Booster
-from dtcli.learn.gradient.boosting import FoldWeights, boost
+from dtcli.learn.gradient.boosting import boost, fold_weights
 from dtcli.learn.gradient.settings import BoostSettings
 from dtcli.runtime import scratch
 
@@ -33,7 +32,7 @@ def fit_teacher(
     settings, runs = plan(len(rows), len(binned.columns), outputs)
     if table.counted:  # one row may be most of the cases
         settings = replace(settings, row_share=1.0)
-    folds = _folds(table, rows, weights, runs, seed) if len(rows) < LARGE else []
+    folds = fold_weights(table, rows, weights, FOLDS, runs, seed) if len(rows) < LARGE else []
     booster = boost(binned, target, weights, classes, settings, monotone, seed, folds)
     if folds and table.times is not None:  # no fold has learnt from the latest rows
         settings = replace(settings, rounds=booster.rounds)
@@ -66,17 +65,3 @@ def plan(rows: int, columns: int, outputs: int) -> tuple[BoostSettings, int]:
         noise=1.0 if rows < 2000 else 0.5,
     )
     return settings, runs
-
-
-def _folds(table: Table, rows: Ints, weights: Floats, count: int, seed: int) -> list[FoldWeights]:
-    """The last `count` of the folds, which keep to the table's groups and times: by time, the longest."""
-    if sampling.units(table, rows) < 2 * FOLDS:
-        return []
-
-    def side(chosen: Ints, counts: Floats | None) -> Floats:
-        shares = scratch.zeros(len(table))
-        shares[chosen] = 1.0 if counts is None else counts[chosen] / np.maximum(table.weights[chosen], 1)
-        return np.asarray(weights * shares[rows])
-
-    folds = list(sampling.folds(table, FOLDS, seed, rows))[-count:]
-    return [FoldWeights(side(it.train, it.train_counts), side(it.test, it.test_counts)) for it in folds]

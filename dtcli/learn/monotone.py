@@ -36,7 +36,8 @@ class MonotoneOptions(Options):
     # fmt: off
     monotone: tuple[tuple[str, str], ...] = option(
         (), _Directions(_Direction()), LEARNING,
-        "compact: as NAME grows, the number or --positive's probability never falls (+) or rises (-).",
+        "compact and --gradient-boost: as NAME grows, the number or --positive's probability never falls (+) "
+        "or rises (-).",
         metavar="NAME=+|-")
     # fmt: on
     positive: str | None = None  # the call's own --positive
