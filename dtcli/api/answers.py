@@ -21,7 +21,8 @@ from dtcli.limits import MAX_ROWS
 from dtcli.model.base import Model
 from dtcli.ranking.decider import Decider
 from dtcli.ranking.options import POSITIVE, THRESHOLD, TOP
-from dtcli.render.terminal.votes import reasons_of
+from dtcli.render.terminal.votes import needs_contributions, reasons_of
+from dtcli.shapley.explainer import Explainer
 
 _READERS: dict[str, Any] = {"int": int, "float": float, "bool": {"True": True, "False": False}.__getitem__}
 
@@ -56,9 +57,16 @@ class PandasAnswers:
         labels = sorted_labels(self.labels)
         return pd.DataFrame(self.each(self.model.probabilities)[:, [*labels]], self.index, [*labels.values()])
 
-    def reasons(self) -> pd.Series:
-        reasons = reasons_of(self.model)
+    def reasons(self, positive: Any = None) -> pd.Series:
+        explainer = (
+            Explainer(self.model, POSITIVE.given(positive)) if needs_contributions(self.model) else None
+        )
+        reasons = reasons_of(self.model, explainer)
         return self.series([text for table in self.tables for text in reasons(table).cells()], "why")
+
+    def contributions(self, positive: Any = None) -> pd.DataFrame:
+        frame = frame_of(map(Explainer(self.model, POSITIVE.given(positive)).columns, self.tables))
+        return frame if self.index is None else frame.set_axis(self.index)
 
 
 def labels_of(schema: Schema, frame: Any = None) -> pd.Series:

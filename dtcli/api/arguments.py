@@ -120,7 +120,8 @@ SHOW = [
 ]
 PREDICT = [
     _switch("proba", "Add each class's probability, as p_CLASS."),
-    _switch("why", "Add each row's path, or its rules or votes."),
+    _switch("why", "Add each row's path or rules; for many trees, what counted most."),
+    _switch("contributions", "Add each attribute's contribution to the answer, as c_NAME."),
     _switch("append", "Put the input's columns first, as typed."),
     _switch("leaf", "Add the number of each row's leaf."),
     KEEP, RAW, *DECIDING,

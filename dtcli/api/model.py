@@ -112,9 +112,14 @@ class TrainedModel(ShownModel):
         return self._answers(data, reading).probabilities()
 
     @in_keywords
-    def reasons(self, data: Data, **reading: Any) -> "pd.Series":
-        """Each row's path, or its rules or votes, in words."""
-        return self._answers(data, reading).reasons()
+    def reasons(self, data: Data, *, positive: Any = None, **reading: Any) -> "pd.Series":
+        """Each row's path, rules or largest contributions, in words."""
+        return self._answers(data, reading).reasons(positive)
+
+    @in_keywords
+    def contributions(self, data: Data, *, positive: Any = None, **reading: Any) -> "pd.DataFrame":
+        """By row: what is `explained`, its `base`, and each attribute's Shapley value, as `c_NAME`."""
+        return self._answers(data, reading).contributions(positive)
 
     def leaf_numbers(self, data: Data, **reading: Any) -> "pd.Series":
         """The leaf where each row ends, from 1 in printed order. A row that is spread gets its heaviest."""

@@ -1,15 +1,23 @@
 """Answering rows as they come, from one file to another."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dtcli.api import arguments
 from dtcli.api.arguments import PREDICTION_FORMATS
 from dtcli.api.case import with_case_read
-from dtcli.api.files import Data, FilePath, check_output, destination, prediction_format, refuse_shared_input
+from dtcli.api.files import (
+    STANDARD,
+    Data,
+    FilePath,
+    check_output,
+    destination,
+    prediction_format,
+    refuse_shared_input,
+)
 from dtcli.api.model import TrainedModel, load
 from dtcli.api.request import Request
 from dtcli.api.results import FILE_WIDTH
@@ -27,7 +35,11 @@ from dtcli.model.kinds import one_tree
 from dtcli.ranking.decider import Decider
 from dtcli.render.terminal.screen import Screen
 
+if TYPE_CHECKING:
+    from dtcli.shapley.explainer import Explainer
+
 Blocks = Iterable[Sequence[OutColumn]]
+Answered = Iterator[tuple[Table, list[OutColumn]]]  # blocks, each with its rows
 MOST_PROBABILITIES = 2**22  # held at once
 MOST_REASONS = 2**16
 TYPED_FORMATS = "jsonl", "arff", "xlsx", "parquet"  # these tell numbers from text
@@ -47,6 +59,7 @@ def predict(
         raise SettingsError("--append keeps every column, and --keep only some. Give one.")
     refuse_shared_input(model, data)
     check_output(output, model, data)
+    for_reading = form == "table" or (form is None and output == Path(STANDARD))
     form = prediction_format(output, form, [*PREDICTION_FORMATS, "table"])
     learnt = load(model).learnt
     if request["proba"] and learnt.schema.regression:
@@ -57,13 +70,19 @@ def predict(
     if request["leaf"]:
         one_tree(learnt, "--leaf", "Leave it out.")
     decider = Decider(learnt, request["positive"], request["threshold"], request["top"])
-    data = with_case_read(learnt.schema, data)
+    explainer = _explainer(learnt, request)
+    rows = with_case_read(learnt.schema, data)
     with open_match(
-        learnt.schema, data, request.reading, learnt.tested_attributes(), keep_blank=True
+        learnt.schema, rows, request.reading, learnt.tested_attributes(), keep_blank=True
     ) as match:
         repeats_input = request["append"] or request["keep"]
         inputs = InputColumns(match, form in TYPED_FORMATS, request["keep"]) if repeats_input else None
-        write_rows(_blocks(learnt, match, request, inputs, decider), output, form, request["raw"], screen)
+        blocks = _blocks(learnt, match, request, inputs, decider, explainer)
+        if explainer and request["contributions"] and for_reading and rows is not data:
+            _write_case(*next(blocks), explainer, output, screen)
+        else:
+            adding = explainer if request["contributions"] else None
+            write_rows(_with_contributions(blocks, adding), output, form, request["raw"], screen)
 
 
 def write_rows(blocks: Blocks, path: Path, form: str, raw: bool = False, screen: Any = None) -> None:
@@ -84,14 +103,55 @@ def write_rows(blocks: Blocks, path: Path, form: str, raw: bool = False, screen:
                 writer.write(columns)
 
 
+def _explainer(model: Model, request: Request) -> "Explainer | None":
+    if not (request["contributions"] or request["why"]):
+        return None
+    from dtcli.render.terminal.votes import needs_contributions
+    from dtcli.shapley.explainer import Explainer
+
+    wanted = request["contributions"] or needs_contributions(model)
+    return Explainer(model, request["positive"]) if wanted else None
+
+
+def _write_case(
+    table: Table, answers: list[OutColumn], explainer: "Explainer", path: Path, screen: Any
+) -> None:
+    """The answer, and below it a line for each attribute."""
+    from dtcli.render.terminal.contributions import case_columns
+    from dtcli.render.terminal.rows import TableWriter
+
+    screen = screen or Screen(FILE_WIDTH)
+    with destination(path) as (file, _):
+        TableWriter(file, screen).write(answers)
+        file.write(b"\n")
+        TableWriter(file, screen).write(case_columns(explainer, table))
+
+
+def _with_contributions(blocks: Answered, explainer: "Explainer | None") -> Blocks:
+    for table, columns in blocks:
+        yield _beside(columns, explainer.columns(table) if explainer else [])
+
+
+def _beside(columns: list[OutColumn], added: Sequence[TextColumn | NumberColumn]) -> list[OutColumn]:
+    taken = [column.name for column in columns]
+    return [*columns, *(replace(column, name=unused_name(column.name, taken)) for column in added)]
+
+
 def _blocks(
-    model: Model, match: Match, request: Request, inputs: InputColumns | None, decider: Decider
-) -> Blocks:
+    model: Model,
+    match: Match,
+    request: Request,
+    inputs: InputColumns | None,
+    decider: Decider,
+    explainer: "Explainer | None",
+) -> Answered:
     most_rows = MOST_PROBABILITIES // max(len(model.schema.classes), 1)
+    if explainer:
+        most_rows = min(most_rows, explainer.block_rows)
     if request["why"]:
         from dtcli.render.terminal.votes import reasons_of
 
-        reasons, most_rows = reasons_of(model), min(most_rows, MOST_REASONS)
+        reasons, most_rows = reasons_of(model, explainer), min(most_rows, MOST_REASONS)
     parts: Iterable[tuple[Sequence[Block], Table]] = match.tables(most_rows, one_block=inputs is not None)
     if decider.top is not None:  # no row can be answered before all are ranked
         parts = [(batch if inputs else (), table) for batch, table in parts]
@@ -103,8 +163,7 @@ def _blocks(
             answers.append(WholeNumbers("leaf", model.trees[0].leaf_numbers(table).astype(float)))
         if request["why"]:
             answers.append(reasons(table))
-        taken = [column.name for column in kept]
-        yield kept + [replace(column, name=unused_name(column.name, taken)) for column in answers]
+        yield table, _beside(kept, answers)
 
 
 def _answers(model: Model, table: Table, decider: Decider, proba: bool) -> list[TextColumn | NumberColumn]:

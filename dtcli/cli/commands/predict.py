@@ -33,6 +33,7 @@ def command(model: Path, words: tuple[str, ...], output: Path, form: str | None,
       dtree predict loans.json applicants.csv --keep id --proba --leaf
       dtree predict loans.json applicants.csv --why --format table
       dtree predict weather.json "outlook=sunny,humidity=70" --why
+      dtree predict forest.json applicants.csv --contributions --positive bad
       cat applicants.csv | dtree predict loans.json | sort | uniq -c
     """
     from dtcli.api.case import EQUALS
@@ -41,5 +42,6 @@ def command(model: Path, words: tuple[str, ...], output: Path, form: str | None,
         raise SettingsError(f"DATA is one file, but {words[1]} follows {words[0]}. Give one.")
     # A shell may have split a case at its commas or spaces.
     data = " ".join(words) or STANDARD
-    shown_on = screen() if form == "table" and is_standard_output(output) else None
+    may_be_table = form == "table" or options.get("contributions")
+    shown_on = screen() if may_be_table and is_standard_output(output) else None
     dtcli.predict(model, data, output, form, screen=shown_on, **options)

@@ -1,8 +1,8 @@
-"""Why a rule set or an ensemble answers as it does, in a line of text for each row."""
+"""Why a model answers as it does, in a line of text for each row."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -14,17 +14,26 @@ from dtcli.model.cells import Cells
 from dtcli.model.rules import RuleSet
 from dtcli.render.premises import premise_words
 from dtcli.render.terminal.why import Reasons
-from dtcli.render.text import counted
+
+if TYPE_CHECKING:
+    from dtcli.shapley.explainer import Explainer
 
 
-def reasons_of(model: Model) -> Callable[[Table], TextColumn]:
-    """Makes the column of `predict --why`."""
+def needs_contributions(model: Model) -> bool:
+    """One tree gives its path instead, and a rule set its rules."""
+    return model.kind != "tree" and bool(model.trees)
+
+
+def reasons_of(model: Model, explainer: "Explainer | None" = None) -> Callable[[Table], TextColumn]:
+    """Makes the column of `predict --why`. The explainer is for a model that `needs_contributions`."""
     if model.kind == "tree":
         return Reasons(model.trees[0]).column
     if model.kind == "rules":
         texts = partial(_rules_applied, cast(RuleSet, model), _rule_texts(model))
-    elif model.kind == "ensemble":
-        texts = partial(_ranges if model.schema.regression else _votes, model)
+    elif explainer:
+        from dtcli.render.terminal.contributions import largest_in_words
+
+        texts = partial(largest_in_words, explainer)
     else:
         raise SettingsError(f"--why has no reasons for a model of the kind {model.kind!r}. Leave it out.")
 
@@ -51,26 +60,3 @@ def _rules_applied(model: RuleSet, texts: list[str], table: Table) -> list[str]:
         for row in rows.tolist():
             applied[row].append(text)
     return [" | ".join(found) or "no rule applies, so the default class" for found in applied]
-
-
-def _votes(model: Model, table: Table) -> list[str]:
-    """The answer goes by the mean probability, so that is given too: it may differ from the majority."""
-    classes, rows = model.schema.classes, table.all_rows()
-    votes, shares = np.zeros((len(table), len(classes)), int), model.probabilities(table)
-    for member in model.trees:
-        votes[rows, member.predict(table)] += 1
-    texts, trees = [], counted(len(model.trees), "tree")
-    for counts, share, label in zip(votes, shares, model.choose(shares).tolist(), strict=True):
-        voted = sorted(np.flatnonzero(counts).tolist(), key=lambda at: -counts[at])
-        tally = ", ".join(f"{counts[at]} for {classes[at]}" for at in voted)
-        texts.append(f"{trees}: {tally} -> {classes[label]} (mean p {share[label]:.3g})")
-    return texts
-
-
-def _ranges(model: Model, table: Table) -> list[str]:
-    lowest, highest = np.full(len(table), np.inf), np.full(len(table), -np.inf)
-    for member in model.trees:
-        answers = member.predict(table)
-        lowest, highest = np.minimum(lowest, answers), np.maximum(highest, answers)
-    lead = f"the mean of {counted(len(model.trees), 'tree')}, which answer from"
-    return [f"{lead} {low:.6g} to {high:.6g}" for low, high in zip(lowest, highest, strict=True)]

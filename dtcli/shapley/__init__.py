@@ -1,0 +1,1 @@
+"""Each attribute's contribution to a row's answer, by exact TreeSHAP."""

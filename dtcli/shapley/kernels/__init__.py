@@ -1,0 +1,1 @@
+"""The walk that finds one tree's contributions."""
