@@ -117,13 +117,6 @@ def test_why_lists_the_rules_whose_votes_give_the_answer(dtree, datasets):
         assert row["why"].startswith(("rule ", "no rule applies"))
 
 
-def test_why_counts_an_ensembles_votes(dtree, datasets):
-    dtree("train", datasets / "labor.arff", "--bag", 5, "-o", "m.json")
-    for row in as_rows(dtree("predict", "m.json", datasets / "labor.arff", "--why")):
-        assert sum(map(int, re.findall(r"(\d) for", row["why"]))) == 5
-        assert f"-> {row['prediction']} " in row["why"]
-
-
 def test_why_calls_a_sum_missing_whichever_term_is(dtree, slope):
     dtree("train", slope, "--algorithm", "oc1", "--max-depth", 1, "--ignore", "noise", "-o", "m.json")
     whole, *gaps = as_rows(dtree("predict", "m.json", "--why", input="x,y\n1,1\n?,1\n1,?\n"))

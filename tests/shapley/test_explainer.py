@@ -85,9 +85,9 @@ def shapley_values(member, table, row, column):
         (3, {"missing": "fill"}),
         (2, {"algorithm": "oc1", "max_depth": 3, "prune": "none"}),
         (2, {"algorithm": "compact"}),
-        (0, {}),
+        (0, {"algorithm": "cart"}),
         (3, {"bag": 3}),
-        (0, {"forest": 2, "max_depth": 5}),
+        (0, {"algorithm": "cart", "forest": 2, "max_depth": 5}),
         (2, {"boost": 3}),
     ],
     ids=str,
@@ -155,3 +155,20 @@ def test_quadrature_is_exact_up_to_its_degree(count):
     points, weights = quadrature(count)
 
     assert weights @ points ** (2 * count - 1) == pytest.approx(1 / (2 * count), 1e-11)
+
+
+@pytest.mark.parametrize(("classes", "positive"), [(0, None), (2, "p"), (2, "q"), (3, "r"), (3, None)])
+def test_boosted_contributions_are_shapley_values_and_add_up_to_the_score(classes, positive):
+    frame = sample(classes, classes)
+    trained = dtcli.train(frame, gradient_boost=4)
+    model, table = trained.learnt, table_of(trained, frame)
+    found = Explainer(model, positive).explain(table)
+    outputs = found.explained * (classes == 3)
+    signs = np.where((classes == 2) & (found.explained == 0), -1, 1)
+
+    assert found.totals == pytest.approx(signs * model.scores(table)[table.all_rows(), outputs])
+    assert np.abs(found.values).max() > 0.01
+    for row in range(5):
+        trees = [it for it, output in zip(model.trees, model.outputs, strict=True) if output == outputs[row]]
+        values = sum(shapley_values(it, table, row, 0)[1] for it in trees)
+        assert found.values[row] == pytest.approx(signs[row] * values, abs=1e-12)

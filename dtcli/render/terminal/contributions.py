@@ -44,11 +44,12 @@ def largest_in_words(explainer: Explainer, table: Table) -> list[str]:
 
 
 def case_columns(explainer: Explainer, table: Table) -> list[TextColumn]:
-    """The first row's, from the base through the largest to the total."""
+    """The first row's base, each tested attribute from the largest contribution down, and the total."""
     found = explainer.explain(table)
     schema, values = table.schema, found.values[0]
     order = np.argsort(-np.abs(values), kind="stable")
-    attributes = [schema.inputs[place] for place in order]
+    order = order[np.isin(schema.inputs, explainer.model.tested_attributes())[order]]
+    attributes = np.take(schema.inputs, order).tolist()
     places = _places(explainer, np.abs(values).max(initial=0))
     cells = [_value(schema.attributes[at], table.columns[at][0]) or "?" for at in attributes]
     figures = [
