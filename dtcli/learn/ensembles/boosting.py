@@ -12,18 +12,27 @@ import numpy as np
 
 from dtcli.data import counts, sampling
 from dtcli.data.table import Flags, Floats, Ints, Table
+from dtcli.learn.ensembles.lean import is_large, lean_settings, with_whole_counts
+from dtcli.learn.ensembles.learner import Boosting
 from dtcli.learn.tree.builder import Start, TreeBuilder
-from dtcli.learn.tree.learner import GreedyTree
 from dtcli.model.ensemble import Ensemble
 from dtcli.model.tree_model import TreeModel
 from dtcli.runtime import feedback
 
-FULL_STEP_ROUNDS = 10
 TRIAL_FOLDS, LEAST_TRIAL_ROWS = 3, 30
 SHARE = 0.8  # of the rows, for each tree of a longer run (Friedman, 2002)
 
 
-def boost(builder: TreeBuilder, settings: GreedyTree, start: Start) -> Ensemble:
+def boost(builder: TreeBuilder, settings: Boosting, start: Start) -> Ensemble:
+    if not (settings.sizes_trees and is_large(start)):
+        return _boosted(builder, settings, start)
+    lean = lean_settings(builder, settings, start)
+    ensemble = _boosted(builder, lean, start)
+    members = tuple(map(with_whole_counts, ensemble.members))
+    return replace(ensemble, members=members, settings=settings.recorded | {"chosen_min_leaf": lean.min_leaf})
+
+
+def _boosted(builder: TreeBuilder, settings: Boosting, start: Start) -> Ensemble:
     """Attributes may tell only together, as in XOR. Then no first split is worth its MDL correction."""
     ensemble = _rounds(builder, settings, start)
     bare = sum(member.leaves == 1 for member in ensemble.members)
@@ -34,7 +43,7 @@ def boost(builder: TreeBuilder, settings: GreedyTree, start: Start) -> Ensemble:
     return ensemble
 
 
-def _clearly_better(builder: TreeBuilder, one: GreedyTree, other: GreedyTree, start: Start) -> bool:
+def _clearly_better(builder: TreeBuilder, one: Boosting, other: Boosting, start: Start) -> bool:
     """By two standard errors, with each row tested by an ensemble that never saw it."""
     table, rows = builder.table, start.growing.rows[start.growing.weights > 0]
     if sampling.cases(table, rows) < LEAST_TRIAL_ROWS or sampling.units(table, rows) < TRIAL_FOLDS:
@@ -50,14 +59,12 @@ def _clearly_better(builder: TreeBuilder, one: GreedyTree, other: GreedyTree, st
     return bool(lead > 2 * math.sqrt(variance))
 
 
-def _rounds(builder: TreeBuilder, settings: GreedyTree, start: Start) -> Ensemble:
+def _rounds(builder: TreeBuilder, settings: Boosting, start: Start) -> Ensemble:
     table, rows = builder.table, builder.table.labelled(np.sort(start.rows))
     rows = rows[table.weights[rows] > 0]
     actual, own, weights = table.target[rows], table.weights[rows], table.weights.copy()
     chance = 1 - 1 / max(int(np.count_nonzero(np.bincount(actual, own))), 2)
-    step_size = min(FULL_STEP_ROUNDS / settings.members, 1.0)
-    inputs = len(table.schema.inputs) - len(start.left_out)
-    draws = settings.attributes_per_node or math.ceil(max(math.sqrt(inputs), inputs * step_size / 2, 1))
+    step_size, draws = settings.step_size, settings.draws(len(table.schema.inputs) - len(start.left_out))
     members: list[TreeModel] = []
     with feedback.stage("Boosting", settings.members) as progress:
         for seed in sampling.seeds(settings.seed, settings.members):

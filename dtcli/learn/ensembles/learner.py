@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Self
 
 from dtcli.data.schema import Schema
 from dtcli.learn.greedy.criteria import CRITERIA, Impurity
@@ -25,6 +26,8 @@ _MEMBER = PRESETS["c50"] | {
 }
 _UNPRUNED = {"prune": "none", "collapse": False, "global_pruning": False}
 _COUNT = Whole(1, MAX_MEMBERS)
+_SIZE_OPTIONS = {"algorithm", "min_leaf", "min_node", "max_leaves", "prune", "confidence"}
+FULL_STEP_ROUNDS = 10
 
 
 class _ManyTrees(GreedyTree):
@@ -85,6 +88,11 @@ class Boosting(_ManyTrees):
     boost: int | None = option(
         None, _COUNT, ENSEMBLES, "Grow N trees, each stressing the errors of those before.", labels_only=True
     )
+    sizes_trees: bool = False  # to suit a large table, since no option has set their size
+
+    @classmethod
+    def from_options(cls, options: Mapping[str, Any]) -> Self:
+        return replace(super().from_options(options), sizes_trees=_SIZE_OPTIONS.isdisjoint(options))
 
     @classmethod
     def defaults(cls, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -94,6 +102,18 @@ class Boosting(_ManyTrees):
             "fit" if CRITERIA[options.get("criterion", "ratio")].impurity == Impurity.ENTROPY else "none"
         )
         return _MEMBER | {"min_leaf": 2, "oblique": oblique, "raising": False}
+
+    @property
+    def recorded(self) -> dict[str, Any]:
+        return {name: it for name, it in super().recorded.items() if name != "sizes_trees"}
+
+    @property
+    def step_size(self) -> float:
+        return min(FULL_STEP_ROUNDS / self.members, 1.0)
+
+    def draws(self, inputs: int) -> int:
+        """How many of the attributes each node draws."""
+        return self.attributes_per_node or math.ceil(max(math.sqrt(inputs), inputs * self.step_size / 2, 1))
 
     def _model(self, data: "TrainingData", start: "Start", final: bool) -> "Model":
         from dtcli.learn.ensembles.boosting import boost

@@ -97,6 +97,11 @@ class GrowSettings(Seeded):
         return CRITERIA[self.criterion].impurity == Impurity.ENTROPY
 
     @property
+    def oblique_charge(self) -> float:
+        """For each number in a sum, as a share of log2(rows) bits. A search can fit the noise far better."""
+        return 0.1 if self.oblique == "fit" else 0.5
+
+    @property
     def members(self) -> int:
         """The trees of an ensemble; 0 for any other model."""
         return 0

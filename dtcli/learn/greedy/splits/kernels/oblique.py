@@ -36,7 +36,7 @@ class ObliqueFinder:
         self.quick, self.drawn = plan.settings.oblique == "fit", view(plan.numeric.copy())
         self.most_terms = 8 if self.quick else MOST_TERMS
         self.most_points = 128 if self.quick else MOST_POINTS
-        self.charge = 0.1 if self.quick else 0.5  # a search can fit the noise far better
+        self.charge = plan.settings.oblique_charge
         self.climber = Climber(self.scorer, chooser.random, MOST_TERMS + 1, MOST_POINTS)
         self.chosen = view(np.empty(MOST_TERMS + 1, np.int32))
         self.positions = view(np.empty(MOST_POINTS, np.int32))
