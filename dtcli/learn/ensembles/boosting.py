@@ -24,7 +24,7 @@ SHARE = 0.8  # of the rows, for each tree of a longer run (Friedman, 2002)
 
 
 def boost(builder: TreeBuilder, settings: Boosting, start: Start) -> Ensemble:
-    if not (settings.sizes_trees and is_large(start)):
+    if not (settings.lean and is_large(start)):
         return _boosted(builder, settings, start)
     lean = lean_settings(builder, settings, start)
     ensemble = _boosted(builder, lean, start)

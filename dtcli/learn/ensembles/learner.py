@@ -3,16 +3,19 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from dtcli.data.schema import Schema
+from dtcli.learn.gradient.learner import GradientBoosting
 from dtcli.learn.greedy.criteria import CRITERIA, Impurity
 from dtcli.learn.tree.learner import PRESETS, GreedyTree
 from dtcli.limits import MAX_MEMBERS
 from dtcli.options.table import ENSEMBLES, option
-from dtcli.options.values import Whole
+from dtcli.options.values import Switch, Whole
 
 if TYPE_CHECKING:
+    from dtcli.data.table import Ints
+    from dtcli.learn.learner import Learner
     from dtcli.learn.training import TrainingData
     from dtcli.learn.tree.builder import Start
     from dtcli.model.base import Model
@@ -26,7 +29,7 @@ _MEMBER = PRESETS["c50"] | {
 }
 _UNPRUNED = {"prune": "none", "collapse": False, "global_pruning": False}
 _COUNT = Whole(1, MAX_MEMBERS)
-_SIZE_OPTIONS = {"algorithm", "min_leaf", "min_node", "max_leaves", "prune", "confidence"}
+_SIZE_OPTIONS = {"min_leaf", "min_node", "max_leaves", "prune", "confidence"}
 FULL_STEP_ROUNDS = 10
 
 
@@ -81,18 +84,20 @@ class Forest(_ManyTrees):
 
 
 class Boosting(_ManyTrees):
-    """Each tree stresses the errors of those before."""
+    """Each tree stresses the errors of those before. A number has no wrong answers: it follows the gradient."""
 
     switch = "boost"
     takes_costs = False
     boost: int | None = option(
-        None, _COUNT, ENSEMBLES, "Grow N trees, each stressing the errors of those before.", labels_only=True
+        None, _COUNT, ENSEMBLES, "Grow N trees, each stressing the errors of those before."
     )
-    sizes_trees: bool = False  # to suit a large table, since no option has set their size
-
-    @classmethod
-    def from_options(cls, options: Mapping[str, Any]) -> Self:
-        return replace(super().from_options(options), sizes_trees=_SIZE_OPTIONS.isdisjoint(options))
+    lean: bool = option(
+        False,
+        Switch(both=True),
+        ENSEMBLES,
+        "On a large table, boost smaller trees.  [default: unless an option sets their size]",
+        only_for="--boost",
+    )
 
     @classmethod
     def defaults(cls, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -101,11 +106,29 @@ class Boosting(_ManyTrees):
         oblique = (
             "fit" if CRITERIA[options.get("criterion", "ratio")].impurity == Impurity.ENTROPY else "none"
         )
-        return _MEMBER | {"min_leaf": 2, "oblique": oblique, "raising": False}
+        lean = _SIZE_OPTIONS.isdisjoint(options)
+        return _MEMBER | {"min_leaf": 2, "oblique": oblique, "raising": False, "lean": lean}
 
     @property
-    def recorded(self) -> dict[str, Any]:
-        return {name: it for name, it in super().recorded.items() if name != "sizes_trees"}
+    def takes_numbers(self) -> bool:
+        return True
+
+    def check_against(self, schema: Schema) -> None:
+        if schema.regression:
+            self._for_numbers().check_against(schema)
+        else:
+            super().check_against(schema)
+
+    def prepare(self, data: "TrainingData") -> None:
+        if data.table.schema.regression:
+            self._for_numbers().prepare(data)
+        else:
+            super().prepare(data)
+
+    def fit(self, data: "TrainingData", rows: "Ints | None" = None) -> "Model":
+        if data.table.schema.regression:
+            return self._for_numbers().fit(data, rows)
+        return super().fit(data, rows)
 
     @property
     def step_size(self) -> float:
@@ -119,3 +142,7 @@ class Boosting(_ManyTrees):
         from dtcli.learn.ensembles.boosting import boost
 
         return boost(self.builder(data), self, start)
+
+    def _for_numbers(self) -> "Learner":
+        usual = self.algorithm != "cart"  # --lean follows from other options, so it is not the user's change
+        return GradientBoosting.in_place_of(replace(self, lean=usual))
