@@ -19,9 +19,7 @@ def dates_cut(model: Model) -> tuple[str, ...]:
     ]
     if not dates:
         return ()
-    tested = set() if model.trees else set(model.tested_attributes())
-    for tree in (it.tree for it in model.trees):
-        tested.update(tree.records[tree.test_start[tree.branches > 0] + 1].astype(int).tolist())
+    tested = model.split_attributes()
     return tuple(attributes[at].name for at in dates if at in tested)
 
 

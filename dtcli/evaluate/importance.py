@@ -20,7 +20,9 @@ class Importance(NamedTuple):
 
 def importances(model: Model) -> list[Importance]:
     """Every input, the greatest gain first. An ensemble averages its members by their votes."""
-    if model.trees:
+    if (figures := model.split_figures()) is not None:
+        gains, rows, tests = figures
+    elif model.trees:
         each = np.array(threads.each(_of_tree, model.trees))
         gains, rows, _ = np.average(each, axis=0, weights=model.votes)
         tests = each[:, 2].sum(axis=0)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 BLOCK = 1 << 15  # rows routed together: few enough for their cells to stay in the cache
 BLOCK_PROBABILITIES = 1 << 21  # with many classes, a block has fewer rows
 
+Combination = Literal["tree", "mean", "sum", "rules"]  # how its parts' answers become its own
 Link = Literal["identity", "sigmoid", "softmax"]
 
 KINDS: dict[str, type["Model"]] = {}  # those defined so far
@@ -39,6 +40,8 @@ class Model(ABC):
 
     kind: ClassVar[str]
     noun: ClassVar[str] = "model"  # in messages
+    combination: ClassVar[Combination | None] = None  # with one, it can be exported as code
+    is_ensemble: ClassVar[bool] = False  # too many trees to show, but each can be picked
 
     schema: Schema
     settings: dict[str, Any]  # the options that it was learnt with, and what learning found
@@ -74,6 +77,21 @@ class Model(ABC):
     def trees(self) -> tuple["TreeModel", ...]:
         """The trees that it holds. A tree holds itself."""
         return ()
+
+    def member(self, index: int) -> "TreeModel":
+        """One of its `trees`."""
+        return self.trees[index]
+
+    def split_attributes(self) -> set[int]:
+        """Those that it splits on. Surrogates don't count."""
+        if not self.trees:
+            return set(self.tested_attributes())
+        firsts = (it.tree.records[it.tree.test_start[it.tree.branches > 0] + 1] for it in self.trees)
+        return {int(attribute) for attributes in firsts for attribute in attributes.tolist()}
+
+    def split_figures(self) -> Floats | None:
+        """By attribute, if it has its own way to them: the gain, the share of rows tested, the tests."""
+        return None
 
     @property
     def leaves(self) -> int:

@@ -20,6 +20,7 @@ class Ensemble(Model):
     """Its answer is the mean of its members' probabilities, or of their numbers, weighted by their votes."""
 
     kind = noun = "ensemble"
+    combination, is_ensemble = "mean", True
 
     schema: Schema
     members: tuple[TreeModel, ...]

@@ -11,9 +11,9 @@ def one_tree(model: Model, user: str, remedy: str = "") -> TreeModel:
     """The model, if it is a tree. The remedy is by default for someone who wants to see it."""
     if isinstance(model, TreeModel):
         return model
-    if not remedy and model.trees:
-        remedy = f"Choose one with dtree show --tree K, from 1 to {len(model.trees)}."
-    elif not remedy and model.kind == "rules":
+    if not remedy and model.votes:
+        remedy = f"Choose one with dtree show --tree K, from 1 to {len(model.votes)}."
+    elif not remedy and model.combination == "rules":
         remedy = "Use --format rules, which prints it whole."
     raise SettingsError(f"{user} needs one tree, but this model is {_a(model.noun)}. {remedy}".rstrip())
 
@@ -22,13 +22,13 @@ def member(model: Model, number: int | None) -> Model:
     """An ensemble's tree, counting from 1; with no number, the model itself."""
     if number is None:
         return model
-    if isinstance(model, TreeModel) or not model.trees:
+    if isinstance(model, TreeModel) or not model.votes:
         raise SettingsError(
             f"--tree picks from an ensemble, but this model is {_a(model.noun)}. Leave it out."
         )
-    if not 1 <= number <= len(model.trees):
-        raise SettingsError(f"--tree must be from 1 to {len(model.trees)} for this ensemble, not {number}.")
-    return replace(model.trees[number - 1], profiles=model.profiles)
+    if not 1 <= number <= len(model.votes):
+        raise SettingsError(f"--tree must be from 1 to {len(model.votes)} for this ensemble, not {number}.")
+    return replace(model.member(number - 1), profiles=model.profiles)
 
 
 def _a(noun: str) -> str:

@@ -36,6 +36,7 @@ class Rule(NamedTuple):
 class RuleSet(Model):
     """Every rule that applies gives its confidence to its class, in order, and the most votes win."""
 
+    combination = "rules"
     kind, noun = "rules", "rule set"
 
     schema: Schema

@@ -5,11 +5,13 @@ parameters. A node may have several. The first that has an answer picks the bran
 shared among the branches.
 """
 
+import sys
 from enum import IntEnum
 from typing import NamedTuple
 
 from dtcli.data.schema import Schema
 
+ANY_NUMBER = sys.float_info.max  # the threshold of a test that asks only whether a number is missing
 HEADER = 3  # the fields of a record before its parameters
 
 

@@ -21,7 +21,7 @@ from dtcli.model.tree import MEAN, Tree
 
 @dataclass(frozen=True, eq=False)
 class TreeModel(Model):
-    kind = noun = "tree"
+    kind = noun = combination = "tree"
     votes = (1.0,)
 
     schema: Schema

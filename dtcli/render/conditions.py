@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dtcli.data.schema import Attribute, Schema
-from dtcli.model.splits import SplitKind
+from dtcli.model.splits import ANY_NUMBER, SplitKind
 from dtcli.model.tree import Tree
 from dtcli.model.tree_model import TreeModel
 from dtcli.render.premises import Limits, Subject, narrowed, subject_of, worded
@@ -53,7 +53,9 @@ def _divided(model: TreeModel, node: int, reach: Reach) -> list[Reach]:
     attribute, nothing = model.schema.attributes[test.attribute], Limits(codes=[])
     *sides, _ = narrowed(model.schema, test, reach.known)
     if attribute.kind != "nominal":
-        sides = [it if it.low < it.high and reach.known != nothing else nothing for it in sides]
+        sides = [
+            it if it.low < min(it.high, ANY_NUMBER) and reach.known != nothing else nothing for it in sides
+        ]
     sides.append(nothing)
     if fallback is not None and test.kind == SplitKind.GROUPS:  # a value in no group has no answer either
         elsewhere = {code for at, it in enumerate(sides) if at != fallback for code in it.codes or ()}

@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 
 MODEL_FORMATS = ["tree", "weka", "rules", "sql", "python", "dot", "svg", "png", "pdf", "html"]
 DRAWN_FORMATS = ["svg", "png", "pdf"]  # from one list of shapes
-# A tree has every format, and any model has "tree". By kind, the further ones:
-OTHER_FORMATS = {"ensemble": ["sql", "python"], "rules": ["rules", "sql", "python"]}
 REPORT_FORMATS = ["tree", "weka"]  # those that can be part of a report
 
 
@@ -87,7 +85,7 @@ def suited(model: "Model", option: str | None) -> "Model":
         return model
     from dtcli.model.kinds import one_tree
 
-    if not (model.trees or model.kind == "rules"):
+    if not (model.combination or model.trees):
         raise SettingsError(f"{option} can't show a model of the kind {model.kind!r}. Leave it out.")
     return one_tree(model, option)
 
@@ -108,13 +106,22 @@ def check_view(
         raise SettingsError("Histograms need a picture. Add -o with a name that ends in .png, .pdf or .svg.")
 
 
+def _formats_of(kind: str) -> list[str]:
+    """Of a kind that is not one tree, which has them all."""
+    from dtcli.model.base import kind_named
+
+    if (combination := kind_named(kind).combination) is None:
+        return ["tree"]
+    return ["tree", "sql", "python", *(["rules"] if combination == "rules" else [])]
+
+
 def unsuited_option(
     kind: str, form: str, depth: int | None, show_missing: bool, details: bool = False
 ) -> str | None:
     """The option, if any, that does not suit this kind of model."""
     if kind == "tree":
         return None
-    if form in MODEL_FORMATS and form != "tree" and form not in OTHER_FORMATS.get(kind, ()):
+    if form in MODEL_FORMATS and form not in _formats_of(kind):
         return f"--format {form}"
     if details:
         return "--details"

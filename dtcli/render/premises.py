@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dtcli.data.schema import Attribute, Schema
 from dtcli.model.matcher import UNANSWERED, Premise
-from dtcli.model.splits import Split, SplitKind
+from dtcli.model.splits import ANY_NUMBER, Split, SplitKind
 from dtcli.render.words import among, sides, weighted_sum
 
 Subject = int | Attribute  # an attribute's position, or a weighted sum in the guise of an attribute
@@ -73,7 +73,9 @@ def worded(schema: Schema, subject: Subject, limits: Limits, written: bool = Fal
         return f"{name} is missing"
     if limits.codes is not None:
         return " ".join(among(attribute, limits.codes).quoted())
-    if limits.high == math.inf:
+    if (limits.low, limits.high) == (-math.inf, ANY_NUMBER):
+        return f"{name} is known"
+    if limits.high >= ANY_NUMBER:
         return " ".join([name, *sides(attribute, limits.low, written)[1:]])
     below = " ".join([name, *sides(attribute, limits.high, written)[::2]])
     if limits.low == -math.inf:

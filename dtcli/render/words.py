@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from dtcli.data.schema import Attribute, Schema
-from dtcli.model.splits import Split, SplitKind
+from dtcli.model.splits import ANY_NUMBER, Split, SplitKind
 from dtcli.model.tree import MEAN, SQUARED_ERROR, Tree
 from dtcli.model.tree_model import TreeModel
 from dtcli.render.text import amount, counted, exact_number, natural_order
@@ -62,7 +62,7 @@ def has_strict_cuts(model: TreeModel) -> bool:
 
 def states_missing(model: TreeModel) -> bool:
     """Whether the way of a missing value is learnt as a part of each test, and so is always shown."""
-    return model.settings.get("algorithm") == "compact"
+    return model.settings.get("algorithm") == "compact" or "adds_to" in model.settings
 
 
 def sides(
@@ -177,6 +177,8 @@ def conditions(
         first, last = _ordinal_range(test.attribute, len(values), above)
         edges = [first, *(min(max(int(cut) + 1, first), last) for cut in test.parameters), last]
         worded = [among(attribute, range(start, stop)) for start, stop in pairwise(edges)]
+    elif test.parameters == (ANY_NUMBER,):
+        worded = [Condition(name, "is", "known"), Condition(name, "is", "missing")]
     else:
         thresholds = test.parameters[:1] if test.kind == SplitKind.OBLIQUE else test.parameters
         cuts = [sides(attribute, threshold, written, number) for threshold in thresholds]

@@ -130,7 +130,7 @@ class ReportResult(Result):
                 )
             if tree.leaves <= parts.FEW_LEAVES or (self._segments and depth == tree.depths.max()):
                 return
-        yield ensemble_heading(outline) if learnt.kind == "ensemble" else outline
+        yield ensemble_heading(outline) if learnt.is_ensemble else outline
 
     def _commands(self, output: Path | None, form: str) -> dict[str, str]:
         """By where each is typed. One serves everywhere, unless a name needs a shell's own quotes."""

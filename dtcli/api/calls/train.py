@@ -13,6 +13,7 @@ from dtcli.api.results import Display, Result
 from dtcli.api.wording import in_keywords
 from dtcli.errors import SettingsError
 from dtcli.learn.memory import within
+from dtcli.model.base import kind_named
 from dtcli.ranking.positive import positive_label, with_positive
 from dtcli.render.formats import check_view, unsuited_option
 from dtcli.render.terminal.screen import Screen
@@ -55,7 +56,7 @@ class TrainingResult(Result):
 
         model, view = self.model.learnt, self.model.block(display._replace(form="tree"))
         report: Document = [view]
-        if model.kind == "ensemble" and display.form != "tree":
+        if model.is_ensemble and display.form != "tree":
             from dtcli.render.reports.importance import ensemble_report
 
             report = ensemble_report(view, model)
@@ -110,5 +111,6 @@ def check_ahead(display: Display, options: Mapping[str, Any], path: Path | None)
     check_view(form, display.depth, display.show_missing, display.details, "histograms" in options)
     if option := unsuited_option(kind, display.form, display.depth, display.show_missing, display.details):
         option = f"-o {path}" if path and option.startswith("--format") else option
-        advice = " Save the model as .json, and use dtree show --tree K." if kind == "ensemble" else ""
+        is_ensemble = kind_named(kind).is_ensemble
+        advice = " Save the model as .json, and use dtree show --tree K." if is_ensemble else ""
         raise SettingsError(f"{option} needs one tree, and these options don't make one.{advice}")

@@ -23,8 +23,8 @@ from dtcli.runtime import threads
 class BoostedTrees(Model):
     """A number has one score, and so have two classes: the second's log-odds. More classes have one each."""
 
-    kind = "boosted"
-    noun = "sum of boosted trees"
+    kind, noun = "boosted", "ensemble"
+    combination, is_ensemble = "sum", True
 
     schema: Schema
     binnings: tuple[Binning, ...]  # by the column of a move
@@ -63,15 +63,20 @@ class BoostedTrees(Model):
     @cached_property
     def trees(self) -> tuple[TreeModel, ...]:
         """Round by round, as regression trees of what each adds to its score."""
+        by_output = [self._members(output, trees) for output, trees in enumerate(self.sums)]
+        return tuple(tree for one_round in zip(*by_output, strict=True) for tree in one_round)
+
+    def member(self, index: int) -> TreeModel:
+        place, output = divmod(index, len(self.sums))
+        return self._members(output, self.sums[output].part(place, place + 1))[0]
+
+    def _members(self, output: int, trees: Trees) -> list[TreeModel]:
         from dtcli.model.boosted.unfolding import ordinary_trees
 
-        by_output = []
-        for name, trees in zip(self.score_names, self.sums, strict=True):
-            attributes = list(self.schema.attributes)
-            attributes[self.schema.class_index] = Attribute(f"change in {name}", "numeric")
-            schema = replace(self.schema, attributes=tuple(attributes))
-            by_output.append([TreeModel(schema, tree) for tree in ordinary_trees(trees, self.binnings)])
-        return tuple(tree for one_round in zip(*by_output, strict=True) for tree in one_round)
+        name, attributes = self.score_names[output], list(self.schema.attributes)
+        attributes[self.schema.class_index] = Attribute(f"change in {name}", "numeric")
+        schema = replace(self.schema, attributes=tuple(attributes))
+        return [TreeModel(schema, tree, {"adds_to": name}) for tree in ordinary_trees(trees, self.binnings)]
 
     @property
     def leaves(self) -> int:
@@ -87,6 +92,16 @@ class BoostedTrees(Model):
 
     def tested_attributes(self) -> list[int]:
         return sorted(self.binnings[column].attribute for column in self.tested_columns)
+
+    def split_attributes(self) -> set[int]:
+        return set(self.tested_attributes())
+
+    def split_figures(self) -> Floats:
+        from dtcli.model.boosted.gains import column_figures
+
+        figures = np.zeros((3, len(self.schema.attributes)))
+        figures[:, [it.attribute for it in self.binnings]] = column_figures(self.sums, len(self.binnings))
+        return figures
 
     def to_json(self) -> dict[str, Any]:
         from dtcli.model.file.boosted import boosted_json

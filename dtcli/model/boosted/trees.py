@@ -25,6 +25,11 @@ class Trees(NamedTuple):
             view(by_column), first_row, view(self.moves), view(self.ends), view(self.values), view(scores)
         )
 
+    def part(self, start: int, stop: int) -> "Trees":
+        first, last = np.append(np.int32(0), self.ends)[[start, stop]]
+        own = slice(start, stop)
+        return Trees(self.moves[first:last], self.ends[own] - first, self.values[own], self.weights[own])
+
     @property
     def owners(self) -> Ints:
         """The tree of each move."""

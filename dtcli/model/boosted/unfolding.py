@@ -1,6 +1,5 @@
 """Boosted trees as ordinary ones, for whatever reads a `Tree`."""
 
-import math
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from operator import itemgetter
@@ -9,7 +8,7 @@ import numpy as np
 
 from dtcli.model.boosted.bins import MISSING_BIN, Binning
 from dtcli.model.boosted.trees import COLUMN, FIRST, NEW, OLD, Trees
-from dtcli.model.splits import Split, SplitKind
+from dtcli.model.splits import ANY_NUMBER, Split, SplitKind
 from dtcli.model.tree import Tree
 
 Summary = tuple[float, float, float]  # of a node's leaves: their weight, mean score and squared error
@@ -42,9 +41,9 @@ def _test(binning: Binning, runs: tuple[int, ...]) -> tuple[list[float], int]:
     first_is_moved = bool(moved[1] if binning.ordered else moved[binning.bin_of[known[:1]]].any())
     branch = moved != first_is_moved
     if binning.ordered:
-        cuts = binning.thresholds[branch[2:]]
-        cuts = np.floor(cuts) if len(binning.bin_of) else cuts
-        test = Split(SplitKind.CUTS, binning.attribute, (float(cuts.min(initial=math.inf)),))
+        cut = float(binning.thresholds[branch[2:]].min(initial=ANY_NUMBER))
+        cut = min(cut // 1, len(binning.bin_of) - 1) if len(binning.bin_of) else cut  # a value's position
+        test = Split(SplitKind.CUTS, binning.attribute, (cut,))
     else:
         groups = *known.tolist(), *branch[binning.bin_of[known]].astype(int).tolist()
         test = Split(SplitKind.GROUPS, binning.attribute, groups)

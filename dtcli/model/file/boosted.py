@@ -77,7 +77,8 @@ def read_boosted(document: dict[str, Any], schema: Schema) -> dict[str, Any]:
     with np.errstate(over="ignore"):
         if abs(first_scores).max() + abs(trees.values).max(initial=0) > LARGEST_SCORE:
             raise DtreeError("a score is too large")
-    sums = tuple(_by_output(trees, len(first_scores)))
+    each = len(trees.ends) // len(first_scores)
+    sums = tuple(trees.part(output * each, (output + 1) * each) for output in range(len(first_scores)))
     return {"binnings": binnings, "sums": sums, "first_scores": first_scores, "classes": classes}
 
 
@@ -162,11 +163,3 @@ def _check_moves(trees: Trees, binnings: tuple[Binning, ...]) -> None:
     refuse(
         ordered & (same_split | cuts_twice), "a split of a column with thresholds is one move, at one of them"
     )
-
-
-def _by_output(trees: Trees, outputs: int) -> Iterator[Trees]:
-    edges, rounds = np.append(0, trees.ends).astype(np.int32), len(trees.ends) // outputs
-    for output in range(outputs):
-        start, stop = output * rounds, (output + 1) * rounds
-        moves, ends = trees.moves[edges[start] : edges[stop]], trees.ends[start:stop] - edges[start]
-        yield Trees(moves, ends, trees.values[start:stop], trees.weights[start:stop])

@@ -4,6 +4,7 @@ import sys
 import zlib
 from contextlib import nullcontext, suppress
 from io import BytesIO
+from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -22,6 +23,7 @@ from dtcli.runtime.files import atomic_write
 
 FORMAT = "dtree-model"
 VERSION = 3
+PIECE_BYTES = 1 << 24
 GZIP_MARK = b"\x1f\x8b"
 LEADING_BYTES = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"  # of byte order marks and white space, in any UTF
 REMEDY = "Restore it, or train it again."
@@ -131,13 +133,21 @@ def _read(file: BinaryIO, size: int) -> bytes:
     if text.startswith(GZIP_MARK):
         from gzip import GzipFile
 
-        file = GzipFile(fileobj=BytesIO(text + file.read(MAX_MODEL_BYTES)))  # type: ignore[assignment]
+        file = GzipFile(fileobj=BytesIO(text + _rest(file)))  # type: ignore[assignment]
         text, size = file.read(4096), 0
     if not text.lstrip(LEADING_BYTES).startswith(b"{"):
         return text
-    if size > MAX_MODEL_BYTES or len(text := text + file.read(size or MAX_MODEL_BYTES)) > MAX_MODEL_BYTES:
+    if size <= MAX_MODEL_BYTES:
+        text += file.read(size) if size else _rest(file)
+    if max(size, len(text)) > MAX_MODEL_BYTES:
         raise DtreeError("this is over the limit of 1 GiB for a model.")
     return text
+
+
+def _rest(file: BinaryIO) -> bytes:
+    """Up to just past the limit. In pieces, since one read reserves all the memory that it may need."""
+    pieces = iter(lambda: file.read(PIECE_BYTES), b"")
+    return b"".join(islice(pieces, MAX_MODEL_BYTES // PIECE_BYTES + 1))
 
 
 def _parse(text: bytes) -> dict[str, Any]:

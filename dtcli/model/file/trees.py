@@ -116,8 +116,8 @@ def _read_tests(lists: dict[str, Any], schema: Schema, branches: Ints, refuse: R
         refuse(np.searchsorted(edges, picked(wrong), side="right") - 1, problem)
 
     offered = checked_branches(arrays, schema, refuse_tests)
-    unfit = (offered < 2) | (kinds == SIDES) | (kinds == ALWAYS)
-    refuse(unfit[edges[:-1]], "its test needs two branches or more, in their own order")
+    unfit = (kinds == SIDES) | (kinds == ALWAYS)
+    refuse(unfit[edges[:-1]] | (branches < 2), "its test needs two branches or more, in their own order")
     needed = offered[edges[:-1]]
 
     # After a node's own test come its surrogates, then perhaps a branch for missing values.

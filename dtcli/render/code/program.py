@@ -3,19 +3,21 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from dtcli.data.schema import Schema
 from dtcli.model import paths
-from dtcli.model.base import Model
+from dtcli.model.base import Combination, Model
 from dtcli.model.matcher import UNANSWERED
 from dtcli.model.rules import RuleSet
-from dtcli.model.splits import Split, SplitKind
+from dtcli.model.splits import ANY_NUMBER, Split, SplitKind
 from dtcli.model.tree import Tree
 from dtcli.model.tree_model import TreeModel
 
-# How the roots' answers become the model's. Each export has one place that tells these apart.
-Combination = Literal["tree", "mean", "rules"]
+if TYPE_CHECKING:
+    from dtcli.model.boosted.model import BoostedTrees
+
+TITLES = {"tree": "A decision tree", "mean": "An ensemble of trees", "sum": "Gradient-boosted trees"}
 
 
 class Route(NamedTuple):
@@ -49,10 +51,12 @@ class Program(NamedTuple):
     """A row's answer from a root is the sum of its leaves' answers, each times its share."""
 
     title: str
-    combination: Combination
+    combination: Combination  # each export has one place that tells these apart
     steps: list[Instruction]
     roots: list[tuple[int, float]]  # each with its vote
     default: list[float]  # of a rule set: the probabilities where no rule applies
+    first_scores: Sequence[float] = ()  # of a sum: the roots take turns to add to these
+    classes: Sequence[int] = ()  # of a sum: those that have a chance. Of two, the first one's score is 0
 
     @property
     def spreads(self) -> bool:
@@ -60,7 +64,12 @@ class Program(NamedTuple):
 
     def cuts(self, attribute: int) -> list[float]:
         return [
-            cut for step in self.steps for it in step.routes if it.attribute == attribute for cut in it.cuts
+            cut
+            for step in self.steps
+            for it in step.routes
+            if it.attribute == attribute
+            for cut in it.cuts
+            if cut != ANY_NUMBER
         ]
 
     def leaf_numbers(self) -> dict[int, int]:
@@ -78,13 +87,14 @@ class Program(NamedTuple):
 
 
 def program(model: Model) -> Program:
-    if model.kind == "rules":
+    assert model.combination, "only such kinds are offered as code"
+    if model.combination == "rules":
         default = cast(RuleSet, model).default_probabilities.tolist()
         return Program("A rule set", "rules", _rule_steps(model), [(0, 1.0)], default)
-    if model.kind == "tree":
-        whole = Program("A decision tree", "tree", [], [], [])
-    else:
-        whole = Program("An ensemble of trees", "mean", [], [], [])
+    whole = Program(TITLES[model.combination], model.combination, [], [], [])
+    if model.combination == "sum":
+        boosted = cast("BoostedTrees", model)
+        whole = whole._replace(first_scores=boosted.first_scores.tolist(), classes=boosted.classes)
     for member, vote in zip(model.trees, model.votes, strict=True):
         whole.roots.append((len(whole.steps), vote))
         whole.steps.extend(_tree_steps(member, len(whole.steps)))

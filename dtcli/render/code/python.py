@@ -7,6 +7,7 @@ from dtcli.model.base import Model
 from dtcli.model.rules import LEAST_TRUST
 from dtcli.model.tolerance import COST_TIE, ROUNDING
 from dtcli.ranking.decider import Decider
+from dtcli.render.code.exponential import LARGEST_POWER, exp_series
 from dtcli.render.code.options import USUAL_QUERY, Query
 from dtcli.render.code.program import Program, Route, program
 from dtcli.render.code.python_branches import DEEPEST, MOST_LEAVES, branch_lines
@@ -87,6 +88,36 @@ def scores(row):
         totals = [total + vote * part for total, part in zip(totals, blend(reach(row, root)))]
         votes += vote
     return [total / votes for total in totals]"""
+_SUM = '''
+
+def sums(row):
+    """The trees take turns to add to the scores."""
+    totals = list(FIRST_SCORES)
+    for turn, root in enumerate(ROOTS):
+        for node, _ in reach(row, root):
+            totals[turn % len(totals)] += LEAVES[node][0]
+    return totals'''
+_BARE_SUM = """
+
+def scores(row):
+    return sums(row)"""
+_SOFTMAX = '''
+
+def exp(power):
+    """As dtree works it out, the same on every machine: the series for its 256th root, squared 8 times."""
+    x = max(power, -{largest}) / 256
+    y = {series}
+    for _ in range(8):
+        y *= y
+    return y
+
+
+def scores(row):
+    totals, whole = {totals}, 0.0
+    powers = dict(zip(SEEN, [exp(total - max(totals)) for total in totals]))
+    for power in powers.values():
+        whole += power
+    return [powers.get(at, 0.0) / whole for at in range(len(CLASSES))]'''
 _RULES_VOTE = """
 
 def scores(row):
@@ -140,7 +171,7 @@ def python_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
         yield f"    {leaf if is_plain else node}: {whole.steps[node].answer},"
     yield "}"
     yield from branch_lines(schema, whole) if is_plain else _table_lines(schema, whole)
-    yield from [_ONE_LEAF] if is_plain and not whole.spreads else [_BLEND, _combination(whole)]
+    yield from [_ONE_LEAF] if is_plain and not whole.spreads else _combination(whole)
     yield from _answer_lines(model, decision is not None)
     if not is_plain or any(route.terms for step in whole.steps for route in step.routes):
         yield _WEIGH
@@ -152,7 +183,11 @@ def _table_lines(schema: Schema, whole: Program) -> Iterator[str]:
     if whole.combination == "rules":
         yield f"DEFAULT = {whole.default}  # where no rule applies"
         yield f"LEAST_TRUST = {LEAST_TRUST}  # in rules that are no better than chance"
-    elif whole.combination != "tree":
+    elif whole.combination == "sum":
+        yield f"FIRST_SCORES = {whole.first_scores}"
+        yield f"SEEN = {list(whole.classes)}  # the classes that training saw"
+        yield f"ROOTS = {[root for root, _ in whole.roots]}  # each tree's first node"
+    elif whole.combination == "mean":
         yield f"ROOTS = {whole.roots}  # each tree's first node, and its vote"
     yield "\n# node: (tests, the (node, share) pairs for a row that no test can place)"
     yield "# A test is (subject, {label: node} or [(upper limit, node)], the node for other values)."
@@ -165,11 +200,14 @@ def _table_lines(schema: Schema, whole: Program) -> Iterator[str]:
     yield _WALK
 
 
-def _combination(whole: Program) -> str:
+def _combination(whole: Program) -> list[str]:
     """Defines scores(row)."""
-    return {"tree": _HEAVIEST.format(tie=1 + ROUNDING), "mean": _VOTE, "rules": _RULES_VOTE}[
-        whole.combination
-    ]
+    if whole.combination == "sum":
+        totals = "[0.0, *sums(row)]" if len(whole.classes) == 2 else "sums(row)"
+        softmax = _SOFTMAX.format(totals=totals, largest=LARGEST_POWER, series=exp_series("x", repr))
+        return [_SUM, softmax if whole.classes else _BARE_SUM]
+    blended = {"tree": _HEAVIEST.format(tie=1 + ROUNDING), "mean": _VOTE, "rules": _RULES_VOTE}
+    return [_BLEND, blended[whole.combination]]
 
 
 def _answer_lines(model: Model, has_threshold: bool) -> Iterator[str]:

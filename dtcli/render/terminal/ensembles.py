@@ -3,12 +3,11 @@
 import math
 from collections.abc import Iterator
 from itertools import chain
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from dtcli.evaluate.importance import importances
 from dtcli.evaluate.rates import rule_rates
 from dtcli.model.base import Model
-from dtcli.model.ensemble import Ensemble
 from dtcli.model.rules import RuleSet
 from dtcli.ranking.positive import positive_of
 from dtcli.render.premises import premise_words
@@ -20,6 +19,9 @@ from dtcli.render.terminal.tree import winnowing_lines
 from dtcli.render.text import amount, counted, percent
 from dtcli.render.words import quantity, quoted_if_signed
 
+if TYPE_CHECKING:
+    from dtcli.model.boosted.model import BoostedTrees
+
 READABLE_RULES = 40  # more are folded, to about FOLDED_RULES
 FOLDED_RULES = 20
 TOP_ATTRIBUTES = 10
@@ -30,8 +32,8 @@ def overview_lines(model: Model, screen: Screen, fold: bool) -> Iterator[str]:
     """Of a kind that has no view of its own, just the size."""
     if model.kind == "rules":
         return _rule_set_lines(cast(RuleSet, model), screen, fold)
-    if model.kind == "ensemble":
-        return _ensemble_lines(cast(Ensemble, model), screen)
+    if model.is_ensemble:
+        return _ensemble_lines(model, screen)
     title = screen.paragraph(f"A model of the kind {model.kind!r} for {model.schema.target.name}", "bold")
     return chain(title, screen.paragraph(", ".join(f"{name}: {n:,}" for name, n in model.size().items())))
 
@@ -83,12 +85,15 @@ def _rule_lines(model: RuleSet, at: int, screen: Screen) -> Iterator[str]:
             yield screen.line([lead, Span(text)])
 
 
-def _ensemble_lines(model: Ensemble, screen: Screen) -> Iterator[str]:
+def _ensemble_lines(model: Model, screen: Screen) -> Iterator[str]:
     kind = next((title for name, title in ENSEMBLES.items() if model.settings.get(name)), "An ensemble")
-    count, error = len(model.trees), model.out_of_bag_error
+    kind = "Gradient boosting" if model.link else kind
+    count, error = len(model.votes), getattr(model, "out_of_bag_error", None)
     yield from screen.paragraph(f"{kind} for {model.schema.target.name}", "bold")
     leaves = counted(model.leaves, "leaf", "leaves")
-    yield f"{counted(count, 'tree')}, {leaves} ({amount(model.leaves / count)} a tree)"
+    yield f"{counted(count, 'tree')}, {leaves} ({amount(model.leaves / max(count, 1))} a tree)"
+    if model.link:
+        yield from screen.paragraph(_sum_words(cast("BoostedTrees", model)))
     if error is not None:
         figure = f"RMSE: {quantity(error, error)}" if model.schema.regression else f"error: {percent(error)}"
         yield from screen.paragraph(f"Out-of-bag {figure} (each row by the trees that never saw it)")
@@ -100,3 +105,11 @@ def _ensemble_lines(model: Ensemble, screen: Screen) -> Iterator[str]:
     yield ""
     others = ", and --importance every attribute" if len(used) > TOP_ATTRIBUTES else ""
     yield from screen.paragraph(f"dtree show MODEL --tree K prints one tree{others}.", "dim")
+
+
+def _sum_words(model: "BoostedTrees") -> str:
+    if model.link == "softmax":
+        return f"They take turns to add to the scores of {counted(len(model.classes), 'class', 'classes')}"
+    first = float(model.first_scores[0])
+    score = "prediction" if model.link == "identity" else model.score_names[0]
+    return f"Each adds to the {score}, starting from {quantity(first, abs(first))}"

@@ -1,25 +1,22 @@
 """A tree as a plain CASE that gives each row's leaf. Its answers are then looked up by that number."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from dtcli.io.values.dates import to_datetime
 from dtcli.model.base import Model
 from dtcli.model.tolerance import ROUNDING
 from dtcli.ranking.decision import Decision
 from dtcli.ranking.positive import positive_of
-from dtcli.render.code.program import Instruction, Program, Route
+from dtcli.render.code.program import Instruction, Program
 from dtcli.render.code.sql.choice import choice, score_columns
+from dtcli.render.code.sql.conditions import SqlConditions
 from dtcli.render.code.sql.text import (
-    SHORT_LIST,
-    among,
     double,
-    label,
+    greatest,
     number,
     quoted,
     stage,
-    threshold,
     wrapped,
 )
 from dtcli.render.text import printable
@@ -34,7 +31,7 @@ def is_plain(whole: Program) -> bool:
 
 
 class PlainTree:
-    """`names` are the tested columns of `cells`, by attribute. The `kept` ones are handed on."""
+    """Scores the rows of `cells`, and hands on its `kept` columns."""
 
     opening = "WITH"
 
@@ -42,15 +39,14 @@ class PlainTree:
         self,
         model: Model,
         whole: Program,
-        names: Mapping[int, str],
+        conditions: SqlConditions,
         kept: Sequence[str],
         decision: Decision | None,
-        has_iso_dates: bool,
     ) -> None:
-        self.model, self.names, self.kept, self.decision = model, names, kept, decision
+        self.model, self.conditions, self.kept, self.decision = model, conditions, kept, decision
         self.steps, self.leaves, self.spreads = whole.steps, whole.leaf_numbers(), whole.spreads
         self.source = "scores" if self.spreads else "placed"
-        self.has_iso_dates, self.positive = has_iso_dates, positive_of(model)
+        self.positive = positive_of(model)
         answers = np.array([self.steps[node].answer for node in self.leaves])
         chosen = decision.choose(answers, model.costs) if decision else model.choose(answers)
         self.predictions = dict(enumerate(chosen.tolist(), 1))  # by leaf
@@ -68,7 +64,7 @@ class PlainTree:
         shares = [f"{' * '.join(path)} AS w{leaf}" for leaf, path in self._paths(self.steps[0], [])]
         yield stage("shared", "wN is the row's share in leaf N.", [*self.kept, "leaf", *shares], "branches")
         scores = [f"{self._score(at)} AS {name}" for at, name in enumerate(score_columns(self.model))]
-        most = _greatest([f"w{leaf}" for leaf in self.leaves.values()])
+        most = greatest([f"w{leaf}" for leaf in self.leaves.values()])
         yield stage(
             "scores",
             "The leaves' answers, and the largest share.",
@@ -106,7 +102,7 @@ class PlainTree:
         yield "CASE", ""
         for child in step.children:
             is_rest = not step.spreads and child == step.children[-1] and len(step.children) > 1
-            start = "ELSE" if is_rest else f"WHEN {self._condition(step, child)} THEN"
+            start = "ELSE" if is_rest else f"WHEN {self.conditions.leading_to(step, child)} THEN"
             (first, remark), *others = self._case(self.steps[child], indent + "  ")
             *lines, (last, remark) = (f"{indent}{start} {first}", remark), *others
             yield from lines
@@ -124,7 +120,7 @@ class PlainTree:
         """Each child, with the part of a row that goes on to it."""
         for child in step.children:
             share = number(dict(step.shares).get(child, 0.0)) if step.spreads else 0
-            yield child, f"COALESCE(CAST({self._condition(step, child)} AS INT), {double(share)})"
+            yield child, f"COALESCE(CAST({self.conditions.leading_to(step, child)} AS INT), {double(share)})"
 
     def _paths(self, step: Instruction, above: list[str]) -> Iterator[tuple[int, list[str]]]:
         """Each leaf, with the branches on the way to it."""
@@ -132,56 +128,3 @@ class PlainTree:
             yield self.leaves[step.node], above
         for child in step.children:
             yield from self._paths(self.steps[child], [*above, f"b{child}"])
-
-    def _condition(self, step: Instruction, child: int) -> str:
-        """True if the row goes to this child. NULL if no test has an answer, unless it comes here then."""
-        takes_rest = step.shares == [(child, 1.0)]
-        if len(step.routes) == 1 and not (step.spreads or step.routes[0].terms):
-            route = step.routes[0]
-            if takes_rest:
-                route = route._replace(nodes=[child if it is None else it for it in route.nodes])
-                return f"{self._test(route, child)} OR {self.names[route.attribute]} IS NULL"
-            return self._test(route._replace(nodes=[it or 0 for it in route.nodes]), child)
-        tests = [*(self._test(it, child) for it in step.routes), *(["TRUE"] if takes_rest else [])]
-        return f"COALESCE({', '.join(tests)})" if tests[1:] else tests[0] if tests else "FALSE"
-
-    def _test(self, route: Route, child: int) -> str:
-        """NULL where the route has no answer."""
-        attribute, name = self.model.schema.attributes[route.attribute], self.names[route.attribute]
-        if attribute.kind == "nominal":
-            nodes = route.by_label(attribute.values)
-            inside = _among(name, [text for text, node in nodes.items() if node == child], attribute.values)
-            if None in nodes.values():
-                answered = [text for text, node in nodes.items() if node is not None]
-                return f"CASE WHEN {_among(name, answered, attribute.values)} THEN {inside} END"
-            return inside
-        if route.terms:
-            name = " + ".join(f"{number(weight)} * {self.names[at]}" for at, weight in route.terms)
-        limits = [threshold(cut) for cut in route.cuts]
-        if attribute.kind == "date" and self.has_iso_dates:
-            limits = [quoted(str(to_datetime(cut)).removesuffix(" 00:00:00")) for cut in route.cuts]
-        elif attribute.kind == "date":
-            limits = [f"{it} /* {to_datetime(cut)} */" for it, cut in zip(limits, route.cuts, strict=True)]
-        if child not in route.nodes:
-            return f"{name} <> {name}"
-        at = route.nodes.index(child)
-        above = [f"{name} > {limits[at - 1]}"] if at else []
-        return " AND ".join(above + [f"{name} <= {limit}" for limit in limits[at : at + 1]])
-
-
-def _among(name: str, texts: Sequence[str], labels: Sequence[str]) -> str:
-    """The column holds one of the `labels`, or NULL."""
-    inside = set(texts)
-    others = [label(text) for text in labels if text not in inside]
-    if len(texts) > SHORT_LIST and 0 < len(others) < len(texts):
-        return f"NOT {among(name, others)}"
-    return f"{name} = {quoted(label(texts[0]))}" if len(texts) == 1 else among(name, [*map(label, texts)])
-
-
-def _greatest(names: Sequence[str]) -> str:
-    """SQLite has no GREATEST."""
-    whens = [
-        f"WHEN {' AND '.join(f'{name} >= {other}' for other in names[at:])} THEN {name}"
-        for at, name in enumerate(names[:-1], 1)
-    ]
-    return f"CASE {' '.join(whens)} ELSE {names[-1]} END"

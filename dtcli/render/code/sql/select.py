@@ -15,6 +15,8 @@ from dtcli.render.code.options import USUAL_QUERY, Query
 from dtcli.render.code.program import program
 from dtcli.render.code.sql import parsing, typed
 from dtcli.render.code.sql.cases import PlainTree, is_plain
+from dtcli.render.code.sql.conditions import SqlConditions
+from dtcli.render.code.sql.sums import SumOfTrees
 from dtcli.render.code.sql.text import identifier, materialized, packed
 from dtcli.render.code.sql.walk import Walk
 
@@ -23,9 +25,9 @@ MOST_CLASSES = 500  # choosing among them nests as deep, and SQLite stops at 1,0
 MOST_INLINE = 24  # leaves times classes. Past it, working a step out anew at each mention takes too long.
 OWN_TABLES = (
     r"source|texts|text\d+|cells|parsed|placed|branches|shared|edges|leaves|roots|walk|heaviest|scores"
-    r"|(answers|votes)(_parts|_sums)?"
+    r"|(answers|votes)(_parts|_sums)?|sums\d+|powers\d"
 )
-OWN_COLUMNS = r"id|leaf|most|ordinary|[bkpwx]\d+"
+OWN_COLUMNS = r"id|leaf|most|ordinary|[bkpswx]\d+"
 LONGEST_NAME = 63  # in bytes: PostgreSQL cuts the rest
 NAME_PART = r'"(?:[^"]|"")+"|[^."]+'
 
@@ -35,14 +37,14 @@ def sql_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
     tested = {at: _with_range(schema.attributes[at], whole.cuts(at)) for at in model.tested_attributes()}
     known = [attribute.name for attribute in schema.attributes]
     keep = [*dict.fromkeys(name for text in query.keep for name in names_in(text, known))]
-    if len(tested) + len(keep) > MOST_COLUMNS or len(schema.classes) > MOST_CLASSES:
+    if len(tested) + len(keep) + len(whole.first_scores) > MOST_COLUMNS or len(schema.classes) > MOST_CLASSES:
         limits = f"{MOST_COLUMNS:,} tested columns and {MOST_CLASSES} classes"
         raise DtreeError(f"SQL can hold {limits}, and this model has more. Use --format python.")
     table, decision = _table_name(query.table), Decider(model, threshold=query.threshold).decision
     kept = {f"k{at}": identifier(name) for at, name in enumerate(keep)}
     remarks = [f"-- {whole.title} from dtree, for SQLite, DuckDB and PostgreSQL."]
-    scoring: PlainTree | Walk
-    if is_plain(whole):
+    scoring: PlainTree | SumOfTrees | Walk
+    if whole.combination == "sum" or is_plain(whole):
         names = _aliases(tested)
         is_parsed = query.parse_text or not typed.can_read(tested, whole)
         if is_parsed:
@@ -50,7 +52,9 @@ def sql_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
         else:
             stages = [*typed.named_cells(whole, tested, names, table, kept)]
             remarks.append(typed.REMARK)
-        scoring = PlainTree(model, whole, names, [*kept], decision, has_iso_dates=not is_parsed)
+        conditions = SqlConditions(schema, names, has_iso_dates=not is_parsed)
+        plain = SumOfTrees if whole.combination == "sum" else PlainTree
+        scoring = plain(model, whole, conditions, [*kept], decision)
     else:
         stages, scoring = [*parsing.parsed_cells(tested, table, kept)], Walk(model, whole, [*kept], decision)
     headings = ["prediction", *(f"p_{label}" for label in schema.classes), "leaf"]
@@ -59,7 +63,7 @@ def sql_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
         name = unused_name(heading, keep)
         columns.append(expression if expression == name else f"{expression} AS {identifier(name)}")
     stages += scoring.stages()
-    if isinstance(scoring, PlainTree) and len(scoring.leaves) * max(len(schema.classes), 2) > MOST_INLINE:
+    if not isinstance(scoring, Walk) and model.leaves * max(len(schema.classes), 2) > MOST_INLINE:
         stages = [*map(materialized, stages)]
     yield from remarks
     yield f"{scoring.opening} " + ",\n".join(stages)

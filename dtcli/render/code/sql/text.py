@@ -163,3 +163,12 @@ def among(subject: str, texts: Sequence[str]) -> str:
         return f"{subject} <> {subject}"  # false, unless it is NULL
     tests = " OR ".join(f"{subject} IN ({it})" for it in lists)
     return f"({tests})" if lists[1:] else tests
+
+
+def greatest(names: Sequence[str]) -> str:
+    """SQLite has no GREATEST."""
+    whens = [
+        f"WHEN {' AND '.join(f'{name} >= {other}' for other in names[at:])} THEN {name}"
+        for at, name in enumerate(names[:-1], 1)
+    ]
+    return f"CASE {' '.join(whens)} ELSE {names[-1]} END"

@@ -1,0 +1,97 @@
+"""Boosted trees as a plain sum of CASEs, and then from their scores to probabilities."""
+
+from collections.abc import Iterator, Sequence
+
+from dtcli.model.base import Model
+from dtcli.ranking.decision import Decision
+from dtcli.render.code.exponential import LARGEST_POWER, exp_series
+from dtcli.render.code.program import Program
+from dtcli.render.code.sql.choice import choice, score_columns
+from dtcli.render.code.sql.conditions import SqlConditions
+from dtcli.render.code.sql.text import double, greatest, materialized, number, stage
+
+TERMS_AT_ONCE = 100  # each + nests deeper, and SQLite and DuckDB stop at 1,000
+
+
+class SumOfTrees:
+    """Scores the rows of `cells`, and hands on its `kept` columns."""
+
+    opening, source = "WITH", "scores"
+
+    def __init__(
+        self,
+        model: Model,
+        whole: Program,
+        conditions: SqlConditions,
+        kept: Sequence[str],
+        decision: Decision | None,
+    ) -> None:
+        self.model, self.whole, self.conditions = model, whole, conditions
+        self.kept, self.decision = kept, decision
+        self.leaves_below = [1] * len(whole.steps)
+        for step in reversed(whole.steps):
+            self.leaves_below[step.node] = sum(self.leaves_below[it] for it in step.children) or 1
+
+    def stages(self) -> Iterator[str]:
+        """Each is worked out once, or every mention of a score would repeat its trees."""
+        source = "cells"
+        for name, remark, columns in [*self._sums(), *self._answers()]:
+            yield materialized(stage(name, remark, [*self.kept, *columns], source))
+            source = name
+
+    def outputs(self) -> list[str]:
+        """The prediction, and each class's probability."""
+        return [
+            choice(self.model, self.decision),
+            *score_columns(self.model)[: len(self.model.schema.classes)],
+        ]
+
+    def _sums(self) -> Iterator[tuple[str, str, list[str]]]:
+        """The trees are added in the order of `predict`, so the sums round alike."""
+        roots, width = [root for root, _ in self.whole.roots], len(self.whole.first_scores)
+        totals = [double(number(score)) for score in self.whole.first_scores]
+        starts = range(0, len(roots) or 1, TERMS_AT_ONCE * width)
+        for part, start in enumerate(starts, 1):
+            chosen = roots[start : start + TERMS_AT_ONCE * width]
+            sums = [
+                "\n  + ".join([total, *map(self._case, chosen[at::width])]) + f"\n  AS s{at}"
+                for at, total in enumerate(totals)
+            ]
+            cells = self.conditions.names.values() if part < len(starts) else ()
+            yield f"sums{part}", "Each tree is a CASE, and adds to a score.", [*cells, *sums]
+            totals = [f"s{at}" for at in range(width)]
+
+    def _case(self, node: int) -> str:
+        """Only a split's smaller side nests, so 256 leaves need no more than 8 levels."""
+        whens, step = [], self.whole.steps[node]
+        while step.children:
+            smaller, larger = sorted(step.children, key=self.leaves_below.__getitem__)
+            whens.append(f"WHEN {self.conditions.leading_to(step, smaller)} THEN {self._case(smaller)}")
+            step = self.whole.steps[larger]
+        score = number(step.answer[0])
+        return f"CASE {' '.join(whens)} ELSE {score} END" if whens else score
+
+    def _answers(self) -> Iterator[tuple[str, str, list[str]]]:
+        if not (seen := self.whole.classes):
+            yield "scores", "The sum is the answer.", ["s0 AS p0"]
+            return
+        names = [f"s{at}" for at in range(len(seen))]
+        scores = [double(0), "s0"] if len(seen) == 2 else names
+        most = greatest(scores) if scores[1:] else "s0"
+        listed = [f"{score} AS {name}" for score, name in zip(scores, names, strict=True)]
+        yield "powers1", "Each class's score, and the largest.", [*listed, f"{most} AS most"]
+        least, fourth = number(-LARGEST_POWER), "((# * #) * (# * #))"
+        steps = [
+            (
+                "Some SQLites have no EXP. A 256th of each power,",
+                f"CASE WHEN # - most < {least} THEN {least} ELSE # - most END / 256",
+            ),
+            ("Taylor's series for that,", exp_series("#", number)),
+            *[("and the result to the power 16.", fourth.replace("#", fourth))] * 2,
+        ]
+        for part, (remark, formula) in enumerate(steps, 2):
+            yield f"powers{part}", remark, [f"{formula.replace('#', name)} AS {name}" for name in names]
+        yield "powers6", "Their total.", [*names, f"{' + '.join(names)} AS total"]
+        shares = {label: f"{name} / total" for label, name in zip(seen, names, strict=True)}
+        chances = [f"{shares.get(at, double(0))} AS {it}" for at, it in enumerate(score_columns(self.model))]
+        yield "scores", "The probabilities.", chances
