@@ -9,7 +9,8 @@ from dtcli.learn.compact.lessons import Lesson, lesson_of
 from dtcli.learn.compact.monotone import made_monotone, pooling_losses
 from dtcli.learn.compact.search import Candidate, Limits, Place, Search
 from dtcli.learn.compact.thresholds import readable_bins
-from dtcli.learn.gradient.binning import MISSING_BIN, Binned, Binning, Codes
+from dtcli.learn.gradient.binning import Binned
+from dtcli.model.boosted.bins import MISSING_BIN, Binning, Codes
 from dtcli.model.splits import Split, SplitKind
 from dtcli.model.tree import MEAN, Tree
 

@@ -13,9 +13,10 @@ import numpy as np
 from dtcli.data.sampling import seeds, shuffled
 from dtcli.data.table import Column, Floats, Ints, Table
 from dtcli.learn.compact.linear import linear_answers
-from dtcli.learn.gradient.binning import Binned, Codes, Directions
-from dtcli.learn.gradient.kernels.exact import log_all
+from dtcli.learn.gradient.binning import Binned, Directions
 from dtcli.learn.gradient.teacher import fit_teacher
+from dtcli.model.boosted.bins import Codes
+from dtcli.model.boosted.kernels.exact import log_all
 from dtcli.model.buffers import view
 
 MOST_TAUGHT_ROWS, MOST_TAUGHT_CLASSES = 50_000, 50  # with more, the real rows alone are learnt from

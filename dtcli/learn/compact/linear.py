@@ -6,9 +6,10 @@ A booster leans on the few attributes that happen to look best. A ridge spreads 
 import numpy as np
 
 from dtcli.data.table import Floats
-from dtcli.learn.gradient.binning import MISSING_BIN, Binned, Codes
-from dtcli.learn.gradient.kernels.exact import exp_all, log_all
+from dtcli.learn.gradient.binning import Binned
 from dtcli.learn.gradient.kernels.histograms import add_rows
+from dtcli.model.boosted.bins import MISSING_BIN, Codes
+from dtcli.model.boosted.kernels.exact import exp_all, log_all
 from dtcli.model.buffers import view
 
 RIDGE = 4.0

@@ -13,8 +13,9 @@ import numpy as np
 from dtcli.data.table import Floats, Ints
 from dtcli.learn.compact.kernels.sides import SideFinder
 from dtcli.learn.compact.lessons import Lesson
-from dtcli.learn.gradient.binning import Codes, Directions
+from dtcli.learn.gradient.binning import Directions
 from dtcli.learn.gradient.kernels.histograms import add_rows
+from dtcli.model.boosted.bins import Codes
 from dtcli.model.buffers import view
 from dtcli.runtime import threads
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from dtcli.data.table import Floats, Ints, Table
-from dtcli.learn.gradient.binning import MOST_BINS, Binned, Binning, binnings, coded
+from dtcli.learn.gradient.binning import Binned, binnings, coded
+from dtcli.model.boosted.bins import MOST_BINS, Binning
 
 LEAST_BINS, ROWS_PER_BIN = 32, 16
 MOST_CELLS = 1 << 20  # of a node's histogram, which has bins for each column and class

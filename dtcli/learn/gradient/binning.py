@@ -1,6 +1,5 @@
 """A table's values as bytes: a number by its quantile, and a nominal value by its level."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,48 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dtcli.data.spread import evenly_spread
-from dtcli.data.table import Column, Floats, Ints, Table
-from dtcli.learn.gradient.kernels.bins import bin_numbers
-from dtcli.model.buffers import view
+from dtcli.data.table import Floats, Ints, Table
+from dtcli.model.boosted.bins import MISSING_BIN, MOST_BINS, Binning, Codes
 from dtcli.runtime import scratch, threads
 
-Codes = NDArray[np.uint8]
 Directions = NDArray[np.int8]  # by column: 1 where an answer may only rise, -1 only fall, and else 0
 
-MISSING_BIN = 0  # also of a level that training didn't see
-MOST_BINS = 255  # besides that one
 SAMPLE = 100_000  # rows, which are enough to place the quantiles
 BLOCK = 1 << 14  # rows
 WORTH_THREADS = 20_000  # rows
-
-
-@dataclass(frozen=True, eq=False)
-class Binning:
-    """How one attribute's values fall into bins, which are numbered from 1."""
-
-    attribute: int
-    ordered: bool
-    thresholds: Floats  # if ordered: a value is in bin b or a lower one if it's at most thresholds[b - 1]
-    bin_of: Codes  # if nominal: the bin of each value
-
-    @cached_property
-    def size(self) -> int:
-        """The number of bins, MISSING_BIN among them."""
-        return len(self.thresholds) + 2 if self.ordered else int(self.bin_of.max(initial=0)) + 1
-
-    def values_in(self, bins: Iterable[int]) -> list[int]:
-        """The positions of a nominal attribute's values that fall in these bins."""
-        chosen = np.zeros(self.size, bool)
-        chosen[list(bins)] = True
-        return [int(value) for value in np.flatnonzero(chosen[self.bin_of])]
-
-    def codes(self, values: Column) -> Codes:
-        if values.dtype.kind != "f":
-            return np.append(self.bin_of, np.uint8(MISSING_BIN))[values]  # a missing value is -1: the last
-        codes, thresholds = np.empty(len(values), np.uint8), np.full(MOST_BINS, np.inf)
-        thresholds[: len(self.thresholds)] = self.thresholds
-        bin_numbers(view(values), view(thresholds), view(codes))
-        return codes
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,39 +1,25 @@
 """Boosted trees, and their answers for binned rows."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from dtcli.data.table import Floats, Ints
-from dtcli.learn.gradient.binning import Codes
-from dtcli.learn.gradient.kernels.scoring import add_trees
+from dtcli.data.table import Floats
 from dtcli.learn.gradient.losses import BoostingLoss
-from dtcli.model.buffers import view
+from dtcli.model.boosted.bins import Codes
+from dtcli.model.boosted.trees import Trees
 from dtcli.runtime import scratch, threads
 
 BLOCK = 4096  # rows
 
 
-class Trees(NamedTuple):
-    """Those that add up to one score. kernels/scoring.py says what a move is."""
-
-    moves: Ints
-    ends: Ints  # of each tree's moves
-    values: Floats  # by tree, then leaf
-
-    @staticmethod
-    def mean(runs: list[list["Trees"]]) -> "Trees":
-        """Of runs, each a list of single trees."""
-        trees = [tree for run in runs for tree in run]
-        ends = np.cumsum([len(tree.moves) for tree in trees], dtype=np.int32)
-        values = np.concatenate([tree.values for tree in trees]) / len(runs)
-        return Trees(np.concatenate([tree.moves for tree in trees]), ends, values)
-
-    def add_to(self, scores: Floats, by_column: Codes, first_row: int = 0) -> None:
-        add_trees(
-            view(by_column), first_row, view(self.moves), view(self.ends), view(self.values), view(scores)
-        )
+def mean_of(runs: list[list[Trees]]) -> Trees:
+    """Each run is a list of single trees."""
+    trees = [tree for run in runs for tree in run]
+    ends = np.cumsum([len(tree.moves) for tree in trees], dtype=np.int32)
+    values = np.concatenate([tree.values for tree in trees]) / len(runs)
+    weights = np.concatenate([tree.weights for tree in trees])
+    return Trees(np.concatenate([tree.moves for tree in trees]), ends, values, weights)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ import numpy as np
 from dtcli.data import sampling
 from dtcli.data.table import Column, Floats, Ints, Table
 from dtcli.learn.gradient.binning import Binned, Directions
-from dtcli.learn.gradient.booster import Booster, Trees
+from dtcli.learn.gradient.booster import Booster, mean_of
 from dtcli.learn.gradient.losses import loss_for
 from dtcli.learn.gradient.run import Run
 from dtcli.learn.gradient.settings import BoostSettings
@@ -73,7 +73,7 @@ def boost(
             while progress.done < rounds:
                 runs[0].add_round()
                 progress.done += 1
-    trees = (Trees.mean([run.trees[output][:rounds] for run in runs]) for output in range(loss.outputs))
+    trees = (mean_of([run.trees[output][:rounds] for run in runs]) for output in range(loss.outputs))
     return Booster(loss, tuple(trees), rounds)
 
 

@@ -1,7 +1,7 @@
 """From the rows of a table to boosted trees: held-out rows say how many rounds, and all rows learn them."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,9 +14,7 @@ from dtcli.learn.gradient.boosting import FoldWeights, boost, fold_weights
 from dtcli.learn.gradient.losses import ordered_sum
 from dtcli.learn.gradient.plan import plan_for
 from dtcli.learn.training import TrainingData, training_totals
-from dtcli.model.boosted.bins import Binning
 from dtcli.model.boosted.model import BoostedTrees
-from dtcli.model.boosted.trees import Trees
 from dtcli.runtime import scratch
 
 if TYPE_CHECKING:
@@ -35,31 +33,19 @@ def boosted_trees(learner: "GradientBoosting", data: TrainingData, rows: Ints) -
     weights /= row_weight
     booster = _booster(learner, data, rows, binned, weights, row_weight)
     unit = booster.loss.unit
-    sums = (
-        Trees(it.moves, it.ends, it.values * unit, _leaf_weights(it, binned, weights) * row_weight)
-        for it in booster.trees
-    )
+    sums = (it._replace(values=it.values * unit, weights=it.weights * row_weight) for it in booster.trees)
     seen = () if schema.regression else tuple(np.flatnonzero(table.class_totals(rows)).tolist())
     settings = learner.recorded | {"training_totals": training_totals(table, rows).tolist()}
     first_scores = booster.loss.first_scores * unit
     return BoostedTrees(
         schema,
-        tuple(Binning(it.attribute, it.ordered, it.thresholds, it.bin_of) for it in binned.columns),
+        binned.columns,
         tuple(sums),
         first_scores,
         seen,
         settings,
         costs,
     )
-
-
-def _leaf_weights(trees: Any, binned: Binned, weights: Floats) -> Floats:
-    found, numbers = np.zeros(trees.values.shape), np.arange(trees.values.shape[1], dtype=float)[None]
-    for at, moves in enumerate(np.split(trees.moves, trees.ends[:-1])):
-        leaves = np.zeros(len(binned))
-        Trees(moves, np.array([len(moves)], np.int32), numbers, numbers).add_to(leaves, binned.by_column)
-        found[at] = np.bincount(leaves.astype(int), weights, numbers.size)
-    return found
 
 
 def _booster(

@@ -6,7 +6,8 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from dtcli.data.table import Column, Floats
-from dtcli.learn.gradient.kernels import exact, gradients
+from dtcli.learn.gradient.kernels import gradients
+from dtcli.model.boosted.kernels import exact
 from dtcli.model.buffers import view
 
 

@@ -6,7 +6,8 @@ from support.binned import bin_rows
 from support.tables import from_arrays, random_table
 
 from dtcli.learn.gradient import binning
-from dtcli.learn.gradient.binning import MISSING_BIN, binnings, coded
+from dtcli.learn.gradient.binning import binnings, coded
+from dtcli.model.boosted.bins import MISSING_BIN
 
 
 def binned_column(values, **options):

@@ -9,9 +9,9 @@ from support.tables import from_arrays, random_table
 from dtcli.learn.gradient import run
 from dtcli.learn.gradient.binning import coded
 from dtcli.learn.gradient.boosting import FoldWeights, boost
-from dtcli.learn.gradient.kernels import exact
 from dtcli.learn.gradient.kernels.histograms import add_rows
 from dtcli.learn.gradient.settings import BoostSettings
+from dtcli.model.boosted.kernels import exact
 from dtcli.runtime import threads
 
 RANDOMISED = BoostSettings(rounds=10, max_leaves=8, row_share=0.7, column_share=0.7, cuts=3, noise=0.5)

@@ -16,9 +16,9 @@ from cython import double
 from dtcli.model.buffers import view
 
 if cython.compiled:
-    from cython.cimports.dtcli.learn.gradient.kernels.exact import exact_log
+    from cython.cimports.dtcli.model.boosted.kernels.exact import exact_log
 else:
-    from dtcli.learn.gradient.kernels.exact import exact_log
+    from dtcli.model.boosted.kernels.exact import exact_log
 
 EMPTY = cython.declare(double, 1e-9)  # less weight than this is what subtraction left over
 TIE = cython.declare(double, 1 + 1e-9)  # a later split must gain this many times as much

@@ -12,12 +12,15 @@ cdef class GradientGrower:
     cdef Shard first_shard
     cdef list shards
     cdef object move_array
-    cdef const int[::1] starts
-    cdef int[::1] columns, shuffled
+    cdef readonly object derivatives
+    cdef const int[::1] starts, bundle_starts, bundle_of, first_digits
+    cdef const int[:, ::1] digits
+    cdef unsigned char[::1] needed
+    cdef int[::1] columns, shuffled, bundles
     cdef int[:, ::1] moves
-    cdef double gradient_scale, hessian_scale, row_share, learning_rate
+    cdef double gradient_scale, hessian_scale, row_share, certain, learning_rate
     cdef long long seed
-    cdef Py_ssize_t max_leaves, max_depth, shard_count, size, move_count, parent, counted
+    cdef Py_ssize_t max_leaves, max_depth, shard_count, size, move_count, parent, counted, width
 
     cdef int grow_leaves(self) except -1 nogil
     cdef void choose_columns(self) noexcept nogil
@@ -26,4 +29,3 @@ cdef class GradientGrower:
     cdef void record(self, Py_ssize_t leaf, Py_ssize_t new, Py_ssize_t column) noexcept nogil
     cdef int count(self, Py_ssize_t parent, Py_ssize_t leaf) except -1 nogil
     cdef void work(self, Shard shard) noexcept nogil
-    cdef void collect(self, Shard shard) noexcept nogil

@@ -13,7 +13,7 @@ from dtcli.data.kernels.shuffle import JavaRandom
 from dtcli.learn.gradient.kernels.shard import Shard
 from dtcli.learn.gradient.kernels.splitter import Splitter
 from dtcli.model.buffers import view
-from dtcli.runtime import threads
+from dtcli.runtime import crew, scratch
 
 if cython.compiled:
     from cython.cimports.dtcli.learn.gradient.kernels.histograms import drain, subtract
@@ -21,32 +21,45 @@ else:
     from dtcli.learn.gradient.kernels.histograms import drain, subtract
 
 ROOM = cython.declare(cython.const[double], 0x40000000)  # what half a pair sums to, before rounding
+LEAST_DRAWS = 1000  # with so many, the enlarged pairs of a sample can't sum to twice that
 NO_LEAF = cython.declare(cython.const[Index], -1)
-WORTH_THREADS = cython.declare(cython.const[Index], 30_000)  # rows of a leaf, in each shard
+WORTH_THREADS = cython.declare(cython.const[Index], 40_000)  # cells of a leaf, in each shard
 UNBOUNDED = cython.declare(cython.const[double], 1e300)
 
 
 class GradientGrower:
     def __init__(
-        self, binned: Any, derivatives: Any, parts: list[slice], settings: Any, monotone: Any, seed: int
+        self, binned: Any, bundles: Any, weights: Any, shards: int, settings: Any, monotone: Any, seed: int
     ) -> None:
-        """There is a shard for each of the `parts` of the rows."""
         width, leaves = len(binned.columns), settings.max_leaves
+        self.derivatives = scratch.empty((2, len(binned)))
+        self.bundle_starts, self.bundle_of = view(bundles.starts), view(bundles.of_column)
+        self.digits, self.first_digits = view(bundles.digits), view(bundles.firsts)
+        self.bundles, self.needed = view(np.zeros(width, np.int32)), view(np.zeros(width, np.uint8))
         self.random, self.starts = JavaRandom(seed), view(binned.starts)
         self.shuffled = view(np.arange(width, dtype=np.int32))
         self.columns = columns = view(np.arange(int(np.ceil(width * settings.column_share)), dtype=np.int32))
         self.splitter = Splitter(binned, settings, monotone, columns, self.random)
         self.leaves = self.splitter.leaves
-        self.shards = [Shard(binned, derivatives, part, columns, leaves) for part in parts]
-        self.first_shard, self.shard_count = self.shards[0], len(parts)
+        parts = [slice(len(binned) * k // shards, len(binned) * (k + 1) // shards) for k in range(shards)]
+        self.shards = [Shard(binned, bundles, self.derivatives, part, leaves) for part in parts]
+        self.certain = 2.0 * ROOM / max(settings.draws, LEAST_DRAWS) if settings.draws else 0.0
+        self.first_shard, self.shard_count = self.shards[0], shards
         self.max_leaves, self.max_depth = leaves, settings.max_depth
         self.row_share, self.learning_rate = settings.row_share, settings.learning_rate
         self.move_array = np.zeros((leaves * 128, 5), np.int32)  # a split has at most 128 runs
         self.moves = view(self.move_array)
 
+    def reseed(self, seed: int) -> None:
+        """Make the next tree independent of those that this grower grew before."""
+        self.random.state = 0
+        self.random.mix(seed)
+        for j in range(self.shuffled.shape[0]):
+            self.shuffled[j] = j
+
     def grow(self, gradient_sizes: double, hessians: double, largest: double, values: double[::1]) -> Any:
-        """Takes the sums over all rows. Writes the leaves' `values`, none past the `largest` either way, and
-        returns the tree's moves (see scoring.py)."""
+        """Takes the sums of the rows' `derivatives`. Writes the leaves' `values`, none past the `largest`
+        either way, and returns the tree's moves (see scoring.py)."""
         self.gradient_scale = ROOM / max(gradient_sizes, 1e-290)
         self.hessian_scale = ROOM / max(hessians, 1e-290)
         self.splitter.hessian_unit = 1.0 / self.hessian_scale
@@ -60,9 +73,10 @@ class GradientGrower:
     def grow_leaves(self) -> cython.int:
         self.size, self.move_count, self.seed = 1, 0, self.random.next_31_bits()
         self.choose_columns()
-        self.leaves.total[0], self.leaves.depth[0] = 0, 0
+        self.leaves.depth[0] = 0
         self.leaves.lowest[0], self.leaves.highest[0] = -UNBOUNDED, UNBOUNDED
         self.count(NO_LEAF, 0)
+        self.leaves.total[0] = self.first_shard.total
         self.splitter.find(0)
         while self.size < self.max_leaves:
             best: Index = 0
@@ -79,6 +93,12 @@ class GradientGrower:
             other: Index = j + self.random.below(self.shuffled.shape[0] - j)
             self.shuffled[j], self.shuffled[other] = self.shuffled[other], self.shuffled[j]
             self.columns[j] = self.shuffled[j]
+            self.needed[self.bundle_of[self.columns[j]]] = True
+        self.width = 0
+        for bundle in range(self.needed.shape[0]):
+            if self.needed[bundle]:
+                self.bundles[self.width], self.needed[bundle] = bundle, False
+                self.width += 1
 
     def split(self, leaf: Index) -> cython.int:
         """The left side keeps the leaf's number, and the right side takes the next one."""
@@ -131,13 +151,29 @@ class GradientGrower:
         self.parent, self.counted = parent, leaf
         if self.shard_count == 1:
             self.work(self.first_shard)
-            self.collect(self.first_shard)
-            return 0
-        large: cython.bint = parent == NO_LEAF or self.first_shard.size(parent) > WORTH_THREADS
-        with cython.gil:
-            threads.each(self.work_on, self.shards, large)
-            for number in range(self.shard_count):
-                self.collect(self.shards[number])
+        else:
+            large: cython.bint = (
+                parent == NO_LEAF or self.first_shard.size(parent) * self.width > WORTH_THREADS
+            )
+            with cython.gil:
+                crew.each(self.work_on, self.shards, large)
+                for number in range(1, self.shard_count):
+                    self.first_shard.absorb(self.shards[number])
+        for j in range(self.width):
+            bundle: Index = self.bundles[j]
+            start: Index = self.bundle_starts[bundle]
+            size: Index = self.bundle_starts[bundle + 1] - start
+            first, last = self.first_digits[bundle], self.first_digits[bundle + 1]
+            drain(
+                self.first_shard.histogram,
+                start,
+                size,
+                self.digits,
+                first,
+                last,
+                self.leaves.histogram,
+                self.size - 1,
+            )
         return 0
 
     def work_on(self, shard: Shard) -> None:
@@ -146,13 +182,7 @@ class GradientGrower:
 
     def work(self, shard: Shard) -> None:
         if self.parent == NO_LEAF:
-            shard.start(self.gradient_scale, self.hessian_scale, self.row_share, self.seed)
+            shard.start(self.gradient_scale, self.hessian_scale, self.row_share, self.certain, self.seed)
         else:
             shard.partition(self.parent, self.size - 1, self.leaves.column[self.parent], self.splitter.sides)
-        shard.count(self.counted)
-
-    def collect(self, shard: Shard) -> None:
-        if self.parent == NO_LEAF:
-            self.leaves.total[0] += shard.total
-        afresh: cython.bint = shard is self.first_shard
-        drain(shard.histogram, self.leaves.histogram, self.size - 1, self.starts, self.columns, afresh)
+        shard.count(self.counted, self.bundle_starts, self.bundles, self.width)

@@ -2,6 +2,7 @@ cdef void count_rows(
     const unsigned char[:, ::1] codes,
     const int[::1] starts,
     const int[::1] columns,
+    Py_ssize_t width,
     const int[::1] rows,
     Py_ssize_t first,
     Py_ssize_t last,
@@ -11,11 +12,13 @@ cdef void count_rows(
 
 cdef void drain(
     long long[::1] source,
+    Py_ssize_t start,
+    Py_ssize_t size,
+    const int[:, ::1] digits,
+    Py_ssize_t first,
+    Py_ssize_t last,
     long long[:, ::1] histograms,
     Py_ssize_t leaf,
-    const int[::1] starts,
-    const int[::1] columns,
-    bint afresh,
 ) noexcept nogil
 
 cdef void subtract(

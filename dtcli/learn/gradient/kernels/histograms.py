@@ -13,17 +13,18 @@ def count_rows(
     codes: cython.const[uchar][:, ::1],
     starts: cython.const[cython.int][::1],
     columns: cython.const[cython.int][::1],
+    width: Index,
     rows: cython.const[cython.int][::1],
     first: Index,
     last: Index,
     pairs: cython.const[longlong][::1],
     histogram: longlong[::1],
 ) -> None:
-    """Add the pairs (see shard.py) of rows[first:last] to the bins of these columns, four at a time."""
-    fours: Index = columns.shape[0] // 4 * 4
+    """Add the pairs (see shard.py) of rows[first:last] to the bins of the first `width` columns."""
+    fours: Index = width // 4 * 4
     while first < last:
         stop: Index = min(first + CACHED_ROWS, last)
-        for j in range(0, fours, 4):
+        for j in range(0, fours, 4):  # four at a time
             a, b, c, d = columns[j], columns[j + 1], columns[j + 2], columns[j + 3]
             bins_a: Index = starts[a]
             bins_b: Index = starts[b]
@@ -37,7 +38,7 @@ def count_rows(
                 histogram[bins_b + in_b] += pair
                 histogram[bins_c + in_c] += pair
                 histogram[bins_d + in_d] += pair
-        for j in range(fours, columns.shape[0]):
+        for j in range(fours, width):
             a = columns[j]
             bins_a = starts[a]
             for i in range(first, stop):
@@ -47,17 +48,34 @@ def count_rows(
 
 def drain(
     source: longlong[::1],
+    start: Index,
+    size: Index,
+    digits: cython.const[cython.int][:, ::1],
+    first: Index,
+    last: Index,
     histograms: longlong[:, ::1],
     leaf: Index,
-    starts: cython.const[cython.int][::1],
-    columns: cython.const[cython.int][::1],
-    afresh: cython.bint,
 ) -> None:
-    """Empty the `source` into a leaf's histogram."""
-    for j in range(columns.shape[0]):
-        for bin in range(starts[columns[j]], starts[columns[j] + 1]):
-            histograms[leaf, bin] = source[bin] + (0 if afresh else histograms[leaf, bin])
-            source[bin] = 0
+    """Empty a bundle's bins (see bundles.py) into its columns' bins in a leaf's histogram.
+
+    The bins of each value of the leading digit are a stretch. Piled up, they are the other digits' bins.
+    """
+    for digit in range(first, last - 1):
+        size //= digits[digit, 0]
+        for value in range(digits[digit, 0]):
+            stretch: Index = start + value * size
+            total: longlong = 0
+            for bin in range(size):
+                total += source[stretch + bin]
+            histograms[leaf, digits[digit, 1] + value] = total
+            for bin in range(size if value else 0):
+                source[start + bin] += source[stretch + bin]
+                source[stretch + bin] = 0
+    place: Index = digits[last - 1, 1]
+    for bin in range(size):
+        histograms[leaf, place + bin] = source[start + bin]
+    for bin in range(size):
+        source[start + bin] = 0
 
 
 def subtract(
@@ -70,6 +88,7 @@ def subtract(
 ) -> None:
     """Take one leaf's histogram from another's. With `swap`, the part and the rest then change places."""
     for j in range(columns.shape[0]):
+        bin: Index
         for bin in range(starts[columns[j]], starts[columns[j] + 1]):
             counted, rest = histograms[part, bin], histograms[whole, bin] - histograms[part, bin]
             histograms[whole, bin] = counted if swap else rest

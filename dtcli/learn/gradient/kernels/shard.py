@@ -27,36 +27,42 @@ LIFT = cython.declare(cython.const[longlong], 0x80000000)  # makes a gradient po
 
 
 class Shard:
-    def __init__(self, binned: Any, derivatives: Any, part: slice, columns: Any, leaves: int) -> None:
-        """The grower writes each tree's `columns`, and the loss its `derivatives`."""
+    def __init__(self, binned: Any, bundles: Any, derivatives: Any, part: slice, leaves: int) -> None:
+        """The loss writes each tree's `derivatives`."""
         size, self.offset = part.stop - part.start, part.start
-        self.codes, self.by_column = view(binned.codes[part]), view(binned.by_column)
-        self.starts, self.columns = view(binned.starts), columns
+        self.codes, self.by_column = view(bundles.codes[part]), view(binned.by_column)
         self.gradients, self.hessians = view(derivatives[0, part]), view(derivatives[1, part])
-        self.pairs, self.histogram = (
-            view(scratch.empty(size, np.longlong)),
-            view(np.zeros(binned.starts.max(), np.longlong)),
-        )
+        self.pairs = view(scratch.empty(size, np.longlong))
+        self.histogram = view(np.zeros(bundles.starts.max(), np.longlong))
         self.rows, self.spare = view(scratch.empty(size, np.int32)), view(scratch.empty(size, np.int32))
         self.firsts, self.lasts = view(np.zeros(leaves, np.int32)), view(np.zeros(leaves, np.int32))
 
-    def start(self, gradient_scale: double, hessian_scale: double, share: double, seed: longlong) -> None:
-        """Put a `share` of the rows in leaf 0, and sum their pairs."""
+    def start(
+        self, gradient_scale: double, hessian_scale: double, share: double, certain: double, seed: longlong
+    ) -> None:
+        """Put a `share` of the rows in leaf 0, and sum their pairs.
+
+        A row whose pair is smaller than `certain` is drawn that much less often, and then enlarged to that
+        size. Sums stay right on average, and vary far less than if all rows had the same chance.
+        """
         taken: Index = 0
         total: longlong = 0
-        limit: ulonglong = cython.cast(ulonglong, share * UPPER)
+        first_number: longlong = seed + self.offset
+        needed: double = certain / (share * UPPER)  # of size, for each unit of luck
+        limit: longlong = cython.cast(longlong, share * UPPER)
         for row in range(self.rows.shape[0]):
-            gradient: longlong = (
-                cython.cast(longlong, self.gradients[row] * gradient_scale + (LIFT + 0.5)) - LIFT
-            )
-            pair: longlong = gradient * UPPER + cython.cast(
-                longlong, self.hessians[row] * hessian_scale + 0.5
-            )
-            chosen: longlong = share >= 1.0 or _scrambled(seed + self.offset + row) < limit
-            chosen &= pair != 0
-            self.pairs[row], self.rows[taken] = pair, row
-            taken += chosen
-            total += chosen * pair
+            size: double = abs(self.gradients[row]) * gradient_scale + self.hessians[row] * hessian_scale
+            luck: longlong = _scrambled(first_number + row)
+            self.rows[taken] = row
+            taken += (luck < limit) & (luck * needed < size)
+        for i in range(taken):
+            row = self.rows[i]
+            gradient, hessian = self.gradients[row] * gradient_scale, self.hessians[row] * hessian_scale
+            growth: double = max(certain / (abs(gradient) + hessian), 1.0)
+            upper: longlong = cython.cast(longlong, gradient * growth + (LIFT + 0.5)) - LIFT
+            pair: longlong = upper * UPPER + cython.cast(longlong, hessian * growth + 0.5)
+            self.pairs[row] = pair
+            total += pair
         self.firsts[0], self.lasts[0], self.total = 0, taken, total
 
     def partition(self, leaf: Index, new: Index, column: Index, sides: cython.const[uchar][::1]) -> None:
@@ -77,18 +83,23 @@ class Shard:
     def size(self, leaf: Index) -> Index:
         return self.lasts[leaf] - self.firsts[leaf]
 
-    def count(self, leaf: Index) -> None:
-        """Add a leaf's rows to the histogram, which the grower empties."""
-        count_rows(
-            self.codes,
-            self.starts,
-            self.columns,
-            self.rows,
-            self.firsts[leaf],
-            self.lasts[leaf],
-            self.pairs,
-            self.histogram,
-        )
+    def count(
+        self,
+        leaf: Index,
+        starts: cython.const[cython.int][::1],
+        bundles: cython.const[cython.int][::1],
+        width: Index,
+    ) -> None:
+        """Add a leaf's rows to the histogram of the first `width` bundles, which the grower empties."""
+        first, last = self.firsts[leaf], self.lasts[leaf]
+        count_rows(self.codes, starts, bundles, width, self.rows, first, last, self.pairs, self.histogram)
+
+    def absorb(self, other: Shard) -> None:
+        """Empty another's histogram into this one's."""
+        self.total, other.total = self.total + other.total, 0
+        for bin in range(self.histogram.shape[0]):
+            self.histogram[bin] += other.histogram[bin]
+            other.histogram[bin] = 0
 
 
 @cython.cfunc

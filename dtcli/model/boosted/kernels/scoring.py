@@ -12,6 +12,7 @@ from cython import Py_ssize_t as Index
 from cython import double, uchar
 
 CACHED_ROWS = cython.declare(cython.const[Index], 1024)
+SUMS = cython.declare(cython.const[Index], 8)
 
 
 def add_trees(
@@ -36,6 +37,36 @@ def add_trees(
                 for i in range(size):
                     leaves[i] = 0
             start += size
+
+
+def add_and_weigh(
+    by_column: cython.const[uchar][:, ::1],
+    offset: Index,
+    moves: cython.const[cython.int][:, ::1],
+    values: cython.const[double][::1],
+    weights: cython.const[double][::1],
+    scores: double[::1],
+    leaf_weights: double[::1],
+) -> None:
+    """Likewise for one tree. The rows' `weights` are also added to those of their leaves."""
+    leaves: uchar[::1] = bytearray(CACHED_ROWS)
+    # Neighbouring rows add to different sums, or each would wait for the one before.
+    sums: double[::1] = memoryview(bytearray(8 * SUMS * values.shape[0])).cast("d")
+    start: Index = 0
+    with cython.nogil:
+        while start < scores.shape[0]:
+            size: Index = min(CACHED_ROWS, scores.shape[0] - start)
+            for move in range(moves.shape[0]):
+                _move(by_column, offset + start, size, moves, move, leaves)
+            for i in range(size):
+                leaf: Index = leaves[i]
+                scores[start + i] += values[leaf]
+                sums[leaf * SUMS + (i & (SUMS - 1))] += weights[start + i]
+            for i in range(size):
+                leaves[i] = 0
+            start += size
+        for i in range(sums.shape[0]):
+            leaf_weights[i // SUMS] += sums[i]
 
 
 @cython.cfunc

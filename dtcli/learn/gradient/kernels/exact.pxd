@@ -1,1 +1,0 @@
-cdef double exact_log(double number) noexcept nogil
