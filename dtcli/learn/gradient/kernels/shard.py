@@ -23,6 +23,7 @@ else:
 
 UPPER = cython.declare(cython.const[longlong], 0x100000000)
 LOWER_HALF = cython.declare(cython.const[ulonglong], 0xFFFFFFFF)
+GOLDEN_STEP = cython.declare(cython.const[ulonglong], 0x9E3779B9)
 LIFT = cython.declare(cython.const[longlong], 0x80000000)  # makes a gradient positive, for a cast
 
 
@@ -45,24 +46,28 @@ class Shard:
         A row whose pair is smaller than `certain` is drawn that much less often, and then enlarged to that
         size. Sums stay right on average, and vary far less than if all rows had the same chance.
         """
+        count: Index = _drawn(
+            self.gradients,
+            self.hessians,
+            gradient_scale,
+            hessian_scale,
+            certain,
+            seed + self.offset,
+            self.rows,
+        )
         taken: Index = 0
         total: longlong = 0
-        first_number: longlong = seed + self.offset
-        needed: double = certain / (share * UPPER)  # of size, for each unit of luck
-        limit: longlong = cython.cast(longlong, share * UPPER)
-        for row in range(self.rows.shape[0]):
-            size: double = abs(self.gradients[row]) * gradient_scale + self.hessians[row] * hessian_scale
-            luck: longlong = _scrambled(first_number + row)
-            self.rows[taken] = row
-            taken += (luck < limit) & (luck * needed < size)
-        for i in range(taken):
-            row = self.rows[i]
+        limit: ulonglong = cython.cast(ulonglong, share * UPPER)
+        for i in range(count):
+            row: Index = self.rows[i]
             gradient, hessian = self.gradients[row] * gradient_scale, self.hessians[row] * hessian_scale
-            growth: double = max(certain / (abs(gradient) + hessian), 1.0)
+            growth: double = max(certain / (abs(gradient) + hessian), 1.0) if certain else 1.0
             upper: longlong = cython.cast(longlong, gradient * growth + (LIFT + 0.5)) - LIFT
             pair: longlong = upper * UPPER + cython.cast(longlong, hessian * growth + 0.5)
-            self.pairs[row] = pair
-            total += pair
+            chosen: longlong = share >= 1.0 or _scrambled(seed + self.offset + row) < limit
+            self.pairs[row], self.rows[taken] = pair, row
+            taken += chosen
+            total += chosen * pair
         self.firsts[0], self.lasts[0], self.total = 0, taken, total
 
     def partition(self, leaf: Index, new: Index, column: Index, sides: cython.const[uchar][::1]) -> None:
@@ -100,6 +105,29 @@ class Shard:
         for bin in range(self.histogram.shape[0]):
             self.histogram[bin] += other.histogram[bin]
             other.histogram[bin] = 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _drawn(
+    gradients: cython.const[double][::1],
+    hessians: cython.const[double][::1],
+    gradient_scale: double,
+    hessian_scale: double,
+    certain: double,
+    first_number: ulonglong,
+    rows: cython.int[::1],
+) -> Index:
+    """List the `rows` that are drawn, and count them. Steps of the golden ratio spread the luck evenly."""
+    count: Index = 0
+    luck: longlong = first_number * GOLDEN_STEP & LOWER_HALF
+    unit: double = certain / UPPER
+    for row in range(rows.shape[0]):
+        rows[count] = row
+        count += luck * unit < abs(gradients[row]) * gradient_scale + hessians[row] * hessian_scale
+        luck = (luck + GOLDEN_STEP) & LOWER_HALF
+    return count
 
 
 @cython.cfunc
