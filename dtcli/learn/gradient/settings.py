@@ -15,7 +15,7 @@ class BoostSettings:
     least_weight: float = 0.0  # of a leaf's rows
     l2: float = 1.0  # added to a leaf's hessian, which shrinks its value. Above 0
     level_l2: float = 10.0  # more of that in judging a grouping of levels, which has more ways to fit noise
-    batches: int = 1  # the rows are dealt into so many, and each round learns from the next
+    draws: int = 0  # if not 0, a tree draws at most about so many rows: the larger a gradient, the likelier
     row_share: float = 1.0  # drawn for each tree
     column_share: float = 1.0  # drawn for each tree
     node_share: float = 1.0  # of those columns, drawn for each node

@@ -43,7 +43,7 @@ class GradientGrower:
         self.leaves = self.splitter.leaves
         parts = [slice(len(binned) * k // shards, len(binned) * (k + 1) // shards) for k in range(shards)]
         self.shards = [Shard(binned, bundles, self.derivatives, part, leaves) for part in parts]
-        self.certain = 0.0
+        self.certain = 2.0 * ROOM / max(settings.draws, LEAST_DRAWS) if settings.draws else 0.0
         self.first_shard, self.shard_count = self.shards[0], shards
         self.max_leaves, self.max_depth = leaves, settings.max_depth
         self.row_share, self.learning_rate = settings.row_share, settings.learning_rate
