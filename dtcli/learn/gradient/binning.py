@@ -41,15 +41,20 @@ class Binned:
 
 
 def binnings(
-    table: Table, rows: Ints, most_bins: int = MOST_BINS, least_level: int = 5
+    table: Table, rows: Ints, most_bins: int = MOST_BINS, least_level: int = 5, rounded: bool = False
 ) -> tuple[Binning, ...]:
-    """One for each of the schema's inputs. Levels on fewer than `least_level` rows share a bin."""
+    """One for each of the schema's inputs. Levels on fewer than `least_level` rows share a bin.
+
+    Where a bin has many numbers, `rounded` moves its ends to round ones nearby, at which rules tend to change.
+    """
     sample = evenly_spread(rows, SAMPLE)
 
     def binning(index: int) -> Binning:
         attribute, column = table.schema.attributes[index], table.columns[index]
         if attribute.kind != "nominal":
-            return Binning(index, True, _thresholds(column.take(sample), most_bins), np.zeros(0, np.uint8))
+            return Binning(
+                index, True, _thresholds(column.take(sample), most_bins, rounded), np.zeros(0, np.uint8)
+            )
         if attribute.ordered:
             positions = column.take(sample)
             thresholds = np.floor(_thresholds(positions[positions >= 0].astype(float), most_bins)) + 0.5
@@ -64,7 +69,7 @@ def binnings(
     return tuple(threads.each(binning, table.schema.inputs, parallel=len(rows) > WORTH_THREADS))
 
 
-def _thresholds(values: Floats, most_bins: int) -> Floats:
+def _thresholds(values: Floats, most_bins: int, rounded: bool = False) -> Floats:
     """Halfway between neighbouring values, so that the bins have about equally many rows."""
     values = np.sort(values[~np.isnan(values)])
     above = np.flatnonzero(values[1:] != values[:-1]) + 1  # where each value but the least starts
@@ -75,9 +80,23 @@ def _thresholds(values: Floats, most_bins: int) -> Floats:
             counts = np.minimum(counts, -(-counts.sum() // most_bins))
         bins = (2 * np.cumsum(counts) - counts) * most_bins // (2 * counts.sum())
         above = above[bins[1:] != bins[:-1]]
+        if rounded and len(above):
+            halfway = (np.append(0, above) + np.append(above, len(values))) // 2
+            return _roundest(values[halfway[:-1]], values[halfway[1:]])
     lower, upper = values[above - 1], values[above]
     middle = lower / 2 + upper / 2
     return np.where((lower <= middle) & (middle < upper), middle, lower) + 0.0  # never -0
+
+
+def _roundest(lower: Floats, upper: Floats) -> Floats:
+    """For each pair, a number with the fewest digits that is at least the lower and below the upper."""
+    found, middle = lower, lower / 2 + upper / 2
+    with np.errstate(all="ignore"):
+        for power in range(-12, 13):
+            scale = float(10 ** abs(power))
+            nearest = np.round(middle * scale) / scale if power < 0 else np.round(middle / scale) * scale
+            found = np.where((lower <= nearest) & (nearest < upper), nearest, found)
+    return found + 0.0
 
 
 def _level_bins(counts: Floats, least_level: int) -> Codes:
