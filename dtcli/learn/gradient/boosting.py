@@ -42,6 +42,32 @@ def fold_weights(
     return [FoldWeights(side(it.train, it.train_counts), side(it.test, it.test_counts)) for it in folds]
 
 
+class Trial(NamedTuple):
+    rounds: int  # after which the held-out rows lost least
+    loss: float
+
+
+class BoostingRows(NamedTuple):
+    """Every row has a `target`: one of so many `classes`, or a number if there are none."""
+
+    binned: Binned
+    target: Column
+    weights: Floats
+    classes: int
+    monotone: Directions | None = None  # of the number, or of the chance of the second of two classes
+
+    def runs(self, settings: BoostSettings, seed: int, folds: Sequence[FoldWeights] = ()) -> list[Run]:
+        """One for each fold, or else one on all the rows. They have no trees yet."""
+        loss = loss_for(self.classes, self.target, self.weights)
+        target = loss.in_units(self.target)
+        directions = np.zeros(len(self.binned.columns)) if self.monotone is None else self.monotone
+        trained = [np.ascontiguousarray(it, float) for it in [fold.train for fold in folds] or [self.weights]]
+        return [
+            Run(self.binned, target, weights, loss, settings, directions.astype(np.int8), its_seed)
+            for weights, its_seed in zip(trained, sampling.seeds(seed, len(trained)), strict=True)
+        ]
+
+
 def boost(
     binned: Binned,
     target: Column,
@@ -52,32 +78,29 @@ def boost(
     seed: int = 1,
     folds: Sequence[FoldWeights] = (),
 ) -> Booster:
-    """Every row has a `target`: one of so many `classes`, or a number if there are none.
-
-    `monotone` constrains the number, or the chance of the second of two classes. Given `folds`, each has a
-    run of its own. All end at the round where the held-out rows together lose least, and are averaged.
-    """
-    loss = loss_for(classes, target, weights)
-    target = loss.in_units(target)
-    directions = np.zeros(len(binned.columns), np.int8) if monotone is None else monotone.astype(np.int8)
-    trained = [fold.train for fold in folds] or [weights]
-    runs = [
-        Run(binned, target, np.ascontiguousarray(its_weights, float), loss, settings, directions, its_seed)
-        for its_weights, its_seed in zip(trained, sampling.seeds(seed, len(trained)), strict=True)
-    ]
+    """Given `folds`, each has a run. All end where the held-out rows lose least, and are averaged."""
+    runs = BoostingRows(binned, target, weights, classes, monotone).runs(settings, seed, folds)
     if folds:
-        rounds = _grow_until_best(runs, folds, settings)
-    else:
-        rounds = settings.rounds
-        with feedback.stage("Boosting", rounds) as progress:
-            while progress.done < rounds:
-                runs[0].add_round()
-                progress.done += 1
+        return averaged(runs, grow_until_best(runs, folds, settings).rounds)
+    grow(runs[0], settings.rounds)
+    return averaged(runs)
+
+
+def averaged(runs: list[Run], rounds: int | None = None) -> Booster:
+    """The mean of the runs' scores after so many rounds each: by default, all that they have."""
+    loss = runs[0].loss
     trees = (mean_of([run.trees[output][:rounds] for run in runs]) for output in range(loss.outputs))
-    return Booster(loss, tuple(trees), rounds)
+    return Booster(loss, tuple(trees), rounds or len(runs[0].trees[0]))
 
 
-def _grow_until_best(runs: list[Run], folds: Sequence[FoldWeights], settings: BoostSettings) -> int:
+def grow(run: Run, rounds: int) -> None:
+    with feedback.stage("Boosting", rounds) as progress:
+        while progress.done < rounds:
+            run.add_round()
+            progress.done += 1
+
+
+def grow_until_best(runs: list[Run], folds: Sequence[FoldWeights], settings: BoostSettings) -> Trial:
     def held_out_loss(fold: int) -> float:
         while len(runs[fold].trees[0]) < done:
             runs[fold].add_round()
@@ -91,4 +114,4 @@ def _grow_until_best(runs: list[Run], folds: Sequence[FoldWeights], settings: Bo
             loss = math.fsum(threads.each(held_out_loss, range(len(runs)), parallel))
             if loss < least or not best:
                 best, least = done, loss
-    return best
+    return Trial(best, least)

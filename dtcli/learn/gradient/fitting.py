@@ -6,13 +6,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dtcli.data import sampling
-from dtcli.data.table import Floats, Ints
+from dtcli.data.table import Ints, Table
 from dtcli.learn.costs import cost_matrix
 from dtcli.learn.gradient.binning import Binned, binnings, coded
-from dtcli.learn.gradient.booster import Booster
-from dtcli.learn.gradient.boosting import FoldWeights, boost, fold_weights
+from dtcli.learn.gradient.boosting import (
+    BoostingRows,
+    FoldWeights,
+    averaged,
+    fold_weights,
+    grow,
+    grow_until_best,
+)
 from dtcli.learn.gradient.losses import ordered_sum
 from dtcli.learn.gradient.plan import plan_for
+from dtcli.learn.gradient.run import Run
+from dtcli.learn.gradient.settings import BoostSettings
 from dtcli.learn.training import TrainingData, training_totals
 from dtcli.model.boosted.model import BoostedTrees
 from dtcli.runtime import scratch
@@ -21,58 +29,84 @@ if TYPE_CHECKING:
     from dtcli.learn.gradient.learner import GradientBoosting
 
 
+TOLERANCE = 0.15  # a variant is dropped if its held-out loss is over the least by more than this share
+
+
 def boosted_trees(learner: "GradientBoosting", data: TrainingData, rows: Ints) -> BoostedTrees:
     """`rows` all have a class."""
     table, schema = data.table, data.table.schema
     rows = sampling.rising(rows if table.weights.all() else rows[table.weights[rows] > 0])
-    costs = cost_matrix(schema.classes, learner, table.class_totals(rows)) if learner.has_costs else None
-    binned = coded(binnings(table, rows), table, rows)
-    weights = scratch.take(table.weights, rows)
+    totals = training_totals(table, rows)
+    costs = cost_matrix(schema.classes, learner, totals) if learner.has_costs else None
+    size, weights = sampling.cases(table, rows), scratch.take(table.weights, rows)
     # The penalties are in rows, so weights that are no counts must average 1.
     row_weight = 1.0 if table.counted else ordered_sum(weights) / len(rows)
     weights /= row_weight
-    booster = _booster(learner, data, rows, binned, weights, row_weight)
+    seen = () if schema.regression else tuple(np.flatnonzero(totals).tolist())
+    plan = plan_for(learner.gradient_boost or 1, size, len(seen) if len(seen) > 2 else 1, table.counted)
+    variants = [_as_asked(it, learner, row_weight) for it in plan.variants]
+
+    binned = coded(binnings(table, rows, plan.bins, plan.least_level), table, rows)
+    directions = np.array(learner.directions(schema), np.int8)
+    training = BoostingRows(
+        binned, scratch.take(table.target, rows), weights, len(schema.classes), directions
+    )
+    if data.validation is not None:
+        variants = _tried(variants, *_with_validation(training, data.validation), learner.seed)
+    elif plan.folds and (folds := fold_weights(table, rows, weights, plan.parts, plan.folds, learner.seed)):
+        variants = _tried(variants, training, folds, learner.seed)
+    seeds = sampling.seeds(learner.seed, len(variants))
+    booster = averaged([_grown(training, it, seed) for it, seed in zip(variants, seeds, strict=True)])
+
     unit = booster.loss.unit
     sums = (it._replace(values=it.values * unit, weights=it.weights * row_weight) for it in booster.trees)
-    seen = () if schema.regression else tuple(np.flatnonzero(table.class_totals(rows)).tolist())
-    settings = learner.recorded | {"training_totals": training_totals(table, rows).tolist()}
+    settings = learner.recorded | {"training_totals": totals.tolist()}
     first_scores = booster.loss.first_scores * unit
-    return BoostedTrees(
-        schema,
-        binned.columns,
-        tuple(sums),
-        first_scores,
-        seen,
+    return BoostedTrees(schema, binned.columns, tuple(sums), first_scores, seen, settings, costs)
+
+
+def _as_asked(settings: BoostSettings, learner: "GradientBoosting", row_weight: float) -> BoostSettings:
+    """With the options that the user gave. Stumps stay stumps."""
+    depth = settings.max_depth
+    if learner.max_depth is not None and (depth > 1 or learner.max_depth == 0):
+        depth = learner.max_depth
+    elif learner.max_leaves is not None and depth > 1:
+        depth = learner.max_leaves
+    return replace(
         settings,
-        costs,
+        learning_rate=learner.learning_rate or settings.learning_rate,
+        max_leaves=(learner.max_leaves or settings.max_leaves) if depth else 1,
+        max_depth=min(depth, BoostSettings.max_depth),
+        least_weight=(learner.min_leaf or 0) / row_weight,
     )
 
 
-def _booster(
-    learner: "GradientBoosting",
-    data: TrainingData,
-    rows: Ints,
-    binned: Binned,
-    weights: Floats,
-    row_weight: float,
-) -> Booster:
-    table, seed = data.table, learner.seed
-    target, classes = scratch.take(table.target, rows), len(table.schema.classes)
-    directions = np.array(learner.directions(table.schema), np.int8)
-    plan = plan_for(learner, table, rows)
-    settings = replace(plan.settings, least_weight=plan.settings.least_weight / row_weight)
-    if data.validation is not None:
-        held_out = data.validation.labelled()
-        binned = Binned(
-            binned.columns, np.vstack([binned.codes, coded(binned.columns, data.validation, held_out).codes])
-        )
-        target = np.append(target, data.validation.target[held_out])
-        fold = FoldWeights(
-            np.append(weights, np.zeros(len(held_out))),
-            np.append(np.zeros(len(rows)), data.validation.weights[held_out]),
-        )
-        return boost(binned, target, fold.train, classes, settings, directions, seed, [fold])
-    if plan.folds and (folds := fold_weights(table, rows, weights, plan.parts, plan.folds, seed)):
-        trial = boost(binned, target, weights, classes, settings, directions, seed, folds)
-        settings = replace(settings, rounds=trial.rounds)
-    return boost(binned, target, weights, classes, settings, directions, seed)
+def _with_validation(training: BoostingRows, table: Table) -> tuple[BoostingRows, list[FoldWeights]]:
+    """The training rows and then the table's, and the one fold that parts them."""
+    rows, columns = table.labelled(), training.binned.columns
+    fold = FoldWeights(
+        np.append(training.weights, np.zeros(len(rows))),
+        np.append(np.zeros(len(training.weights)), table.weights[rows]),
+    )
+    binned = Binned(columns, np.vstack([training.binned.codes, coded(columns, table, rows).codes]))
+    target = np.append(training.target, table.target[rows])
+    return training._replace(binned=binned, target=target, weights=fold.train), [fold]
+
+
+def _tried(
+    variants: list[BoostSettings], rows: BoostingRows, folds: list[FoldWeights], seed: int
+) -> list[BoostSettings]:
+    """Those that do well on the held-out rows, each with its best number of rounds."""
+    trials = [grow_until_best(rows.runs(it, seed, folds), folds, it) for it in variants]
+    least = min(trial.loss for trial in trials)
+    return [
+        replace(settings, rounds=trial.rounds)
+        for settings, trial in zip(variants, trials, strict=True)
+        if trial.loss <= least + TOLERANCE * abs(least)
+    ]
+
+
+def _grown(rows: BoostingRows, settings: BoostSettings, seed: int) -> Run:
+    [run] = rows.runs(settings, seed)
+    grow(run, settings.rounds)
+    return run

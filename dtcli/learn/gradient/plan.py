@@ -1,47 +1,53 @@
 """The defaults of --gradient-boost, which follow from the size of the table and the number of rounds."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from dtcli.data import sampling
-from dtcli.data.table import Ints, Table
 from dtcli.learn.gradient.settings import BoostSettings
+from dtcli.learn.gradient.variants import fold_count, variant_count, variants_of
 
-if TYPE_CHECKING:
-    from dtcli.learn.gradient.learner import GradientBoosting
-
-ROWS_PER_ROUND = 200  # with so many, the rounds can't overfit, so no rows are held out
+ROWS_PER_ROUND = 300  # with so many, the rounds can't overfit, so no rows are held out
+MIDDLING = 5000  # rows, at which the settings are halfway from those of small tables to those of large ones
 
 
 class Plan(NamedTuple):
-    settings: BoostSettings
+    variants: list[BoostSettings]  # of runs that share the rounds, and are averaged
+    bins: int
+    least_level: int  # rows; rarer levels share a bin
     parts: int  # into which the rows are divided
     folds: int  # how many of those are held out in turn, to choose the number of rounds
 
 
-def plan_for(learner: "GradientBoosting", table: Table, rows: Ints) -> Plan:
-    rounds, size = learner.gradient_boost or 1, sampling.cases(table, rows)
-    large = size / (size + 5000)
-    settings = BoostSettings(
+def plan_for(rounds: int, size: int, outputs: int, counted: bool) -> Plan:
+    """`size` is the number of cases. In a `counted` table, one row may be most of them."""
+    count = variant_count(rounds, size, outputs)
+    return Plan(
+        variants_of(_settings(rounds // count, size, counted), count, counted),
+        bins=min(32 + size // 16, 255),
+        least_level=3,
+        parts=min(5 + size // 20_000, 20),
+        folds=0 if size > ROWS_PER_ROUND * rounds else fold_count(size, outputs),
+    )
+
+
+def _settings(rounds: int, size: int, counted: bool) -> BoostSettings:
+    """Few rows are best learnt by trees that differ, and try just one random cut in a column."""
+    large = size / (size + MIDDLING)
+
+    def between(for_few: float, for_many: float) -> float:
+        return for_few + large * (for_many - for_few)
+
+    learning_rate = min(between(0.08, 0.02) + between(15, 13) / rounds, 0.5)
+    return BoostSettings(
         rounds=rounds,
-        learning_rate=min(15 / rounds, 0.5) if rounds < 300 else 0.05,
-        patience=50,
+        learning_rate=learning_rate,
+        patience=round(5 / learning_rate),
         max_leaves=31,
         max_depth=6 + size // 1000,
         least_hessian=0.1,
-        l2=3.0,
-        level_l2=3.0,
-        row_share=1.0 if table.counted else 0.8,
-        column_share=0.6 + 0.4 * large,
-        node_share=0.6 + 0.4 * large,
-        cuts=min(1 + size // 500, 255),
-        noise=1 - large,
+        l2=between(2.5, 10),
+        level_l2=between(1, 10),
+        column_share=between(0.6, 1),
+        node_share=between(0.6, 1),
+        cuts=min(1 + size // 500, 64),
+        noise=between(1, 0),
     )
-    given = {
-        "learning_rate": learner.learning_rate,
-        "max_leaves": learner.max_leaves,
-        "max_depth": learner.max_depth,
-        "least_weight": learner.min_leaf,
-    }
-    settings = replace(settings, **{name: it for name, it in given.items() if it is not None})
-    return Plan(settings, 5, 0 if size > ROWS_PER_ROUND * rounds else min(1 + 5000 // size, 5))
