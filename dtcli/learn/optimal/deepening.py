@@ -1,0 +1,83 @@
+"""Ever better trees, from the greedy one to the best, so that there is a good one whenever time runs out."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dtcli.learn.optimal.exact import Clock, Found, best_tree, stump
+from dtcli.learn.optimal.problem import Branch, Problem, tests_in
+from dtcli.runtime import feedback
+
+SAMPLE = 4000  # rows; a table many times as large is first searched on so many
+SAMPLE_SHARE = 0.5  # of the time
+
+
+def deepened(problem: Problem, depth: int, splits: int, clock: Clock) -> list[Found]:
+    """The best tree of at most `splits` tests at each depth, from 0. If time runs out, some are left out."""
+    depth = min(depth, splits)
+    found = [best_tree(problem, level, splits, None, clock) for level in range(min(depth, 1) + 1)]
+    if depth < 2:
+        return found
+    best = _least(problem, found[-1].tree, _greedy(problem, depth, splits))
+    if len(problem) > 8 * SAMPLE and clock.left:
+        best = _least(problem, best, _of_a_sample(problem, depth, splits, clock))
+    for level in range(2, depth + 1):
+        if not clock.left:
+            break
+        found.append(_watched(problem, level, splits, best if level == depth else found[-1].tree, clock))
+        if level < depth:
+            starts = best, found[-1].tree
+            best = _least(problem, *(_regrown(problem, it, depth, splits, level, clock) for it in starts))
+    if len(found) <= depth:
+        found.append(Found(best, problem.value(best), 0, False))
+    return found
+
+
+def _least(problem: Problem, *trees: Branch | None) -> Branch | None:
+    return min(trees, key=problem.value)
+
+
+def _watched(problem: Problem, depth: int, splits: int, start: Branch | None, clock: Clock) -> Found:
+    with feedback.stage(f"Searching depth {depth}", 1) as stage:
+
+        def watch(done: float, value: float) -> None:
+            stage.done, stage.title = (
+                done,
+                f"Searching depth {depth} (best so far: {problem.cost(value):,.6g})",
+            )
+
+        return best_tree(problem, depth, splits, start, clock, watch)
+
+
+def _greedy(problem: Problem, depth: int, splits: int) -> Branch | None:
+    """Each test has the least Gini impurity, but the last ones, which have the fewest errors."""
+    test = stump(problem, by_gini=min(depth, splits) > 1) if splits else None
+    if not test or min(depth, splits) == 1:
+        return test
+    left, right = problem.sides(test)
+    first = _greedy(left, depth - 1, (splits - (left.value(None) < right.value(None))) // 2)
+    grown = test._replace(left=first, right=_greedy(right, depth - 1, splits - 1 - tests_in(first)))
+    return _least(problem, None, grown)
+
+
+def _of_a_sample(problem: Problem, depth: int, splits: int, clock: Clock) -> Branch | None:
+    sample = problem.take(np.arange(0, len(problem), len(problem) // SAMPLE, dtype=np.int32))
+    sample = replace(sample, least_size=-(-problem.least_size * len(sample) // len(problem)))
+    with clock.share(SAMPLE_SHARE):
+        return deepened(sample, depth, splits, clock)[-1].tree
+
+
+def _regrown(
+    problem: Problem, tree: Branch | None, depth: int, splits: int, height: int, clock: Clock
+) -> Branch | None:
+    """The tree with the best subtrees in its last `height` levels, and under any leaf above those."""
+    if not clock.left:
+        return tree
+    if depth <= height or not tree:
+        tree = best_tree(problem, min(depth, height), splits, tree, clock).tree
+    if depth <= height or not tree:
+        return tree
+    left, right = problem.sides(tree)
+    first = _regrown(left, tree.left, depth - 1, splits - 1 - tests_in(tree.right), height, clock)
+    second = _regrown(right, tree.right, depth - 1, splits - 1 - tests_in(first), height, clock)
+    return tree._replace(left=first, right=second)

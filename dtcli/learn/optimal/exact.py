@@ -1,0 +1,153 @@
+"""One exact search, whose root's tests are shared among threads, and which can be stopped at any time."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+
+from dtcli.learn.optimal.kernels.frontier import Frontier
+from dtcli.learn.optimal.kernels.node import Node
+from dtcli.learn.optimal.kernels.solver import Solver
+from dtcli.learn.optimal.problem import Branch, Problem
+from dtcli.model.buffers import view
+from dtcli.runtime import threads
+
+STUMP = -2  # in a tree as frontier.py writes it
+NO_CUTOFF = 1 << 60
+TICK = 0.05  # seconds between looks at the clock
+QUICK = 20_000  # rows times orders, up to which depth two takes less time than starting a thread
+
+
+class Clock:
+    """Says when to stop: at a time, or once the user has pressed Ctrl-C."""
+
+    def __init__(self, seconds: float, interruptible: bool = False) -> None:
+        """Unless it is `interruptible`, Ctrl-C is passed on to the caller."""
+        self.end, self.interruptible = time.monotonic() + seconds, interruptible
+        self.interrupted = False
+
+    @property
+    def left(self) -> float:
+        return 0 if self.interrupted else max(self.end - time.monotonic(), 0)
+
+    @contextmanager
+    def share(self, part: float) -> Iterator[None]:
+        """Inside the block, only this part of the time is left."""
+        end, self.end = self.end, time.monotonic() + part * self.left
+        try:
+            yield
+        finally:
+            self.end = end
+
+
+class Found(NamedTuple):
+    tree: Branch | None
+    value: float
+    bound: float  # no tree has a lower value
+    finished: bool
+
+
+Watcher = Callable[[float, float], None]  # is given the share of the root's tests that is done, and the value
+
+
+def best_tree(
+    problem: Problem,
+    depth: int,
+    splits: int,
+    start: Branch | None,
+    clock: Clock,
+    watch: Watcher | None = None,
+) -> Found:
+    """With at most so many tests. `start` is one such tree, which only a search that is cut short returns."""
+    frontier = Frontier(Node(problem, problem.lists), depth)
+    value = problem.value(start)
+    frontier.start(depth, splits, int(min(value + 1, NO_CUTOFF)))
+    if frontier.remaining()[0]:
+        _Search(problem, frontier, depth).run(clock, watch)
+    remaining, bound = frontier.remaining()
+    if frontier.found:
+        start = _read(iter(frontier.tree), problem, np.arange(len(problem), dtype=np.int32))
+        value = frontier.best
+    return Found(start, value, min(bound, value), not remaining)
+
+
+def stump(problem: Problem, by_gini: bool = False) -> Branch | None:
+    """The best single test, unless it can't do better than a leaf."""
+    node, leaf = Node(problem, problem.lists), problem.value(None)
+    node.find_stump(by_gini)
+    if node.stump_value >= (NO_CUTOFF if by_gini and leaf else leaf):
+        return None
+    return Branch(node.stump_order, node.threshold(node.stump_order, node.stump_cut))
+
+
+def _read(written: Iterator[int], problem: Problem, rows: np.ndarray) -> Branch | None:
+    if (order := next(written)) < 0:
+        return stump(problem.take(rows)) if order == STUMP else None
+    test = Branch(order, next(written))
+    left = problem.goes_left(test, rows)
+    return test._replace(left=_read(written, problem, rows[left]), right=_read(written, problem, rows[~left]))
+
+
+class _Search:
+    """The kernels run on threads of their own, so that the caller's can watch the clock and see Ctrl-C."""
+
+    def __init__(self, problem: Problem, frontier: Frontier, depth: int) -> None:
+        self.problem, self.frontier, self.depth = problem, frontier, depth
+        self.stop, self.changed, self.busy = np.zeros(1, np.uint8), threading.Condition(), 0
+        self.errors: list[BaseException] = []
+
+    def run(self, clock: Clock, watch: Watcher | None) -> None:
+        if self.depth == 2 and self.problem.ranks.size <= QUICK:
+            return self.work()
+        ended, whole = threading.Event(), self.frontier.remaining()[0]
+        workers = [threading.Thread(target=self.work_until, args=[ended]) for _ in range(threads.jobs())]
+        try:
+            for worker in workers:
+                worker.start()
+            while clock.left and not ended.wait(min(TICK, clock.left)):
+                threads.checkpoint()
+                with self.changed:
+                    if watch:
+                        watch(1 - self.frontier.remaining()[0] / whole, self.frontier.best)
+        except KeyboardInterrupt:
+            clock.interrupted = True
+            if not clock.interruptible:
+                raise
+        finally:
+            self.stop[0] = True
+            for worker in filter(threading.Thread.is_alive, workers):
+                worker.join()
+        for error in self.errors:
+            raise error
+
+    def work_until(self, ended: threading.Event) -> None:
+        try:
+            self.work()
+        except BaseException as error:
+            self.errors.append(error)
+        finally:
+            ended.set()
+
+    def work(self) -> None:
+        solver = Solver(self.problem, self.depth, view(self.stop))
+        while self.take(solver):
+            solver.run(self.frontier)
+            with self.changed:
+                self.frontier.keep_best(solver.trials)
+                (self.frontier.put_back if self.stop[0] else self.frontier.narrow)(solver.trials)
+                self.busy -= 1
+                self.changed.notify_all()
+
+    def take(self, solver: Solver) -> bool:
+        with self.changed:
+            while not self.stop[0]:
+                if self.frontier.take(solver.trials):
+                    self.busy += 1
+                    return True
+                if not self.busy:
+                    break
+                self.changed.wait(TICK)  # another thread's test may leave more to try
+        return False

@@ -1,0 +1,1 @@
+"""Hot loops in Cython's pure-Python mode, which run compiled or interpreted."""

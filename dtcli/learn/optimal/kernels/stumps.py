@@ -1,0 +1,117 @@
+"""The best leaf and the best stump on both sides of 16 tests, in one pass over each sorted list.
+
+Each side is a lane, in which the rows of the other side weigh nothing. The loops over lanes have a fixed length
+and no branches, so that compilers turn them into vector instructions: the narrower the numbers, the fewer.
+"""
+
+from __future__ import annotations
+
+import cython
+import numpy as np
+from cython import Py_ssize_t as Index
+from cython import longlong
+
+from dtcli.model.buffers import view
+
+if not cython.compiled:
+    from dtcli.learn.optimal.kernels.frontier import Trials
+    from dtcli.learn.optimal.kernels.node import Node
+
+Weight = cython.fused_type(cython.short, cython.int, cython.longlong)
+TESTS = cython.declare(cython.const[Index], 16)
+LANES = cython.declare(cython.const[Index], 32)  # the left sides, then the right sides
+
+
+class Stumps:
+    def __init__(self, node: Node, rows: Index) -> None:
+        """Only the memory that is used is ever touched."""
+        self.narrow, self.narrow_sums = _buffers(rows, node.classes, np.int16)
+        self.medium, self.medium_sums = _buffers(rows, node.classes, np.int32)
+        self.wide, self.wide_sums = _buffers(rows, node.classes, np.int64)
+        self.leaves, self.stumps = map(view, np.zeros((2, LANES), np.int64))
+
+    def find(self, node: Node, trials: Trials) -> None:
+        """Set the weight of the errors that `leaves` and `stumps` make in each lane."""
+        if node.weight < 1 << 15:
+            _find(self, node, trials, self.narrow, self.narrow_sums)
+        elif node.weight <= 0x7FFFFFFF:
+            _find(self, node, trials, self.medium, self.medium_sums)
+        else:
+            _find(self, node, trials, self.wide, self.wide_sums)
+
+
+def _buffers(rows: int, classes: int, kind: type) -> tuple[memoryview, memoryview]:
+    return view(np.zeros((rows, LANES), kind)), view(np.empty((classes, 2 * LANES), kind))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _find(
+    found: Stumps, node: Node, trials: Trials, weights: Weight[:, ::1], sums: Weight[:, ::1]
+) -> cython.void:
+    _deal(node, trials, weights)
+    for lane in range(LANES):
+        found.stumps[lane] = 0
+    for order in range(node.orders):
+        _sweep(node, order, weights, sums)
+        for label in range(node.classes):
+            for lane in range(LANES):
+                found.stumps[lane] = max(found.stumps[lane], sums[label, LANES + lane])
+    for lane in range(LANES):
+        total: longlong = 0
+        most: longlong = 0
+        for label in range(node.classes):
+            total += sums[label, lane]
+            most = max(most, sums[label, lane])
+        found.leaves[lane], found.stumps[lane] = total - most, total - found.stumps[lane]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _deal(node: Node, trials: Trials, weights: Weight[:, ::1]) -> cython.void:
+    """Set each row's weight in each lane."""
+    for j in range(trials.count):
+        order: Index = trials.orders[j]
+        for place in range(trials.cuts[j]):
+            weights[node.lists[order, place], j] = -1
+        for place in range(trials.cuts[j], node.count):
+            weights[node.lists[order, place], j] = 0
+    for place in range(node.count):
+        row: Index = node.lists[0, place]
+        weight: Weight = node.weights[row]
+        for j in range(TESTS):
+            left: Weight = weights[row, j] & weight
+            weights[row, j], weights[row, TESTS + j] = left, weight - left
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _sweep(node: Node, order: Index, weights: Weight[:, ::1], sums: Weight[:, ::1]) -> cython.void:
+    """For each class, `sums` gets its weight, then the most that a stump gets right with it as the second leaf.
+
+    That leaf either goes on from the row before or starts at the last cut, after the best first leaf. So a row
+    takes the same few steps however many classes there are.
+    """
+    so_far: Weight[32] = [0] * 32  # the most that one leaf gets right
+    at_cut: Weight[32] = [0] * 32  # the same, at the last cut
+    for label in range(node.classes):
+        for lane in range(2 * LANES):
+            sums[label, lane] = 0
+    previous: Index = -1
+    for place in range(node.count):
+        row: Index = node.lists[order, place]
+        label = node.labels[row]
+        is_cut: Weight = -1 if node.ranks[order, row] != previous else 0
+        previous = node.ranks[order, row]
+        for lane in range(LANES):
+            weight: Weight = weights[row, lane]
+            first: Weight = so_far[lane] & is_cut
+            first = max(first, at_cut[lane])
+            at_cut[lane] = first
+            sums[label, LANES + lane] = max(sums[label, LANES + lane], first) + weight
+            total: Weight = sums[label, lane] + weight
+            sums[label, lane] = total
+            so_far[lane] = max(so_far[lane], total)

@@ -1,0 +1,69 @@
+"""The learner of the tree with the fewest training errors."""
+
+from typing import TYPE_CHECKING
+
+from dtcli.errors import SettingsError
+from dtcli.learn.learner import Learner
+from dtcli.learn.prune.settings import PruneSettings
+from dtcli.learn.shared import CostOptions, as_for_greedy_trees, leaf_limit
+from dtcli.options.table import LEARNING, option
+from dtcli.options.values import Number
+from dtcli.runtime.feedback import note
+
+if TYPE_CHECKING:
+    from dtcli.data.table import Ints
+    from dtcli.learn.training import TrainingData
+    from dtcli.model.base import Model
+
+MOST_DEPTH = 8
+FOLD_SHARE = 0.2  # of the time limit, so that ten folds on two cores take about as long as one model
+_PRUNE = PruneSettings.options()["prune"]
+
+
+class OptimalTree(Learner, CostOptions):
+    """Its model is an ordinary tree, whose settings say under "search" what was proved."""
+
+    algorithms = ("optimal",)
+
+    # fmt: off
+    algorithm: str = "optimal"
+    max_depth: int = as_for_greedy_trees("max_depth", 3)
+    max_leaves: int | None = leaf_limit(None)
+    min_leaf: float = as_for_greedy_trees("min_leaf", 0)
+    prune: str | None = option(None, _PRUNE.type, _PRUNE.section, _PRUNE.help)
+    time_limit: float = option(
+        60, Number(0, above=True), LEARNING,
+        "optimal: stop searching after this long, with the best tree so far.",
+        metavar="SECONDS", only_for="--algorithm optimal")
+    # fmt: on
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.prune not in (None, "none"):
+            raise SettingsError(
+                f"An optimal tree's size is chosen on held-out rows, not by --prune {self.prune}. Leave that "
+                "out, or give --prune none."
+            )
+        if self.max_depth > MOST_DEPTH:
+            raise SettingsError(f"An optimal tree has a depth of at most {MOST_DEPTH}. Lower --max-depth.")
+
+    def fit(self, data: "TrainingData", rows: "Ints | None" = None) -> "Model":
+        from dtcli.learn.costs import cost_matrix
+        from dtcli.learn.optimal.exact import Clock
+        from dtcli.learn.optimal.fitting import Fitting, Size
+        from dtcli.model.tree_model import TreeModel
+
+        table, is_fold = data.table, rows is not None
+        self.check_against(table.schema)
+        clock = Clock(self.time_limit * (FOLD_SHARE if is_fold else 1), interruptible=data.once)
+        rows = table.labelled(rows)
+        costs = cost_matrix(table.schema.classes, self, table.class_totals(rows)) if self.has_costs else None
+        fitting = Fitting(table, rows, costs, self.min_leaf, clock)
+        size = Size(min(self.max_leaves or 1 << self.max_depth, 1 << self.max_depth), self.max_depth)
+        tree, proof = fitting.best(size if self.prune else fitting.chosen_size(size, self.seed))
+        if not proof.finished and not clock.interrupted:
+            whose = (
+                f"a fold's search, which gets {FOLD_SHARE:.0%} of --time-limit," if is_fold else "the search"
+            )
+            note(f"{whose} ran out of time, so the result may depend on the machine. Raise --time-limit.")
+        return TreeModel(table.schema, tree, self.recorded | {"search": proof.to_json()}, costs=costs)
