@@ -31,6 +31,7 @@ SAMPLES = {
     "monotone": (("humidity", "-"),),
 }
 OWNERS = {"min_bucket": {"algorithm": "oner"}, "monotone": {"algorithm": "compact"}, "metric": {"tune": True}}
+OWNERS |= {"lean": {"boost": 2}, "learning_rate": {"gradient_boost": 2}}
 OPTIONS = registry.all_options()
 
 
