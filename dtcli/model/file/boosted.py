@@ -146,7 +146,7 @@ def _check_moves(trees: Trees, binnings: tuple[Binning, ...]) -> None:
             raise DtreeError(f"move {move}: {problem}")
 
     refuse(moves[:, COLUMN] >= len(binnings), "it must name one of the columns")
-    refuse((moves[:, FIRST:] > MOST_BINS).any(axis=1), f"a bin is at most {MOST_BINS}")
+    refuse(moves[:, FIRST:].max(axis=1) > MOST_BINS, f"a bin is at most {MOST_BINS}")
     refuse(moves[:, NEW] >= MOST_LEAVES, f"a tree has at most {MOST_LEAVES} leaves")
     refuse(moves[:, OLD] >= moves[:, NEW], "it must go to a later leaf than it comes from")
     before = np.roll(moves, 1, axis=0)
