@@ -11,11 +11,12 @@ from contextlib import closing
 from pathlib import Path
 
 import against
+import boosting
 import scale
 import suites
 from tools import INSTALLERS, Bench
 
-SUITES = suites.SUITES | scale.SUITES
+SUITES = suites.SUITES | boosting.SUITES | scale.SUITES
 
 
 def hardware() -> str:

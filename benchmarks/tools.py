@@ -69,6 +69,7 @@ INSTALLERS = {
     "C5.0": install_c50,
     "scikit-learn": lambda: install_python_package("scikit-learn"),
     "YDF": lambda: install_python_package("ydf"),
+    "LightGBM": lambda: install_python_package("lightgbm"),
 }
 
 

@@ -15,15 +15,23 @@ def train(table: pd.DataFrame, target: pd.Series, model: str) -> None:
     settings = {"objective": "regression", "verbose": -1}
     if target.dtype == "category":
         target, classes = target.cat.codes, len(target.cat.categories)
-        settings |= {"objective": "multiclass", "num_class": classes} if classes > 2 else {"objective": "binary"}
+        settings |= (
+            {"objective": "multiclass", "num_class": classes} if classes > 2 else {"objective": "binary"}
+        )
     lightgbm.train(settings, lightgbm.Dataset(table, target)).save_model(model)
 
 
 def predict(table: pd.DataFrame, target: pd.Series, model: str) -> None:
-    """Writes the numbers, or the chances of the classes in sorted order: of two, only the second's."""
+    """Writes the columns that dtree does. The table has the same classes as in training."""
     import pyarrow.csv
 
     answers = pd.DataFrame(lightgbm.Booster(model_file=model).predict(table))
+    if target.dtype != "category":
+        answers.columns = ["prediction"]
+    else:
+        if answers.shape[1] == 1:
+            answers.insert(0, "first", 1 - answers[0])
+        answers.columns = "p_" + target.cat.categories
     pyarrow.csv.write_csv(pyarrow.table(answers), sys.stdout.buffer)
 
 

@@ -73,3 +73,14 @@ def test_ordered_levels_keep_their_order():
     binned = bin_rows(table, table.all_rows())
     assert binned.columns[0].thresholds.tolist() == [1.5, 3.5]
     assert binned.codes[:, 0].tolist() == [1, 3, 2, MISSING_BIN]
+
+
+@pytest.mark.parametrize("scale", [1e-20, 1, 1e5, 1e300])
+def test_rounded_bins_stay_in_order_and_about_equal(scale):
+    values = np.random.default_rng(0).uniform(-1, 1, 20_000) * scale
+    table = from_arrays([values], values)
+    (binning,) = binnings(table, table.all_rows(), rounded=True)
+    assert (np.diff(binning.thresholds) > 0).all()
+    assert np.bincount(binning.codes(values)).max() < 2.1 * 20_000 / 255
+    if 1 <= scale <= 1e5:
+        assert {-scale / 2, 0, scale / 10} <= set(binning.thresholds)

@@ -6,7 +6,7 @@ import pytest
 from support.binned import bin_rows
 from support.tables import from_arrays, random_table
 
-from dtcli.learn.gradient import run
+from dtcli.learn.gradient import bundles, run
 from dtcli.learn.gradient.binning import coded
 from dtcli.learn.gradient.boosting import FoldWeights, boost
 from dtcli.learn.gradient.kernels.histograms import add_rows
@@ -48,7 +48,8 @@ def plain_tree(binned, gradients, hessians, settings):
         for column, codes in zip(binned.columns, binned.by_column, strict=True):
             for left in groupings(column, codes):
                 sides = [rows & left, rows & ~left]
-                if min(hessians[side].sum() for side in sides) >= settings.least_hessian:
+                least = max(settings.least_hessian, settings.least_weight)  # a hessian is a weight here
+                if min(hessians[side].sum() for side in sides) >= least:
                     yield sum(map(saving, sides)) - saving(rows), at, sides
 
     leaves = [np.ones(len(binned), bool)]
@@ -68,7 +69,13 @@ def test_trees_equal_a_plain_search_of_every_split(seed):
         from_arrays([*numbers, levels], target, random.random(120) + 0.5), most_bins=6
     )
     settings = BoostSettings(
-        rounds=2, learning_rate=0.5, max_leaves=5, l2=1e-6, level_l2=0, least_hessian=0.1
+        rounds=2,
+        learning_rate=0.5,
+        max_leaves=5,
+        l2=1e-6,
+        level_l2=0,
+        least_hessian=0.1,
+        least_weight=seed % 3 * 11,
     )
 
     expected = np.full(120, np.average(target, weights=weights))
@@ -102,12 +109,14 @@ def test_chances_equal_scikit_learns(classes):
 @pytest.mark.parametrize("seed", range(6))
 def test_the_threads_change_nothing(seed, monkeypatch):
     monkeypatch.setattr(run, "LEAST_SHARD", 5)
+    monkeypatch.setattr(run, "WORTH_THREADS", 5)
+    settings = replace(RANDOMISED, draws=seed % 2 * 1000, least_weight=seed % 3)
     monkeypatch.setattr(run, "BLOCK", 64)
     binned, *rest = lesson(random_table(seed))
     answers = set()
     for jobs in 1, 2, 3:
         with threads.limit(jobs):
-            answers.add(boost(binned, *rest, RANDOMISED).predict(binned.codes).tobytes())
+            answers.add(boost(binned, *rest, settings).predict(binned.codes).tobytes())
     assert len(answers) == 1
 
 
@@ -172,6 +181,51 @@ def test_the_rounds_end_where_held_out_rows_lose_least():
     stopped = boost(binned, target, weights, 0, BoostSettings(1000), folds=[fold])
     assert stopped.rounds == best
     assert len(stopped.trees[0].ends) == best
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_columns_that_share_a_byte_give_the_same_trees(seed, monkeypatch):
+    random = np.random.default_rng(seed)
+    columns = [random.integers(-(k % 2), k % 5 + 1, 300) for k in range(9)] + [random.random(300).round(1)]
+    binned, *rest = lesson(from_arrays(columns, sum(columns) + random.normal(size=300)))
+    counts, answers = [], []
+    for rows_per_bin in 1, 1000:
+        monkeypatch.setattr(bundles, "ROWS_PER_BIN", rows_per_bin)
+        counts.append(bundles.bundled(binned).codes.shape[1])
+        answers.append(boost(binned, *rest, RANDOMISED).predict(binned.codes).tobytes())
+    assert counts[0] < 5 < counts[1]
+    assert answers[0] == answers[1]
+
+
+def test_drawn_rows_stand_for_them_all():
+    x = np.arange(20_000) % 2
+    target = (np.random.default_rng(0).random(len(x)) < np.where(x, 0.3, 0.02)).astype(int)
+    binned, *rest = lesson(from_arrays([x], target))
+
+    def chances(draws):
+        return boost(binned, *rest, BoostSettings(20, 0.3, draws=draws)).predict(binned.codes[:2])[:, 1]
+
+    assert (chances(4000) != chances(0)).all()
+    assert chances(4000) == pytest.approx([target[::2].mean(), target[1::2].mean()], rel=0.1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_leaves_weigh_what_their_rows_do_and_no_less_than_asked(seed):
+    random = np.random.default_rng(seed)
+    x, levels = (
+        np.where(random.random(600) < 0.1, np.nan, random.normal(size=600)),
+        random.integers(-1, 60, 600),
+    )
+    table = from_arrays([x, levels], (levels % 3 + (x > 1)) % 3, random.random(600) + 0.5)
+    binned, target, weights, classes = lesson(table)
+    trees = boost(binned, target, weights, classes, replace(RANDOMISED, least_weight=25)).trees[0]
+
+    for moves, found in zip(np.split(trees.moves, trees.ends[:-1]), trees.weights, strict=True):
+        leaves = np.zeros(600, int)
+        for old, new, column, first, others in moves:
+            leaves[(leaves == old) & ((binned.by_column[column] - first) % 256 <= others)] = new
+        assert found == pytest.approx(np.bincount(leaves, weights, len(found)))
+        assert found[: leaves.max() + 1].min() >= 25
 
 
 def test_histograms_sum_each_bins_rows():

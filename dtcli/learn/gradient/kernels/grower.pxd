@@ -19,6 +19,7 @@ cdef class GradientGrower:
     cdef int[::1] columns, shuffled, bundles
     cdef int[:, ::1] moves
     cdef double gradient_scale, hessian_scale, row_share, certain, learning_rate
+    cdef bint weighing
     cdef long long seed
     cdef Py_ssize_t max_leaves, max_depth, shard_count, size, move_count, parent, counted, width
 
@@ -28,4 +29,5 @@ cdef class GradientGrower:
     cdef void bound(self, Py_ssize_t left, Py_ssize_t right, int direction) noexcept nogil
     cdef void record(self, Py_ssize_t leaf, Py_ssize_t new, Py_ssize_t column) noexcept nogil
     cdef int count(self, Py_ssize_t parent, Py_ssize_t leaf) except -1 nogil
+    cdef int gather(self, long long[:, ::1] histograms) except -1 nogil
     cdef void work(self, Shard shard) noexcept nogil

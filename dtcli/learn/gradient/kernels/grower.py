@@ -7,7 +7,7 @@ from typing import Any
 import cython
 import numpy as np
 from cython import Py_ssize_t as Index
-from cython import double
+from cython import double, longlong
 
 from dtcli.data.kernels.shuffle import JavaRandom
 from dtcli.learn.gradient.kernels.shard import Shard
@@ -41,8 +41,15 @@ class GradientGrower:
         self.columns = columns = view(np.arange(int(np.ceil(width * settings.column_share)), dtype=np.int32))
         self.splitter = Splitter(binned, settings, monotone, columns, self.random)
         self.leaves = self.splitter.leaves
+        whole_weights = np.zeros(0, np.longlong)
+        if settings.least_weight:
+            scale = 2.0**60 / max(float(weights.max()) * len(weights), 1e-280)
+            whole_weights = scratch.copy(weights * scale, np.longlong)
+            self.splitter.least_weight = settings.least_weight * scale * (1 - 1e-9)  # less their rounding
         parts = [slice(len(binned) * k // shards, len(binned) * (k + 1) // shards) for k in range(shards)]
-        self.shards = [Shard(binned, bundles, self.derivatives, part, leaves) for part in parts]
+        self.shards = [
+            Shard(binned, bundles, self.derivatives, whole_weights, part, leaves) for part in parts
+        ]
         self.certain = 2.0 * ROOM / max(settings.draws, LEAST_DRAWS) if settings.draws else 0.0
         self.first_shard, self.shard_count = self.shards[0], shards
         self.max_leaves, self.max_depth = leaves, settings.max_depth
@@ -120,6 +127,8 @@ class GradientGrower:
         excess -= self.splitter.hessian(self.leaves.total[leaf])
         self.count(leaf, leaf if excess > 0.0 else new)
         subtract(self.leaves.histogram, leaf, new, self.starts, self.columns, excess > 0.0)
+        if self.splitter.least_weight:
+            subtract(self.leaves.weights, leaf, new, self.starts, self.columns, excess > 0.0)
         self.splitter.find(leaf)
         self.splitter.find(new)
         return 0
@@ -148,32 +157,30 @@ class GradientGrower:
 
     def count(self, parent: Index, leaf: Index) -> cython.int:
         """Share out the rows of the `parent`, and write a `leaf`'s histogram in the newest leaf's place."""
-        self.parent, self.counted = parent, leaf
+        self.parent, self.counted, self.weighing = parent, leaf, False
+        self.gather(self.leaves.histogram)
+        if self.splitter.least_weight:
+            self.weighing = True
+            self.gather(self.leaves.weights)
+        return 0
+
+    def gather(self, histograms: longlong[:, ::1]) -> cython.int:
         if self.shard_count == 1:
             self.work(self.first_shard)
         else:
-            large: cython.bint = (
-                parent == NO_LEAF or self.first_shard.size(parent) * self.width > WORTH_THREADS
-            )
+            rows: Index = self.first_shard.size(max(self.parent, 0))
+            large: cython.bint = self.parent == NO_LEAF or rows * self.width > WORTH_THREADS
             with cython.gil:
                 crew.each(self.work_on, self.shards, large)
                 for number in range(1, self.shard_count):
                     self.first_shard.absorb(self.shards[number])
+        leaf: Index = self.size - 1
         for j in range(self.width):
             bundle: Index = self.bundles[j]
             start: Index = self.bundle_starts[bundle]
             size: Index = self.bundle_starts[bundle + 1] - start
             first, last = self.first_digits[bundle], self.first_digits[bundle + 1]
-            drain(
-                self.first_shard.histogram,
-                start,
-                size,
-                self.digits,
-                first,
-                last,
-                self.leaves.histogram,
-                self.size - 1,
-            )
+            drain(self.first_shard.histogram, start, size, self.digits, first, last, histograms, leaf)
         return 0
 
     def work_on(self, shard: Shard) -> None:
@@ -181,8 +188,10 @@ class GradientGrower:
             self.work(shard)
 
     def work(self, shard: Shard) -> None:
-        if self.parent == NO_LEAF:
+        if self.weighing:
+            pass  # the rows are in place
+        elif self.parent == NO_LEAF:
             shard.start(self.gradient_scale, self.hessian_scale, self.row_share, self.certain, self.seed)
         else:
             shard.partition(self.parent, self.size - 1, self.leaves.column[self.parent], self.splitter.sides)
-        shard.count(self.counted, self.bundle_starts, self.bundles, self.width)
+        shard.count(self.counted, self.bundle_starts, self.bundles, self.width, self.weighing)

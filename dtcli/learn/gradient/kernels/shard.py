@@ -28,8 +28,11 @@ LIFT = cython.declare(cython.const[longlong], 0x80000000)  # makes a gradient po
 
 
 class Shard:
-    def __init__(self, binned: Any, bundles: Any, derivatives: Any, part: slice, leaves: int) -> None:
-        """The loss writes each tree's `derivatives`."""
+    def __init__(
+        self, binned: Any, bundles: Any, derivatives: Any, weights: Any, part: slice, leaves: int
+    ) -> None:
+        """The loss writes each tree's `derivatives`. The `weights` are whole numbers, or none."""
+        self.weights = view(weights[part])
         size, self.offset = part.stop - part.start, part.start
         self.codes, self.by_column = view(bundles.codes[part]), view(binned.by_column)
         self.gradients, self.hessians = view(derivatives[0, part]), view(derivatives[1, part])
@@ -94,10 +97,16 @@ class Shard:
         starts: cython.const[cython.int][::1],
         bundles: cython.const[cython.int][::1],
         width: Index,
+        weighing: cython.bint,
     ) -> None:
-        """Add a leaf's rows to the histogram of the first `width` bundles, which the grower empties."""
+        """Add a leaf's pairs, or weights, to the histogram of the first `width` bundles."""
         first, last = self.firsts[leaf], self.lasts[leaf]
-        count_rows(self.codes, starts, bundles, width, self.rows, first, last, self.pairs, self.histogram)
+        if weighing:
+            count_rows(
+                self.codes, starts, bundles, width, self.rows, first, last, self.weights, self.histogram
+            )
+        else:
+            count_rows(self.codes, starts, bundles, width, self.rows, first, last, self.pairs, self.histogram)
 
     def absorb(self, other: Shard) -> None:
         """Empty another's histogram into this one's."""

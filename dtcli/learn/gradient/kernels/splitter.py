@@ -26,8 +26,11 @@ RANDOM_RANGE = cython.declare(cython.const[double], 2147483648.0)  # of 31 bits
 class GrowingLeaves:
     """The leaves of the tree being grown, as an array for each field."""
 
-    def __init__(self, most: int, bins: int) -> None:
+    def __init__(self, most: int, bins: int, weighed: bool) -> None:
         self.histogram = view(scratch.zeros((most, bins), np.longlong))
+        self.weights = view(
+            scratch.zeros((most, bins if weighed else 1), np.longlong)
+        )  # a histogram of those
         self.total, self.depth = view(np.zeros(most, np.longlong)), view(np.zeros(most, np.int32))
         self.lowest, self.highest = view(np.zeros(most)), view(np.zeros(most))  # keep the tree monotone
         # The best split: the first `cut` of a column's bins, as lined up, whose pairs sum to `left`, go left.
@@ -41,8 +44,9 @@ class Splitter:
         self.starts, self.columns, self.random = view(binned.starts), columns, random
         self.ordered = view(np.array([column.ordered for column in binned.columns], np.uint8))
         self.monotone, self.constrained = view(monotone), monotone.any()
-        self.leaves = GrowingLeaves(settings.max_leaves, int(binned.starts.max()))
+        self.leaves = GrowingLeaves(settings.max_leaves, int(binned.starts.max()), settings.least_weight > 0)
         self.bins, self.sums = view(np.zeros(BINS, np.int32)), view(np.zeros(BINS + 1, np.longlong))
+        self.weight_sums, self.least_weight = view(np.zeros(BINS + 1, np.longlong)), 0.0  # the grower sets it
         self.sides, self.sorter = view(np.zeros(BINS, np.uint8)), Sorter(BINS)
         self.l2, self.level_l2, self.least_hessian = settings.l2, settings.level_l2, settings.least_hessian
         self.cuts, self.noise, self.node_share = settings.cuts, settings.noise, settings.node_share
@@ -68,18 +72,19 @@ class Splitter:
         best: double = 0.0
         best_cut: Index = 0
         missing_left: cython.bint = False
-        if missing:  # against all the known values, on whichever side a constraint allows
+        if missing and self.heavy_enough(leaf, column, count, 0, True):
+            # Against all the known values, on whichever side a constraint allows.
             best, missing_left = self.worth(leaf, missing, l2, direction), True
             worth: double = self.worth(leaf, self.sums[count], l2, direction)
             if worth > best:
                 best, best_cut, missing_left = worth, count, False
         while cut < count:
             worth = self.worth(leaf, self.sums[cut], l2, direction)
-            if worth > best:
+            if worth > best and self.heavy_enough(leaf, column, count, cut, False):
                 best, best_cut, missing_left = worth, cut, False
             if missing:
                 worth = self.worth(leaf, self.sums[cut] + missing, l2, direction)
-                if worth > best:
+                if worth > best and self.heavy_enough(leaf, column, count, cut, True):
                     best, best_cut, missing_left = worth, cut, True
             cut += step
         gain: double = best - self.saving(leaf, self.leaves.total[leaf], self.l2)
@@ -113,7 +118,22 @@ class Splitter:
         for i in range(count):
             total += self.leaves.histogram[leaf, start + self.bins[i]]
             self.sums[i + 1] = total
+        for i in range(count if self.least_weight else 0):
+            self.weight_sums[i + 1] = self.weight_sums[i] + self.leaves.weights[leaf, start + self.bins[i]]
         return count
+
+    def heavy_enough(
+        self, leaf: Index, column: Index, count: Index, cut: Index, missing_left: cython.bint
+    ) -> cython.bint:
+        """Whether both sides of a cut in the `count` bins lined up have the least weight allowed."""
+        if not self.least_weight:
+            return True
+        left, right = self.weight_sums[cut], self.weight_sums[count] - self.weight_sums[cut]
+        start: Index = self.starts[column]
+        if self.ordered[column] and self.leaves.histogram[leaf, start]:
+            left += self.leaves.weights[leaf, start] if missing_left else 0
+            right += 0 if missing_left else self.leaves.weights[leaf, start]
+        return min(left, right) >= self.least_weight
 
     def worth(self, leaf: Index, left: longlong, l2: double, direction: cython.int) -> double:
         """What the two sides of a split save together, or 0 if it isn't allowed."""
