@@ -14,6 +14,7 @@ from dtcli.runtime import scratch, threads
 Directions = NDArray[np.int8]  # by column: 1 where an answer may only rise, -1 only fall, and else 0
 
 SAMPLE = 100_000  # rows, which are enough to place the quantiles
+MANY = 5000  # numbers
 BLOCK = 1 << 14  # rows
 WORTH_THREADS = 20_000  # rows
 
@@ -45,7 +46,7 @@ def binnings(
 ) -> tuple[Binning, ...]:
     """One for each of the schema's inputs. Levels on fewer than `least_level` rows share a bin.
 
-    Where a bin has many numbers, `rounded` moves its ends to round ones nearby, at which rules tend to change.
+    With `rounded`, a bin of many numbers ends at a round one, where rules in data tend to change.
     """
     sample = evenly_spread(rows, SAMPLE)
 
@@ -80,11 +81,14 @@ def _thresholds(values: Floats, most_bins: int, rounded: bool = False) -> Floats
             counts = np.minimum(counts, -(-counts.sum() // most_bins))
         bins = (2 * np.cumsum(counts) - counts) * most_bins // (2 * counts.sum())
         above = above[bins[1:] != bins[:-1]]
-        if rounded and len(above):
+        if rounded and len(above) and len(values) > MANY:
             halfway = (np.append(0, above) + np.append(above, len(values))) // 2
             return _roundest(values[halfway[:-1]], values[halfway[1:]])
     lower, upper = values[above - 1], values[above]
     middle = lower / 2 + upper / 2
+    if rounded:  # 3.15, not 3.1500000000000004
+        short = np.array([float(f"{it:.15g}") for it in middle.tolist()])
+        middle = np.where((lower < short) & (short < upper), short, middle)
     return np.where((lower <= middle) & (middle < upper), middle, lower) + 0.0  # never -0
 
 

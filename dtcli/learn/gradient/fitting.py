@@ -46,7 +46,7 @@ def boosted_trees(learner: "GradientBoosting", data: TrainingData, rows: Ints) -
     plan = plan_for(learner.gradient_boost or 1, size, len(seen) if len(seen) > 2 else 1, table.counted)
     variants = [_as_asked(it, learner, row_weight) for it in plan.variants]
 
-    binned = coded(binnings(table, rows, plan.bins, plan.least_level), table, rows)
+    binned = coded(binnings(table, rows, plan.bins, plan.least_level, rounded=True), table, rows)
     directions = np.array(learner.directions(schema), np.int8)
     training = BoostingRows(
         binned, scratch.take(table.target, rows), weights, len(schema.classes), directions

@@ -75,7 +75,7 @@ def test_trees_equal_a_plain_search_of_every_split(seed):
         l2=1e-6,
         level_l2=0,
         least_hessian=0.1,
-        least_weight=seed % 3 * 11,
+        least_weight=seed % 3 * 6,
     )
 
     expected = np.full(120, np.average(target, weights=weights))
