@@ -156,6 +156,8 @@ class TreeRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
         defaults = {"algorithm": "cart", "prune": "none" if self.alpha is None else "ccp"}
         if self.algorithm == "compact":
             del defaults["prune"]
+        if self.gradient_boost or self.boost:
+            defaults = {}
         return self._learn(frame, y, sample_weight, defaults, group=groups, time=times)
 
     def predict(self, X: Any) -> NDArray[np.float64]:

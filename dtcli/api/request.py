@@ -161,7 +161,7 @@ def model_scheme(model: "ShownModel") -> Scheme:
         for name, it in model.learnt.settings.items()
         if name in learning_options() and it is not None
     }
-    if "algorithm" in options:
+    if options.keys() & {"algorithm", "gradient_boost"}:
         with suppress(SettingsError):
             return Scheme(files, (), options.get("seed"), _stated(fewest_options(options)))
     return Scheme(files)

@@ -38,8 +38,8 @@ def side_by_side(
     """
     learners: dict[str, Learner] = {}
     never_used = [name for name in shared if name != "metric"]  # the comparison itself uses that
-    default = {"algorithm": "cart"} if regression else {}
     for name, own in named.items():
+        default = {"algorithm": "cart"} if regression and not {**shared, **own}.get("gradient_boost") else {}
         try:
             unused = unused_options({**default, **shared, **own})
             taken = {key: value for key, value in shared.items() if key not in own and key not in unused}

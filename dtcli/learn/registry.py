@@ -14,6 +14,7 @@ from dtcli.options.values import Choice, either
 BUILT_IN = [
     "tree.learner:GreedyTree",
     "compact.learner:CompactTree",
+    "optimal.learner:OptimalTree",
     "tuning.learner:Tuner",
     "ensembles.learner:Bagging",
     "ensembles.learner:Forest",
