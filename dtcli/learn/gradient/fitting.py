@@ -43,7 +43,8 @@ def boosted_trees(learner: "GradientBoosting", data: TrainingData, rows: Ints) -
     row_weight = 1.0 if table.counted else ordered_sum(weights) / len(rows)
     weights /= row_weight
     seen = () if schema.regression else tuple(np.flatnonzero(totals).tolist())
-    plan = plan_for(learner.gradient_boost or 1, size, len(seen) if len(seen) > 2 else 1, table.counted)
+    outputs = len(seen) if len(seen) > 2 else 1
+    plan = plan_for(learner.gradient_boost or 1, size, len(schema.inputs), outputs, table.counted)
     variants = [_as_asked(it, learner, row_weight) for it in plan.variants]
 
     binned = coded(binnings(table, rows, plan.bins, plan.least_level, rounded=True), table, rows)
@@ -77,6 +78,7 @@ def _as_asked(settings: BoostSettings, learner: "GradientBoosting", row_weight: 
         learning_rate=learner.learning_rate or settings.learning_rate,
         max_leaves=(learner.max_leaves or settings.max_leaves) if depth else 1,
         max_depth=min(depth, BoostSettings.max_depth),
+        draws=0 if learner.min_leaf else settings.draws,  # only the rows drawn would count towards it
         least_weight=(learner.min_leaf or 0) / row_weight,
     )
 
