@@ -10,6 +10,8 @@ cdef void count_rows(
     long long[::1] histogram,
 ) noexcept nogil
 
+cdef void pour(long long[::1] source, long long[::1] histogram) noexcept nogil
+
 cdef void drain(
     long long[::1] source,
     Py_ssize_t start,

@@ -46,6 +46,12 @@ def count_rows(
         first = stop
 
 
+def pour(source: longlong[::1], histogram: longlong[::1]) -> None:
+    for bin in range(source.shape[0]):
+        histogram[bin] += source[bin]
+        source[bin] = 0
+
+
 def drain(
     source: longlong[::1],
     start: Index,

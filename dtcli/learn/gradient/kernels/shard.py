@@ -17,9 +17,9 @@ from dtcli.model.buffers import view
 from dtcli.runtime import scratch
 
 if cython.compiled:
-    from cython.cimports.dtcli.learn.gradient.kernels.histograms import count_rows
+    from cython.cimports.dtcli.learn.gradient.kernels.histograms import count_rows, pour
 else:
-    from dtcli.learn.gradient.kernels.histograms import count_rows
+    from dtcli.learn.gradient.kernels.histograms import count_rows, pour
 
 UPPER = cython.declare(cython.const[longlong], 0x100000000)
 LOWER_HALF = cython.declare(cython.const[ulonglong], 0xFFFFFFFF)
@@ -111,9 +111,7 @@ class Shard:
     def absorb(self, other: Shard) -> None:
         """Empty another's histogram into this one's."""
         self.total, other.total = self.total + other.total, 0
-        for bin in range(self.histogram.shape[0]):
-            self.histogram[bin] += other.histogram[bin]
-            other.histogram[bin] = 0
+        pour(other.histogram, self.histogram)
 
 
 @cython.cfunc

@@ -97,7 +97,9 @@ def _find_leaves(
                 others: uchar = moves[run, 4]
                 for i in range(size):
                     past_first: uchar = (by_column[column, start + i] - first) & 255
-                    leaves[i] += change if (leaves[i] == old) & (past_first <= others) else 0
+                    in_run: uchar = change if past_first <= others else 0
+                    in_leaf: uchar = 255 if leaves[i] == old else 0
+                    leaves[i] += in_run & in_leaf
         else:
             for bin in range(BINS):
                 sides[bin] = 0
@@ -107,6 +109,6 @@ def _find_leaves(
             for i in range(size):
                 sides[BINS + i] = sides[by_column[column, start + i]]
             for i in range(size):
-                row_change: uchar = sides[BINS + i]
-                leaves[i] += row_change if leaves[i] == old else 0
+                in_leaf = 255 if leaves[i] == old else 0
+                leaves[i] += sides[BINS + i] & in_leaf
         move = split_end
