@@ -22,7 +22,7 @@ TRIAL_FOLDS = 5
 SMALLEST_LEAF = 8  # rows
 CONFIDENCE = 0.01
 CHANCE = 0.02  # of the errors: trial trees that differ by less are as good as each other
-CLEAR_LEAD = 0.05
+CLEAR_LEAD, WIDE_LEAD = 0.05, 0.15  # over a full tree
 
 
 class LeanBoosting(Boosting):
@@ -38,7 +38,7 @@ def is_large(start: Start) -> bool:
 
 
 def lean_settings(builder: TreeBuilder, settings: Boosting, start: Start) -> Boosting:
-    """Halve the least leaf until that no longer helps. If it never stops helping, `settings` may stand."""
+    """Halve the least leaf until that no longer helps, or isn't needed. Else `settings` may stand."""
     rows = start.growing.rows[start.growing.weights > 0]
     if settings.members < LEAST_ROUNDS or sampling.units(builder.table, rows) < TRIAL_FOLDS:
         return settings
@@ -52,7 +52,8 @@ def lean_settings(builder: TreeBuilder, settings: Boosting, start: Start) -> Boo
     for leaf in _leaf_sizes(len(rows)):
         lean = replace(lean, min_leaf=max(round(leaf * row_weight), settings.min_leaf))
         errors = errors_of(lean)
-        if (1 - CHANCE) * before <= errors <= (1 + CHANCE) * in_full:
+        levelled_off = (1 - CHANCE) * before <= errors <= (1 + CHANCE) * in_full
+        if levelled_off or errors < (1 - WIDE_LEAD) * in_full:
             return lean
         before = errors
     # Voting does more for deep trees than for shallow ones, so a tie between two trees is not enough.

@@ -84,7 +84,7 @@ class Forest(_ManyTrees):
 
 
 class Boosting(_ManyTrees):
-    """Each tree stresses the errors of those before. A number has no wrong answers: it follows the gradient."""
+    """Each tree stresses the errors of those before. A numeric class gets gradient boosting."""
 
     switch = "boost"
     takes_costs = False
