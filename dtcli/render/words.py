@@ -62,7 +62,7 @@ def has_strict_cuts(model: TreeModel) -> bool:
 
 def states_missing(model: TreeModel) -> bool:
     """Whether the way of a missing value is learnt as a part of each test, and so is always shown."""
-    return model.settings.get("algorithm") == "compact" or "adds_to" in model.settings
+    return model.settings.get("algorithm") == "compact" or bool(model.settings.get("routes_missing"))
 
 
 def sides(

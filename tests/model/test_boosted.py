@@ -199,6 +199,18 @@ def test_postgres_gives_the_same_digits():
                 check_query(random_model(*shape), server, "%s")
 
 
+def test_exported_sql_tells_apart_more_labels_than_a_number_has_bits():
+    draw = np.random.default_rng(5)
+    labels = [f"town {at}" for at in draw.integers(150, size=1500)]
+    rows = pd.DataFrame({"town": labels, "y": [int(it[5:]) * 37 % 101 + 0.5 for it in labels]})
+    model = dtcli.train(rows, gradient_boost=10, min_leaf=1)
+    rows.loc[:1, "town"] = [None, "unseen"]
+    with closing(sqlite3.connect(":memory:")) as database:
+        rows.to_sql("data", database)
+        assert " AS b1" in (query := model.export("sql"))
+        assert engines.column(database.execute(query)) == model.predict(rows).tolist()
+
+
 def test_exported_sql_follows_costs_and_needs_no_exp():
     model = replace(random_model("three"), costs=np.arange(16.0).reshape(4, 4) % 5)
     assert "EXP(" not in "".join(sql_lines(model))

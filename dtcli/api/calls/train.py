@@ -43,6 +43,7 @@ class TrainingResult(Result):
             "classes": model.schema.classes or None,
             "chosen_alpha": model.settings.get("chosen_alpha"),
             "left_out": model.settings.get("left_out"),
+            "search": model.settings.get("search"),
             "out_of_bag_error": getattr(model, "out_of_bag_error", None),
             "cost_matrix": model.costs,
             **model.size(),

@@ -76,7 +76,9 @@ class BoostedTrees(Model):
         name, attributes = self.score_names[output], list(self.schema.attributes)
         attributes[self.schema.class_index] = Attribute(f"change in {name}", "numeric")
         schema = replace(self.schema, attributes=tuple(attributes))
-        return [TreeModel(schema, tree, {"adds_to": name}) for tree in ordinary_trees(trees, self.binnings)]
+        return [
+            TreeModel(schema, tree, {"routes_missing": True}) for tree in ordinary_trees(trees, self.binnings)
+        ]
 
     @property
     def leaves(self) -> int:

@@ -6,6 +6,7 @@ from dtcli.model.base import Model
 from dtcli.ranking.decision import Decision
 from dtcli.render.code.exponential import LARGEST_POWER, exp_series
 from dtcli.render.code.program import Program
+from dtcli.render.code.sql.bits import LabelBits
 from dtcli.render.code.sql.choice import choice, score_columns
 from dtcli.render.code.sql.conditions import SqlConditions
 from dtcli.render.code.sql.text import double, greatest, materialized, number, stage
@@ -28,6 +29,7 @@ class SumOfTrees:
     ) -> None:
         self.model, self.whole, self.conditions = model, whole, conditions
         self.kept, self.decision = kept, decision
+        self.bits = LabelBits(model.schema, whole, conditions.names)
         self.leaves_below = [1] * len(whole.steps)
         for step in reversed(whole.steps):
             self.leaves_below[step.node] = sum(self.leaves_below[it] for it in step.children) or 1
@@ -50,6 +52,9 @@ class SumOfTrees:
         """The trees are added in the order of `predict`, so the sums round alike."""
         roots, width = [root for root, _ in self.whole.roots], len(self.whole.first_scores)
         totals = [double(number(score)) for score in self.whole.first_scores]
+        cells = [name for at, name in self.conditions.names.items() if at not in self.bits.attributes]
+        if words := [f"{bits} AS {name}" for name, bits in self.bits.columns.items()]:
+            yield "bits", "Each label is a bit, so that one & tests for many.", [*cells, *words]
         starts = range(0, len(roots) or 1, TERMS_AT_ONCE * width)
         for part, start in enumerate(starts, 1):
             chosen = roots[start : start + TERMS_AT_ONCE * width]
@@ -57,8 +62,8 @@ class SumOfTrees:
                 "\n  + ".join([total, *map(self._case, chosen[at::width])]) + f"\n  AS s{at}"
                 for at, total in enumerate(totals)
             ]
-            cells = self.conditions.names.values() if part < len(starts) else ()
-            yield f"sums{part}", "Each tree is a CASE, and adds to a score.", [*cells, *sums]
+            handed_on = [*cells, *self.bits.columns] if part < len(starts) else []
+            yield f"sums{part}", "Each tree is a CASE, and adds to a score.", [*handed_on, *sums]
             totals = [f"s{at}" for at in range(width)]
 
     def _case(self, node: int) -> str:
@@ -66,7 +71,8 @@ class SumOfTrees:
         whens, step = [], self.whole.steps[node]
         while step.children:
             smaller, larger = sorted(step.children, key=self.leaves_below.__getitem__)
-            whens.append(f"WHEN {self.conditions.leading_to(step, smaller)} THEN {self._case(smaller)}")
+            condition = self.bits.conditions.get(smaller) or self.conditions.leading_to(step, smaller)
+            whens.append(f"WHEN {condition} THEN {self._case(smaller)}")
             step = self.whole.steps[larger]
         score = number(step.answer[0])
         return f"CASE {' '.join(whens)} ELSE {score} END" if whens else score
