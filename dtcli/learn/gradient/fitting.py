@@ -1,7 +1,7 @@
 """From the rows of a table to boosted trees: held-out rows say how many rounds, and all rows learn them."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
@@ -17,35 +17,33 @@ from dtcli.learn.gradient.boosting import (
     grow,
     grow_until_best,
 )
+from dtcli.learn.gradient.learner import MOST_LEAVES, GradientBoosting
 from dtcli.learn.gradient.losses import ordered_sum
-from dtcli.learn.gradient.plan import plan_for
+from dtcli.learn.gradient.plan import Plan, patience_at, plan_for
 from dtcli.learn.gradient.run import Run
 from dtcli.learn.gradient.settings import BoostSettings
+from dtcli.learn.gradient.variants import slowed
 from dtcli.learn.training import TrainingData, training_totals
 from dtcli.model.boosted.model import BoostedTrees
 from dtcli.runtime import scratch
 
-if TYPE_CHECKING:
-    from dtcli.learn.gradient.learner import GradientBoosting
-
-
 TOLERANCE = 0.15  # a variant is dropped if its held-out loss is over the least by more than this share
 
 
-def boosted_trees(learner: "GradientBoosting", data: TrainingData, rows: Ints) -> BoostedTrees:
+def boosted_trees(learner: GradientBoosting, data: TrainingData, rows: Ints) -> BoostedTrees:
     """`rows` all have a class."""
     table, schema = data.table, data.table.schema
     rows = sampling.rising(rows if table.weights.all() else rows[table.weights[rows] > 0])
     totals = training_totals(table, rows)
     costs = cost_matrix(schema.classes, learner, totals) if learner.has_costs else None
-    size, weights = sampling.cases(table, rows), scratch.take(table.weights, rows)
+    weights = scratch.take(table.weights, rows)
     # The penalties are in rows, so weights that are no counts must average 1.
     row_weight = 1.0 if table.counted else ordered_sum(weights) / len(rows)
     weights /= row_weight
     seen = () if schema.regression else tuple(np.flatnonzero(totals).tolist())
     outputs = len(seen) if len(seen) > 2 else 1
-    plan = plan_for(learner.gradient_boost or 1, size, len(schema.inputs), outputs, table.counted)
-    variants = [_as_asked(it, learner, row_weight) for it in plan.variants]
+    plan = _plan(learner, table, rows, outputs, row_weight)
+    variants = plan.variants
 
     binned = coded(binnings(table, rows, plan.bins, plan.least_level, rounded=True), table, rows)
     directions = np.array(learner.directions(schema), np.int8)
@@ -56,6 +54,8 @@ def boosted_trees(learner: "GradientBoosting", data: TrainingData, rows: Ints) -
         variants = _tried(variants, *_with_validation(training, data.validation), learner.seed)
     elif plan.folds and (folds := fold_weights(table, rows, weights, plan.parts, plan.folds, learner.seed)):
         variants = _tried(variants, training, folds, learner.seed)
+    if len(plan.variants) > 1:
+        variants = slowed(variants, learner.gradient_boost or 1)
     seeds = sampling.seeds(learner.seed, len(variants))
     booster = averaged([_grown(training, it, seed) for it, seed in zip(variants, seeds, strict=True)])
 
@@ -66,21 +66,24 @@ def boosted_trees(learner: "GradientBoosting", data: TrainingData, rows: Ints) -
     return BoostedTrees(schema, binned.columns, tuple(sums), first_scores, seen, settings, costs)
 
 
-def _as_asked(settings: BoostSettings, learner: "GradientBoosting", row_weight: float) -> BoostSettings:
-    """With the options that the user gave. Stumps stay stumps."""
-    depth = settings.max_depth
-    if learner.max_depth is not None and (depth > 1 or learner.max_depth == 0):
-        depth = learner.max_depth
-    elif learner.max_leaves is not None and depth > 1:
-        depth = learner.max_leaves
-    return replace(
-        settings,
-        learning_rate=learner.learning_rate or settings.learning_rate,
-        max_leaves=(learner.max_leaves or settings.max_leaves) if depth else 1,
-        max_depth=min(depth, BoostSettings.max_depth),
-        draws=0 if learner.min_leaf else settings.draws,  # only the rows drawn would count towards it
-        least_weight=(learner.min_leaf or 0) / row_weight,
-    )
+def _plan(learner: GradientBoosting, table: Table, rows: Ints, outputs: int, row_weight: float) -> Plan:
+    """The defaults, with the options that the user gave. Whoever shapes the run gets just that one."""
+    given: dict[str, Any] = {
+        name: value
+        for name in ("learning_rate", "max_leaves", "max_depth")
+        if (value := getattr(learner, name)) is not None
+    }
+    rounds, size = learner.gradient_boost or 1, sampling.cases(table, rows)
+    plan = plan_for(rounds, size, len(table.schema.inputs), outputs, table.counted, varied=not given)
+    if "max_leaves" in given:
+        given.setdefault("max_depth", MOST_LEAVES)
+    if "max_depth" in given:
+        given["max_depth"] = min(given["max_depth"], MOST_LEAVES)
+        given |= {} if given["max_depth"] else {"max_leaves": 1}
+    if "learning_rate" in given:
+        given["patience"] = patience_at(given["learning_rate"])
+    given["least_weight"] = (learner.min_leaf or 0) / row_weight
+    return plan._replace(variants=[replace(it, **given) for it in plan.variants])
 
 
 def _with_validation(training: BoostingRows, table: Table) -> tuple[BoostingRows, list[FoldWeights]]:

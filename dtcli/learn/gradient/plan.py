@@ -19,9 +19,9 @@ class Plan(NamedTuple):
     folds: int  # how many of those are held out in turn, to choose the number of rounds
 
 
-def plan_for(rounds: int, size: int, columns: int, outputs: int, counted: bool) -> Plan:
+def plan_for(rounds: int, size: int, columns: int, outputs: int, counted: bool, varied: bool = True) -> Plan:
     """`size` is the number of cases. In a `counted` table, one row may be most of them."""
-    count = variant_count(rounds, size, outputs)
+    count = variant_count(rounds, size, outputs) if varied else 1
     return Plan(
         variants_of(_settings(rounds // count, size, columns), count, counted),
         bins=min(32 + size // 16, 255),
@@ -29,6 +29,10 @@ def plan_for(rounds: int, size: int, columns: int, outputs: int, counted: bool) 
         parts=min(5 + size // 20_000, 20),
         folds=0 if size > ROWS_PER_ROUND * rounds else fold_count(size, outputs),
     )
+
+
+def patience_at(learning_rate: float) -> int:
+    return round(5 / max(learning_rate, 0.001))
 
 
 def _settings(rounds: int, size: int, columns: int) -> BoostSettings:
@@ -42,7 +46,7 @@ def _settings(rounds: int, size: int, columns: int) -> BoostSettings:
     return BoostSettings(
         rounds=rounds,
         learning_rate=learning_rate,
-        patience=round(5 / learning_rate),
+        patience=patience_at(learning_rate),
         max_leaves=31,
         max_depth=6 + size // 1000,
         least_hessian=0.1,

@@ -6,6 +6,7 @@ from dtcli.learn.gradient.settings import BoostSettings
 
 LEAST_ROUNDS = 200  # for each variant
 MOST_VARIANTS, MOST_FOLDS = 4, 5
+MOST_SLOWING = 5
 SPARE_ROWS = 12_000  # times outputs: what further variants, or further folds, may go through in a round
 ROWS_PER_TREE = 1000  # a tree takes about as long as so many more rows would
 
@@ -30,3 +31,12 @@ def variants_of(usual: BoostSettings, count: int, counted: bool) -> list[BoostSe
 
     best_cuts = variant(0.6, cuts=255, column_share=0.5, row_share=1.0 if counted else 0.6)
     return [usual, best_cuts, variant(3, max_depth=1), variant(1.2, column_share=0.2, node_share=1.0)][:count]
+
+
+def slowed(variants: list[BoostSettings], rounds: int) -> list[BoostSettings]:
+    """Spare `rounds` go on smaller steps to the same point, which evens out the trees' random choices."""
+    factor = min(rounds / sum(it.rounds for it in variants), MOST_SLOWING)
+    return [
+        replace(it, rounds=int(it.rounds * factor), learning_rate=it.learning_rate / factor)
+        for it in variants
+    ]
