@@ -1,7 +1,6 @@
 """From the rows of a table to boosted trees: held-out rows say how many rounds, and all rows learn them."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -18,8 +17,9 @@ from dtcli.learn.gradient.boosting import (
     grow_until_best,
 )
 from dtcli.learn.gradient.learner import MOST_LEAVES, GradientBoosting
+from dtcli.learn.gradient.levels import with_grouped_levels
 from dtcli.learn.gradient.losses import ordered_sum
-from dtcli.learn.gradient.plan import Plan, patience_at, plan_for
+from dtcli.learn.gradient.plan import FEW_BINS, LEAST_LEVEL, bin_count, plan_for
 from dtcli.learn.gradient.run import Run
 from dtcli.learn.gradient.settings import BoostSettings
 from dtcli.learn.gradient.variants import slowed
@@ -27,6 +27,7 @@ from dtcli.learn.training import TrainingData, training_totals
 from dtcli.model.boosted.model import BoostedTrees
 from dtcli.runtime import scratch
 
+PATIENCE = 5  # the learning rates, summed, of the rounds that may gain nothing on held-out rows
 TOLERANCE = 0.15  # a variant is dropped if its held-out loss is over the least by more than this share
 
 
@@ -41,11 +42,14 @@ def boosted_trees(learner: GradientBoosting, data: TrainingData, rows: Ints) -> 
     row_weight = 1.0 if table.counted else ordered_sum(weights) / len(rows)
     weights /= row_weight
     seen = () if schema.regression else tuple(np.flatnonzero(totals).tolist())
-    outputs = len(seen) if len(seen) > 2 else 1
-    plan = _plan(learner, table, rows, outputs, row_weight)
-    variants = plan.variants
+    size = sampling.cases(table, rows)
+    binned = coded(binnings(table, rows, bin_count(size), LEAST_LEVEL, rounded=True), table, rows)
+    binned = with_grouped_levels(binned, table, rows, weights)
+    columns = sum(it.size > FEW_BINS for it in binned.columns)
+    outputs, rounds = len(seen) if len(seen) > 2 else 1, learner.gradient_boost or 1
+    plan = plan_for(rounds, size, columns, outputs, table.counted, varied=not learner.shape)
+    variants = [_as_asked(it, learner, row_weight) for it in plan.variants]
 
-    binned = coded(binnings(table, rows, plan.bins, plan.least_level, rounded=True), table, rows)
     directions = np.array(learner.directions(schema), np.int8)
     training = BoostingRows(
         binned, scratch.take(table.target, rows), weights, len(schema.classes), directions
@@ -55,7 +59,7 @@ def boosted_trees(learner: GradientBoosting, data: TrainingData, rows: Ints) -> 
     elif plan.folds and (folds := fold_weights(table, rows, weights, plan.parts, plan.folds, learner.seed)):
         variants = _tried(variants, training, folds, learner.seed)
     if len(plan.variants) > 1:
-        variants = slowed(variants, learner.gradient_boost or 1)
+        variants = slowed(variants, rounds)
     seeds = sampling.seeds(learner.seed, len(variants))
     booster = averaged([_grown(training, it, seed) for it, seed in zip(variants, seeds, strict=True)])
 
@@ -66,24 +70,18 @@ def boosted_trees(learner: GradientBoosting, data: TrainingData, rows: Ints) -> 
     return BoostedTrees(schema, binned.columns, tuple(sums), first_scores, seen, settings, costs)
 
 
-def _plan(learner: GradientBoosting, table: Table, rows: Ints, outputs: int, row_weight: float) -> Plan:
-    """The defaults, with the options that the user gave. Whoever shapes the run gets just that one."""
-    given: dict[str, Any] = {
-        name: value
-        for name in ("learning_rate", "max_leaves", "max_depth")
-        if (value := getattr(learner, name)) is not None
-    }
-    rounds, size = learner.gradient_boost or 1, sampling.cases(table, rows)
-    plan = plan_for(rounds, size, len(table.schema.inputs), outputs, table.counted, varied=not given)
-    if "max_leaves" in given:
-        given.setdefault("max_depth", MOST_LEAVES)
-    if "max_depth" in given:
-        given["max_depth"] = min(given["max_depth"], MOST_LEAVES)
-        given |= {} if given["max_depth"] else {"max_leaves": 1}
-    if "learning_rate" in given:
-        given["patience"] = patience_at(given["learning_rate"])
-    given["least_weight"] = (learner.min_leaf or 0) / row_weight
-    return plan._replace(variants=[replace(it, **given) for it in plan.variants])
+def _as_asked(settings: BoostSettings, learner: GradientBoosting, row_weight: float) -> BoostSettings:
+    """With the options that the user gave."""
+    if learner.max_leaves:
+        settings = replace(settings, max_depth=MOST_LEAVES)
+    settings = replace(settings, **learner.shape)
+    return replace(
+        settings,
+        max_leaves=settings.max_leaves if settings.max_depth else 1,
+        max_depth=min(settings.max_depth, MOST_LEAVES),
+        patience=round(PATIENCE / max(settings.learning_rate, 0.001)),
+        least_weight=(learner.min_leaf or 0) / row_weight,
+    )
 
 
 def _with_validation(training: BoostingRows, table: Table) -> tuple[BoostingRows, list[FoldWeights]]:

@@ -66,6 +66,12 @@ class GradientBoosting(Learner, CostOptions, MonotoneOptions):
         return boosted_trees(self, data, data.table.labelled(rows))
 
     @property
+    def shape(self) -> dict[str, Any]:
+        """The options given that shape a run. Whoever gives one gets that run alone, not a mean of several."""
+        names = "learning_rate", "max_leaves", "max_depth"
+        return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
+
+    @property
     def recorded(self) -> dict[str, Any]:
         return {name: it for name, it in vars(self).items() if it or name not in ("positive", "algorithm")}
 

@@ -9,30 +9,31 @@ from dtcli.learn.gradient.variants import fold_count, variant_count, variants_of
 ROWS_PER_ROUND = 300  # with so many, the rounds can't overfit, so no rows are held out
 MIDDLING = 5000  # rows, at which the settings are halfway from those of small tables to those of large ones
 ENOUGH_COLUMNS = 9  # for a tree of a large table, unless they are a small share of them all
+FEW_BINS = 32
+LEAST_LEVEL = 3  # rows; rarer levels share a bin
 
 
 class Plan(NamedTuple):
     variants: list[BoostSettings]  # of runs that share the rounds, and are averaged
-    bins: int
-    least_level: int  # rows; rarer levels share a bin
     parts: int  # into which the rows are divided
     folds: int  # how many of those are held out in turn, to choose the number of rounds
 
 
+def bin_count(size: int) -> int:
+    return min(FEW_BINS + size // 16, 255)
+
+
 def plan_for(rounds: int, size: int, columns: int, outputs: int, counted: bool, varied: bool = True) -> Plan:
-    """`size` is the number of cases. In a `counted` table, one row may be most of them."""
+    """`size` is the number of cases: in a `counted` table, one row may be most of them.
+
+    `columns` counts those with more than FEW_BINS, since to pass over the others saves no time.
+    """
     count = variant_count(rounds, size, outputs) if varied else 1
     return Plan(
         variants_of(_settings(rounds // count, size, columns), count, counted),
-        bins=min(32 + size // 16, 255),
-        least_level=3,
         parts=min(5 + size // 20_000, 20),
         folds=0 if size > ROWS_PER_ROUND * rounds else fold_count(size, outputs),
     )
-
-
-def patience_at(learning_rate: float) -> int:
-    return round(5 / max(learning_rate, 0.001))
 
 
 def _settings(rounds: int, size: int, columns: int) -> BoostSettings:
@@ -46,9 +47,8 @@ def _settings(rounds: int, size: int, columns: int) -> BoostSettings:
     return BoostSettings(
         rounds=rounds,
         learning_rate=learning_rate,
-        patience=patience_at(learning_rate),
         max_leaves=31,
-        max_depth=6 + size // 1000,
+        max_depth=min(6 + size // 1000 + (size // 3000) ** 2, BoostSettings.max_depth),
         least_hessian=0.1,
         l2=between(2.5, 10),
         level_l2=between(1, 10),
