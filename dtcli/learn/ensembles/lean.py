@@ -45,7 +45,7 @@ def lean_settings(builder: TreeBuilder, settings: Boosting, start: Start) -> Boo
     inputs = len(builder.table.schema.inputs) - len(start.left_out)
     # A path with fewer tests sees fewer attributes, so each test draws more.
     draws = settings.attributes_per_node or max(settings.draws(inputs), math.ceil(2 * math.sqrt(inputs)))
-    lean = LeanBoosting(**vars(settings) | {"confidence": CONFIDENCE, "attributes_per_node": draws})
+    lean = replace(LeanBoosting(**vars(settings)), confidence=CONFIDENCE, attributes_per_node=draws)
     errors_of = _trial(builder, settings, start, rows)
     in_full = errors_of(replace(settings, attributes_per_node=settings.draws(inputs)))
     row_weight, before = float(start.growing.weights.sum()) / len(rows), math.inf
