@@ -21,7 +21,7 @@ from dtcli.limits import MAX_ROWS
 from dtcli.model.base import Model
 from dtcli.ranking.decider import Decider
 from dtcli.ranking.options import POSITIVE, THRESHOLD, TOP
-from dtcli.render.terminal.votes import needs_contributions, reasons_of
+from dtcli.render.terminal.votes import reasons_of
 from dtcli.shapley.explainer import Explainer
 
 _READERS: dict[str, Any] = {"int": int, "float": float, "bool": {"True": True, "False": False}.__getitem__}
@@ -58,9 +58,7 @@ class PandasAnswers:
         return pd.DataFrame(self.each(self.model.probabilities)[:, [*labels]], self.index, [*labels.values()])
 
     def reasons(self, positive: Any = None) -> pd.Series:
-        explainer = (
-            Explainer(self.model, POSITIVE.given(positive)) if needs_contributions(self.model) else None
-        )
+        explainer = Explainer(self.model, POSITIVE.given(positive)) if self.model.is_ensemble else None
         reasons = reasons_of(self.model, explainer)
         return self.series([text for table in self.tables for text in reasons(table).cells()], "why")
 

@@ -98,7 +98,7 @@ class TrainedModel(ShownModel):
             return self
         chosen = self.replaced(member(self.learnt, TREE.given(tree)))
         chosen.scheme = self.scheme
-        return chosen.with_positive(self.positive)
+        return chosen if chosen.learnt.schema.regression else chosen.with_positive(self.positive)
 
     @in_keywords
     def predict(

@@ -101,7 +101,8 @@ def test_contributions_are_shapley_values_and_add_up_to_the_answer(classes, opti
     assert found.totals == pytest.approx(model.probabilities(table)[table.all_rows(), found.explained])
     assert np.abs(found.values).max() > 0.01
     for row in range(8):
-        bases, values = zip(*(shapley_values(it, table, row, found.explained[row]) for it in model.trees))
+        by_tree = [shapley_values(it, table, row, found.explained[row]) for it in model.trees]
+        bases, values = zip(*by_tree, strict=True)
         assert found.base[row] == pytest.approx(np.average(bases, weights=model.votes))
         assert found.values[row] == pytest.approx(np.average(values, 0, model.votes), abs=1e-12)
 

@@ -104,13 +104,11 @@ def write_rows(blocks: Blocks, path: Path, form: str, raw: bool = False, screen:
 
 
 def _explainer(model: Model, request: Request) -> "Explainer | None":
-    if not (request["contributions"] or request["why"]):
+    if not (request["contributions"] or (request["why"] and model.is_ensemble)):
         return None
-    from dtcli.render.terminal.votes import needs_contributions
     from dtcli.shapley.explainer import Explainer
 
-    wanted = request["contributions"] or needs_contributions(model)
-    return Explainer(model, request["positive"]) if wanted else None
+    return Explainer(model, request["positive"])
 
 
 def _write_case(

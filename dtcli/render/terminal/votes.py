@@ -19,13 +19,8 @@ if TYPE_CHECKING:
     from dtcli.shapley.explainer import Explainer
 
 
-def needs_contributions(model: Model) -> bool:
-    """One tree gives its path instead, and a rule set its rules."""
-    return model.kind != "tree" and bool(model.trees)
-
-
 def reasons_of(model: Model, explainer: "Explainer | None" = None) -> Callable[[Table], TextColumn]:
-    """Makes the column of `predict --why`. The explainer is for a model that `needs_contributions`."""
+    """Makes the column of `predict --why`. An ensemble needs the explainer."""
     if model.kind == "tree":
         return Reasons(model.trees[0]).column
     if model.kind == "rules":
