@@ -19,7 +19,7 @@ from dtcli.learn.gradient.boosting import (
 from dtcli.learn.gradient.learner import MOST_LEAVES, GradientBoosting
 from dtcli.learn.gradient.levels import with_grouped_levels
 from dtcli.learn.gradient.losses import ordered_sum
-from dtcli.learn.gradient.plan import FEW_BINS, LEAST_LEVEL, bin_count, plan_for
+from dtcli.learn.gradient.plan import FEW_BINS, LEAST_LEVEL, MIDDLING, bin_count, plan_for
 from dtcli.learn.gradient.run import Run
 from dtcli.learn.gradient.settings import BoostSettings
 from dtcli.learn.gradient.variants import slowed
@@ -28,7 +28,7 @@ from dtcli.model.boosted.model import BoostedTrees
 from dtcli.runtime import scratch
 
 PATIENCE = 5  # the learning rates, summed, of the rounds that may gain nothing on held-out rows
-TOLERANCE = 0.15  # a variant is dropped if its held-out loss is over the least by more than this share
+TOLERANCE = 0.08  # a variant is dropped if its held-out loss is over the least by more than this share
 
 
 def boosted_trees(learner: GradientBoosting, data: TrainingData, rows: Ints) -> BoostedTrees:
@@ -44,7 +44,8 @@ def boosted_trees(learner: GradientBoosting, data: TrainingData, rows: Ints) -> 
     seen = () if schema.regression else tuple(np.flatnonzero(totals).tolist())
     size = sampling.cases(table, rows)
     binned = coded(binnings(table, rows, bin_count(size), LEAST_LEVEL, rounded=True), table, rows)
-    binned = with_grouped_levels(binned, table, rows, weights)
+    if size > MIDDLING:  # with fewer rows, a rare level says too little of its class
+        binned = with_grouped_levels(binned, table, rows, weights)
     columns = sum(it.size > FEW_BINS for it in binned.columns)
     outputs, rounds = len(seen) if len(seen) > 2 else 1, learner.gradient_boost or 1
     plan = plan_for(rounds, size, columns, outputs, table.counted, varied=not learner.shape)

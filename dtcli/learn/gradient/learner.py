@@ -67,7 +67,7 @@ class GradientBoosting(Learner, CostOptions, MonotoneOptions):
 
     @property
     def shape(self) -> dict[str, Any]:
-        """The options given that shape a run. Whoever gives one gets that run alone, not a mean of several."""
+        """The options given that shape a run. With any, there is that run alone, not a mean of several."""
         names = "learning_rate", "max_leaves", "max_depth"
         return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
 
