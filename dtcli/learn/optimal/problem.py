@@ -1,6 +1,7 @@
 """What the search is given: rows as ranks, with whole numbers for weights, so that every sum is exact."""
 
 import math
+import random
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -63,6 +64,11 @@ class Problem:
         for order, ranks in enumerate(self.ranks):
             lists[order] = np.sort(ranks.astype(np.int64) << 32 | rows) & 0xFFFFFFFF
         return lists
+
+    @cached_property
+    def marks(self) -> Wholes:
+        """128 random bits for each row."""
+        return np.frombuffer(random.Random(1).randbytes(16 * len(self)), np.int64).reshape(-1, 2)
 
     def value(self, tree: Branch | None, rows: Ints | None = None) -> float:
         """What the search minimises: errors first, then tests. Infinite if a leaf is too small."""

@@ -165,7 +165,7 @@ class Frontier:
                 self.add(order, splits, first, last, low, trials.highs[j])
 
     def reach(self, order: Index, cut: Index, end: Index, excess: longlong) -> Index:
-        """The nearest place towards `end` that could make up a cut's `excess`: a row saves at most its weight."""
+        """The first place towards `end` that could make up the `excess`: a row saves at most its weight."""
         step: Index = 1 if end > cut else -1
         while (end - cut) * step > 0:
             excess -= self.node.weights[self.node.lists[order, min(cut, cut + step)]] * self.node.unit

@@ -83,7 +83,7 @@ class Node:
         return place
 
     def find_stump(self, by_gini: bint) -> None:
-        """The first of the best tests. `stump_bound` is what its value would be if leaves had no least size."""
+        """The first of the best tests. `stump_bound` is the best value if leaves had no least size."""
         self.stump_value = self.stump_bound = NEVER
         for order in range(self.orders):
             size: longlong = 0

@@ -10,6 +10,7 @@ from cython import bint, longlong
 
 if not cython.compiled:
     from dtcli.learn.optimal.kernels.frontier import Frontier, Trials, copy_tree
+    from dtcli.learn.optimal.kernels.memo import Memo
     from dtcli.learn.optimal.kernels.node import Node
     from dtcli.learn.optimal.kernels.stumps import Stumps
 
@@ -25,6 +26,7 @@ class Solver:
     def __init__(self, problem: Any, depth: Index, stop: Any) -> None:
         node = Node(problem)
         self.trials, self.side, self.stop = Trials(depth), Frontier(node, depth - 1), stop
+        self.memo = Memo(problem.marks)
         if depth > 2:
             self.below = Solver(problem, depth - 1, stop)
         self.stumps = self.below.stumps if depth > 2 else Stumps(node, len(problem.labels))
@@ -48,9 +50,7 @@ class Solver:
         for j in range(self.trials.count):
             for right in range(2):
                 value: longlong = self.stumps.leaves[right * TESTS + j] * unit
-                splits: Index = (
-                    frontier.splits - 1 - self.trials.splits[j] if right else self.trials.splits[j]
-                )
+                splits: Index = self.splits(frontier, j, right)
                 if splits:
                     value = min(value, self.stumps.stumps[right * TESTS + j] * unit + 1)
                 self.trials.subtrees[(2 * j + right) * self.trials.stride] = STUMP if splits else LEAF
@@ -83,20 +83,31 @@ class Solver:
 
     def solve_side(self, frontier: Frontier, j: Index, right: bint, cutoff: longlong) -> longlong:
         """The value of a side's best tree, if below `cutoff`. Also raises the side's bound."""
-        if cutoff <= (self.trials.rights[j] if right else self.trials.lefts[j]):
+        if self.raise_bound(j, right, 0) >= cutoff:
             return NEVER
-        splits: Index = frontier.splits - 1 - self.trials.splits[j] if right else self.trials.splits[j]
-        self.side.node.fill(frontier.node, self.trials.orders[j], self.trials.cuts[j], right)
+        order, cut, splits = self.trials.orders[j], self.trials.cuts[j], self.splits(frontier, j, right)
+        self.memo.look_for(frontier.node, order, cut, right, splits << 8 | frontier.depth)
+        if self.raise_bound(j, right, self.memo.bound()) >= cutoff:
+            return NEVER
+        self.side.node.fill(frontier.node, order, cut, right)
         self.side.start(frontier.depth - 1, splits, cutoff)
         while self.side.length and not self.stop[0] and self.side.take(self.below.trials):
             self.below.try_all(self.side)
             self.side.keep_best(self.below.trials)
             self.side.narrow(self.below.trials)
-        if right:
-            self.trials.rights[j] = max(self.trials.rights[j], self.side.bound)
-        else:
-            self.trials.lefts[j] = max(self.trials.lefts[j], self.side.bound)
+        self.memo.keep(self.raise_bound(j, right, self.side.bound))
         if not self.side.found:
             return NEVER
         copy_tree(self.side.tree, 0, self.trials.subtrees, (2 * j + right) * self.trials.stride)
         return self.side.best
+
+    def splits(self, frontier: Frontier, j: Index, right: bint) -> Index:
+        """The tests that a side may have."""
+        return frontier.splits - 1 - self.trials.splits[j] if right else self.trials.splits[j]
+
+    def raise_bound(self, j: Index, right: bint, bound: longlong) -> longlong:
+        if right:
+            self.trials.rights[j] = max(self.trials.rights[j], bound)
+            return self.trials.rights[j]
+        self.trials.lefts[j] = max(self.trials.lefts[j], bound)
+        return self.trials.lefts[j]
