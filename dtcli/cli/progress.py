@@ -49,6 +49,6 @@ def _paint(finished: threading.Event) -> None:
                     for old in bar.task_ids:
                         bar.remove_task(old)
                     shown, task = stage, bar.add_task(printable(stage.title), total=stage.total)
-                bar.update(task, completed=stage.done)
+                bar.update(task, completed=stage.done, description=printable(stage.title))
             bar.refresh()
             finished.wait(FRAME)

@@ -107,6 +107,8 @@ def prune(model: FilePath | TrainedModel, data: Data = None, **options: Any) -> 
         )
     if full.settings.get("algorithm") == "compact":  # the methods count errors, and would undo its ranking
         raise DtreeError("A compact tree is fitted to its size. Train it again with a lower --max-leaves.")
+    if full.settings.get("algorithm") == "optimal":  # what was cut from it would not be the best of its size
+        raise DtreeError("An optimal tree is fitted to its size. Train it again with a lower --max-leaves.")
     method = method or ("ccp" if path or full.schema.regression else "ebp")
     settings = replace(fresh_settings(full, method), **changes)
     for refusal in settings.unused({name: settings.options()[name] for name in changes}, "prune").values():

@@ -37,18 +37,18 @@ def _tests(table: Table, attribute: int, rows: Ints, left: Flags) -> tuple[list[
     declared, column = table.schema.attributes[attribute], table.columns[attribute][rows]
     known, weights = ~table.missing(attribute)[rows], table.weights[rows]
     sides = np.unique(column[known & left]), np.unique(column[known & ~left])
-    is_nominal = declared.kind == "nominal"
-    swapped = not len(sides[0]) or (is_nominal and not declared.ordered and 0 < len(sides[1]) < len(sides[0]))
+    is_ordered = declared.kind != "nominal" or declared.ordered
+    swapped = not len(sides[0]) or (not is_ordered and 0 < len(sides[1]) < len(sides[0]))
     first, second = sides[::-1] if swapped else sides
     missing_left = weights[left].sum() >= weights[~left].sum() if known.all() else left[~known][0]
     otherwise = Split(SplitKind.ALWAYS, 0, (int(missing_left == swapped),))
-    if not len(second) and not is_nominal:  # known against missing
+    if is_ordered and not len(second):  # known against missing
         test = Split(SplitKind.CUTS, attribute, (float(first[-1]),))
-    elif len(second) and (declared.ordered or not is_nominal):
+    elif is_ordered:
         low, high = first[-1:].astype(float), second[:1].astype(float)
         middle = np.where(low / 2 + high / 2 < high, low / 2 + high / 2, low)
         steps = () if declared.kind == "numeric" else CLOCK_STEPS
-        threshold = np.floor(middle) if is_nominal else roundest(middle, low, high, steps)
+        threshold = np.floor(middle) if declared.ordered else roundest(middle, low, high, steps)
         test = Split(SplitKind.CUTS, attribute, (float(threshold[0]),))
     elif len(first) == 1 and len(second) >= MOST_FOR_SUBSETS:
         test = Split(SplitKind.EQUALS, attribute, (int(first[0]),))

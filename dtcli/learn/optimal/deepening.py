@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from dtcli.learn.optimal.exact import Clock, Found, best_tree, stump
+from dtcli.learn.optimal.clock import Clock
+from dtcli.learn.optimal.exact import Found, best_tree, stump
 from dtcli.learn.optimal.problem import Branch, Problem, tests_in
 from dtcli.runtime import feedback
 

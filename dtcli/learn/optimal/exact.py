@@ -1,13 +1,13 @@
 """One exact search, whose root's tests are shared among threads, and which can be stopped at any time."""
 
 import threading
-import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
 
+from dtcli.data.table import Ints
+from dtcli.learn.optimal.clock import Clock
 from dtcli.learn.optimal.kernels.frontier import Frontier
 from dtcli.learn.optimal.kernels.node import Node
 from dtcli.learn.optimal.kernels.solver import Solver
@@ -19,28 +19,6 @@ STUMP = -2  # in a tree as frontier.py writes it
 NO_CUTOFF = 1 << 60
 TICK = 0.05  # seconds between looks at the clock
 QUICK = 20_000  # rows times orders, up to which depth two takes less time than starting a thread
-
-
-class Clock:
-    """Says when to stop: at a time, or once the user has pressed Ctrl-C."""
-
-    def __init__(self, seconds: float, interruptible: bool = False) -> None:
-        """Unless it is `interruptible`, Ctrl-C is passed on to the caller."""
-        self.end, self.interruptible = time.monotonic() + seconds, interruptible
-        self.interrupted = False
-
-    @property
-    def left(self) -> float:
-        return 0 if self.interrupted else max(self.end - time.monotonic(), 0)
-
-    @contextmanager
-    def share(self, part: float) -> Iterator[None]:
-        """Inside the block, only this part of the time is left."""
-        end, self.end = self.end, time.monotonic() + part * self.left
-        try:
-            yield
-        finally:
-            self.end = end
 
 
 class Found(NamedTuple):
@@ -61,7 +39,7 @@ def best_tree(
     clock: Clock,
     watch: Watcher | None = None,
 ) -> Found:
-    """With at most so many tests. `start` is one such tree, which only a search that is cut short returns."""
+    """With at most so many tests. `start` is one such, which only a search that is cut short returns."""
     frontier = Frontier(Node(problem, problem.lists), depth)
     value = problem.value(start)
     frontier.start(depth, splits, int(min(value + 1, NO_CUTOFF)))
@@ -83,7 +61,7 @@ def stump(problem: Problem, by_gini: bool = False) -> Branch | None:
     return Branch(node.stump_order, node.threshold(node.stump_order, node.stump_cut))
 
 
-def _read(written: Iterator[int], problem: Problem, rows: np.ndarray) -> Branch | None:
+def _read(written: Iterator[int], problem: Problem, rows: Ints) -> Branch | None:
     if (order := next(written)) < 0:
         return stump(problem.take(rows)) if order == STUMP else None
     test = Branch(order, next(written))
@@ -112,10 +90,6 @@ class _Search:
                 with self.changed:
                     if watch:
                         watch(1 - self.frontier.remaining()[0] / whole, self.frontier.best)
-        except KeyboardInterrupt:
-            clock.interrupted = True
-            if not clock.interruptible:
-                raise
         finally:
             self.stop[0] = True
             for worker in filter(threading.Thread.is_alive, workers):

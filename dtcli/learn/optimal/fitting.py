@@ -9,8 +9,8 @@ import numpy as np
 from dtcli.data import sampling
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.learn.optimal.assembly import assembled
+from dtcli.learn.optimal.clock import Clock
 from dtcli.learn.optimal.deepening import deepened
-from dtcli.learn.optimal.exact import Clock, Found
 from dtcli.learn.optimal.orders import Orders, orders_of
 from dtcli.learn.optimal.problem import Branch, problem_of
 from dtcli.learn.optimal.proof import Proof
@@ -102,7 +102,7 @@ class Fitting:
         rows = np.flatnonzero(weights)
         ranks = self.orders.ranks.take(rows, axis=1)
         problem = problem_of(ranks, self.labels[rows], weights[rows], self.costs, self.min_leaf, most.depth)
-        found: list[Found] = deepened(problem, most.depth, most.leaves - 1, self.clock)
+        found = deepened(problem, most.depth, most.leaves - 1, self.clock)
         self.size_is_settled &= found[-1].finished
         return [it.tree for it in found]
 

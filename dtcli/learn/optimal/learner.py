@@ -1,5 +1,6 @@
 """The learner of the tree with the fewest training errors."""
 
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from dtcli.errors import SettingsError
@@ -17,6 +18,11 @@ if TYPE_CHECKING:
 
 MOST_DEPTH = 8
 FOLD_SHARE = 0.2  # of the time limit, so that ten folds on two cores take about as long as one model
+_OUT_OF_TIME = "the search ran out of time, so its tree may depend on the machine. Raise --time-limit."
+_FOLD_OUT_OF_TIME = (
+    f"a fold ran out of its {FOLD_SHARE:.0%} of the time, so the figures may depend on the machine. Raise "
+    "--time-limit."
+)
 _PRUNE = PruneSettings.options()["prune"]
 
 
@@ -49,21 +55,22 @@ class OptimalTree(Learner, CostOptions):
 
     def fit(self, data: "TrainingData", rows: "Ints | None" = None) -> "Model":
         from dtcli.learn.costs import cost_matrix
-        from dtcli.learn.optimal.exact import Clock
+        from dtcli.learn.optimal.clock import Clock
         from dtcli.learn.optimal.fitting import Fitting, Size
         from dtcli.model.tree_model import TreeModel
 
         table, is_fold = data.table, rows is not None
         self.check_against(table.schema)
-        clock = Clock(self.time_limit * (FOLD_SHARE if is_fold else 1), interruptible=data.once)
+        clock = Clock(self.time_limit * (FOLD_SHARE if is_fold else 1))
         rows = table.labelled(rows)
         costs = cost_matrix(table.schema.classes, self, table.class_totals(rows)) if self.has_costs else None
         fitting = Fitting(table, rows, costs, self.min_leaf, clock)
         size = Size(min(self.max_leaves or 1 << self.max_depth, 1 << self.max_depth), self.max_depth)
-        tree, proof = fitting.best(size if self.prune else fitting.chosen_size(size, self.seed))
+        with clock.stopped_by_ctrl_c() if data.once else nullcontext():
+            tree, proof = fitting.best(size if self.prune else fitting.chosen_size(size, self.seed))
         if not proof.finished and not clock.interrupted:
-            whose = (
-                f"a fold's search, which gets {FOLD_SHARE:.0%} of --time-limit," if is_fold else "the search"
-            )
-            note(f"{whose} ran out of time, so the result may depend on the machine. Raise --time-limit.")
-        return TreeModel(table.schema, tree, self.recorded | {"search": proof.to_json()}, costs=costs)
+            note(_FOLD_OUT_OF_TIME if is_fold else _OUT_OF_TIME)
+        settings = self.recorded | {"search": proof.to_json()}
+        if any(table.missing(it)[rows].any() for it in tree.tested_attributes()):
+            settings["routes_missing"] = True
+        return TreeModel(table.schema, tree, settings, costs=costs)

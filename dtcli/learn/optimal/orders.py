@@ -42,7 +42,7 @@ def orders_of(table: Table, rows: Ints) -> Orders:
 
 
 def _coded(table: Table, rows: Ints, attribute: int) -> tuple[Ints, Iterator[Ints]]:
-    """Each row's position among the values that occur, or -1; and in each order, the rank of each position."""
+    """Each row's position among the values that occur, or -1; and in each order, each position's rank."""
     column, known = table.columns[attribute][rows], ~table.missing(attribute)[rows]
     codes = np.full(len(rows), MISSING_CODE, np.int32)
     values, codes[known] = np.unique(column[known], return_inverse=True)

@@ -1,6 +1,7 @@
 """What a search showed about its tree. The model's settings keep it."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 
 class Proof(NamedTuple):
@@ -10,5 +11,15 @@ class Proof(NamedTuple):
     lower_bound: float  # no tree within the limits loses less
     finished: bool  # nothing was cut short, so every machine gets this tree
 
+    @property
+    def proved(self) -> bool:
+        return self.lower_bound >= self.loss
+
     def to_json(self) -> dict[str, float]:
-        return self._asdict() | {"proved": self.lower_bound >= self.loss}
+        return self._asdict() | {"proved": self.proved}
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> "Proof | None":
+        search = settings.get("search")
+        figures = [search.get(name) for name in cls._fields] if isinstance(search, dict) else [None]
+        return cls._make(figures) if all(isinstance(it, int | float) for it in figures) else None

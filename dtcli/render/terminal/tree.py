@@ -7,6 +7,7 @@ from itertools import repeat
 
 import numpy as np
 
+from dtcli.learn.optimal.proof import Proof
 from dtcli.model.base import Model
 from dtcli.model.splits import SplitKind
 from dtcli.model.tree import Tree
@@ -70,6 +71,7 @@ def tree_lines(
     alpha = model.settings.get("chosen_alpha")
     yield size + (f"; chosen alpha {exact_number(alpha)}" if isinstance(alpha, float) else "")
     yield from winnowing_lines(model, screen)
+    yield from proof_lines(model, screen)
     if breadth or wording.shortened or (depth is not None and depth < deepest):
         or_show = ", or save it with -o for dtree show" if fold else ""
         yield from screen.paragraph(f"Folded. To see it all, use --depth {deepest}{or_show}.", "dim")
@@ -78,6 +80,25 @@ def tree_lines(
 def winnowing_lines(model: Model, screen: Screen) -> Iterator[str]:
     if isinstance(names := model.settings.get("left_out"), list):
         yield from screen.paragraph(f"Winnowing left out {', '.join(map(str, names)) or 'no attribute'}.")
+
+
+def proof_lines(model: Model, screen: Screen) -> Iterator[str]:
+    """What the search for an optimal tree showed."""
+    if not (proof := Proof.of(model.settings)):
+        return
+    trees = f"no tree within depth {proof.depth} and {counted(proof.leaves, 'leaf', 'leaves')}"
+    loss = amount(proof.loss)
+    errors = "training error" if loss == "1" else "training errors"
+    loss = f"{loss} {errors}" if model.costs is None else f"a training cost of {loss}"
+    if proof.proved:
+        text = f"Proved best: it has {loss}, and {trees} does better."
+    else:
+        text = f"Not proved best: it has {loss}, and the lower bound is {amount(proof.lower_bound)}."
+    if model.settings.get("prune") != "none":
+        text += " That size was chosen on held-out rows."
+    if proof.proved and not proof.finished:
+        text += " The search was cut short, so a full one may give a tree of another size."
+    yield from screen.paragraph(text)
 
 
 def _readable_depth(tree: Tree) -> int:

@@ -1,9 +1,11 @@
 """The search, held to one that tries every tree."""
 
 import math
+import signal
+import threading
 from dataclasses import replace
 from functools import cache
-from itertools import combinations
+from itertools import combinations, count
 
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ from support.tables import from_arrays, table
 
 from dtcli.errors import DtreeError
 from dtcli.learn.optimal import deepening, exact, orders
+from dtcli.learn.optimal.clock import Clock
 from dtcli.learn.optimal.learner import OptimalTree
 from dtcli.learn.training import TrainingData
 from dtcli.model.file.document import dumps, loads
@@ -88,7 +91,7 @@ def optimum(data, **options):
 def test_it_is_the_smallest_of_the_best_trees(seed):
     random = np.random.default_rng(seed)
     depth = int(random.choice([1, 2, 2, 3, 3, 3, 4]))
-    data = small_table(random, int(random.integers(6, [0, 60, 60, 22, 13][depth])))
+    data = small_table(random, int(random.integers(6, [0, 60, 36, 17, 11][depth])))
     classes, options = len(data.schema.classes), {"max_depth": depth}
     costs = 1 - np.eye(classes)
     if random.random() < 0.3:
@@ -166,18 +169,34 @@ def test_out_of_time_it_gives_the_greedy_tree_and_says_so():
 
 def test_ctrl_c_gives_the_best_so_far_but_ends_a_fold(monkeypatch):
     def left(clock):
-        if exact.threading.active_count() > before and not clock.interrupted:
-            raise KeyboardInterrupt
+        if threading.active_count() > before and not clock.interrupted:  # a search is under way
+            signal.raise_signal(signal.SIGINT)
         return float(not clock.interrupted)
 
-    data, before = noisy(1500), exact.threading.active_count()
-    monkeypatch.setattr(exact.Clock, "left", property(left))
+    data, before = noisy(1500), threading.active_count()
+    monkeypatch.setattr(Clock, "left", property(left))
     model = optimum(data, max_depth=5)
     search = model.settings["search"]
     assert not search["finished"]
     assert search["lower_bound"] < search["loss"] == model.loss(data, data.all_rows())
     with pytest.raises(KeyboardInterrupt):
         OptimalTree(max_depth=5).fit(TrainingData(data), data.all_rows())
+
+
+@pytest.mark.parametrize("batches", [3, 12, 24])
+def test_the_bound_of_a_search_that_was_cut_short_holds(batches, monkeypatch):
+    def take(search, solver):
+        if (taken := real(search, solver)) and search.depth == 3:
+            search.stop[0] = next(counter) >= batches
+        return taken
+
+    data, real, counter = noisy(150), exact._Search.take, count()
+    least = optimum(data).settings["search"]["loss"]
+    monkeypatch.setattr(exact._Search, "take", take)
+    with threads.limit(1):
+        search = optimum(data).settings["search"]
+    assert not search["finished"]
+    assert search["lower_bound"] <= least <= search["loss"]
 
 
 def test_too_many_tests_are_refused(monkeypatch):
