@@ -71,7 +71,7 @@ def _most_players(tree: Tree, attributes: int) -> int:
     tested = np.full(len(tree), -1.0)
     tested[plain] = tree.records[tree.test_start[plain] + 1]
     is_new = (tree.branches > 0).astype(float)
-    nodes = above = np.flatnonzero(plain[1:]) + 1
+    nodes = above = np.asarray(np.flatnonzero(plain[1:]) + 1, np.int32)
     while len(nodes):
         above = tree.parents[above]
         again = tested[above] == tested[nodes]

@@ -5,7 +5,7 @@ from dtcli.model.kernels.router cimport Router
 @cython.final
 cdef class Walk(Router):
     cdef const double[::1] shares, portions, points
-    cdef const double[:, ::1] answers
+    cdef const double[:, ::1] node_answers
     cdef double[:, ::1] contributions, reach, known, spread, change
     cdef double[::1] beliefs, prior, leaf_spread, leaf_change
     cdef int[::1] child, stop, taken, test, player

@@ -39,7 +39,7 @@ class Walk(Router):
     def __init__(self, game: Any, cells: Cells, contributions: Any) -> None:
         """It adds to `contributions`, which are by row and attribute."""
         Router.__init__(self, game.tree, cells)
-        self.shares, self.portions, self.answers = map(view, (game.shares, game.portions, game.answers))
+        self.shares, self.portions, self.node_answers = map(view, (game.shares, game.portions, game.answers))
         points, weights = game.quadrature
         self.points, self.contributions, self.size = view(points), view(contributions), len(points)
         vectors = np.zeros((4, game.depth, self.size))
@@ -69,7 +69,7 @@ class Walk(Router):
                 continue
             self.child[level] += 1
             if not self.branches[child]:
-                answer, share = self.answers[child, self.column], self.shares[child]
+                answer, share = self.node_answers[child, self.column], self.shares[child]
                 self.leaf_spread[level] += share * answer
                 self.leaf_change[level] += ((child == self.taken[level]) - share) * answer
             elif self._descend(level, child):
