@@ -25,7 +25,7 @@ MOST_CLASSES = 500  # choosing among them nests as deep, and SQLite stops at 1,0
 MOST_INLINE = 24  # leaves times classes. Past it, working a step out anew at each mention takes too long.
 OWN_TABLES = (
     r"source|texts|text\d+|cells|parsed|placed|branches|shared|edges|leaves|roots|walk|heaviest|scores"
-    r"|(answers|votes)(_parts|_sums)?|bits|sums\d+|powers\d"
+    r"|(answers|votes)(_parts|_sums)?|sums\d+|powers\d"
 )
 OWN_COLUMNS = r"id|leaf|most|ordinary|[bkpswx]\d+"
 LONGEST_NAME = 63  # in bytes: PostgreSQL cuts the rest

@@ -51,20 +51,25 @@ class SumOfTrees:
     def _sums(self) -> Iterator[tuple[str, str, list[str]]]:
         """The trees are added in the order of `predict`, so the sums round alike."""
         roots, width = [root for root, _ in self.whole.roots], len(self.whole.first_scores)
-        totals = [double(number(score)) for score in self.whole.first_scores]
         cells = [name for at, name in self.conditions.names.items() if at not in self.bits.attributes]
-        if words := [f"{bits} AS {name}" for name, bits in self.bits.columns.items()]:
-            yield "bits", "Each label is a bit, so that one & tests for many.", [*cells, *words]
-        starts = range(0, len(roots) or 1, TERMS_AT_ONCE * width)
+        words = [f"{bits} AS {name}" for name, bits in self.bits.columns.items()]
+        firsts = [f"{double(number(score))} AS s{at}" for at, score in enumerate(self.whole.first_scores)]
+        yield (
+            "sums0",
+            "Where the scores start. A label may become a bit, for & to test.",
+            [*cells, *words, *firsts],
+        )
+        starts = range(0, len(roots), TERMS_AT_ONCE * width)
         for part, start in enumerate(starts, 1):
             chosen = roots[start : start + TERMS_AT_ONCE * width]
-            sums = [
-                "\n  + ".join([total, *map(self._case, chosen[at::width])]) + f"\n  AS s{at}"
-                for at, total in enumerate(totals)
-            ]
+            sums = [self._sum(f"s{at}", chosen[at::width]) for at in range(width)]
             handed_on = [*cells, *self.bits.columns] if part < len(starts) else []
             yield f"sums{part}", "Each tree is a CASE, and adds to a score.", [*handed_on, *sums]
-            totals = [f"s{at}" for at in range(width)]
+
+    def _sum(self, score: str, roots: list[int]) -> str:
+        """The outer CASE always holds. It keeps DuckDB from a slow search for repeated terms."""
+        terms = "\n  + ".join([score, *map(self._case, roots)])
+        return f"CASE WHEN {score} IS NOT NULL THEN {terms}\n  END AS {score}"
 
     def _case(self, node: int) -> str:
         """Only a split's smaller side nests, so 256 leaves need no more than 8 levels."""
