@@ -12,11 +12,12 @@ from pathlib import Path
 
 import against
 import boosting
+import optimal
 import scale
 import suites
 from tools import INSTALLERS, Bench
 
-SUITES = suites.SUITES | boosting.SUITES | scale.SUITES
+SUITES = suites.SUITES | boosting.SUITES | optimal.SUITES | scale.SUITES
 
 
 def hardware() -> str:
@@ -33,7 +34,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", default=[], metavar="WORD", help="rows with any of these words")
     parser.add_argument("--scale", type=float, default=1, help="multiply the numbers of rows by this")
     parser.add_argument("--limit", type=float, default=300, help="seconds before a run is cut off (300)")
-    parser.add_argument("--uci", type=Path, metavar="FOLDER", help="a folder that holds soybean.arff")
+    parser.add_argument("--uci", type=Path, metavar="FOLDER", help="a folder of UCI data sets as ARFF")
     parser.add_argument("--against", metavar="DTREE", help="time only dtree, against this other executable")
     asked = parser.parse_args()
     if asked.against and (asked.suites or not shutil.which(asked.against)):

@@ -70,6 +70,7 @@ INSTALLERS = {
     "scikit-learn": lambda: install_python_package("scikit-learn"),
     "YDF": lambda: install_python_package("ydf"),
     "LightGBM": lambda: install_python_package("lightgbm"),
+    "ConTree": lambda: install_python_package("pycontree"),
 }
 
 
