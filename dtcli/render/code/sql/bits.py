@@ -32,7 +32,7 @@ class LabelBits:
         patterns: dict[bytes, int] = {}
         places = np.array([patterns.setdefault(it.tobytes(), len(patterns)) for it in goes_first.T])
         _, examples = np.unique(places, return_index=True)
-        tests = defaultdict(list)
+        tests: defaultdict[int, list[str]] = defaultdict(list)
         for start in range(0, len(patterns), WORD):
             word, own = f"b{len(self.columns)}", examples[start : start + WORD]
             *bits, missing = (1 << it if 0 <= it < WORD else 0 for it in (places - start).tolist())
