@@ -19,16 +19,19 @@ def deepened(problem: Problem, depth: int, splits: int, clock: Clock) -> list[Fo
     found = [best_tree(problem, level, splits, None, clock) for level in range(min(depth, 1) + 1)]
     if depth < 2:
         return found
-    best = _least(problem, found[-1].tree, _greedy(problem, depth, splits))
-    if len(problem) > 8 * SAMPLE and clock.left:
+    best, is_large = found[-1].tree, len(problem) > 16 * SAMPLE
+    if is_large:
         best = _least(problem, best, _of_a_sample(problem, depth, splits, clock))
+    if clock.left or not is_large:
+        best = _least(problem, best, _greedy(problem, depth, splits))
     for level in range(2, depth + 1):
+        if level < depth:
+            best = _regrown(problem, best, depth, splits, level, clock)
         if not clock.left:
             break
         found.append(_watched(problem, level, splits, best if level == depth else found[-1].tree, clock))
         if level < depth:
-            starts = best, found[-1].tree
-            best = _least(problem, *(_regrown(problem, it, depth, splits, level, clock) for it in starts))
+            best = _least(problem, best, _regrown(problem, found[-1].tree, depth, splits, level, clock))
     if len(found) <= depth:
         found.append(Found(best, problem.value(best), 0, False))
     return found

@@ -21,6 +21,7 @@ from dtcli.runtime import feedback
 
 FOLDS = 5
 ONE_HOLDOUT = 5000  # rows, from which one fold says enough
+MOST_FOLD_ROWS = 10_000  # more are thinned out: they would hardly change so small a tree
 CHOOSING_SHARE = 0.6  # of the time
 STANDARD_ERRORS = 0.5  # a smaller size is taken if its held-out loss is within so many of the least
 
@@ -100,8 +101,10 @@ class Fitting:
 
     def _fold_trees(self, weights: Floats, most: Size) -> list[Branch | None]:
         rows = np.flatnonzero(weights)
+        rows = rows[:: 1 + len(rows) // MOST_FOLD_ROWS]
+        min_leaf = self.min_leaf * weights[rows].sum() / weights.sum()
         ranks = self.orders.ranks.take(rows, axis=1)
-        problem = problem_of(ranks, self.labels[rows], weights[rows], self.costs, self.min_leaf, most.depth)
+        problem = problem_of(ranks, self.labels[rows], weights[rows], self.costs, min_leaf, most.depth)
         found = deepened(problem, most.depth, most.leaves - 1, self.clock)
         self.size_is_settled &= found[-1].finished
         return [it.tree for it in found]
