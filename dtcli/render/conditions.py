@@ -119,10 +119,10 @@ class BranchWords:
         schema, test = self.model.schema, self.model.tree.tests(int(self.model.tree.parents[node]))[0]
         known, missing = self.paths[node][subject_of(schema, test)]
         attribute = schema.attributes[test.attribute]
+        if missing and known.codes is not None and not known.codes:
+            return Condition(attribute.name, "is", "missing"), ""
         if test.kind == SplitKind.GROUPS and known.codes is not None:
             condition = among(attribute, known.codes)
-            if missing and not known.codes:
-                return Condition(attribute.name, "is", "missing"), ""
             if missing and len(known.codes) > MOST_LISTED:
                 condition = Condition(attribute.name, "is", "any other value")
         return condition, " or missing" if missing else ""

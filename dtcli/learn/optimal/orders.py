@@ -38,7 +38,7 @@ def orders_of(table: Table, rows: Ints) -> Orders:
                     f"--algorithm optimal has too many tests to try on {len(rows):,} rows. Leave out "
                     f"attributes such as {quoted(widest)} with --ignore, or use --algorithm compact."
                 )
-    return Orders(attributes, np.array(ranks or [np.zeros(len(rows))], np.int32))
+    return Orders(attributes, np.array(ranks or [np.zeros(len(rows), np.int32)], np.int32))
 
 
 def _coded(table: Table, rows: Ints, attribute: int) -> tuple[Ints, Iterator[Ints]]:

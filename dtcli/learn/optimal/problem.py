@@ -116,6 +116,8 @@ def _whole(numbers: Floats, most: float) -> tuple[Wholes, float]:
 
     They are exact if the numbers are short decimals, or such multiples of the least.
     """
+    if not numbers.any():  # the savings of a lone class
+        return numbers.astype(np.int64), 1
     finest = most / float(numbers.sum())
     least = float(numbers[numbers > 0].min())
     for scale in (10**digits / step for digits in range(7) for step in (1, least)):

@@ -150,6 +150,12 @@ def test_copies_of_a_row_in_one_group_are_not_held_out_from_each_other():
     assert OptimalTree().train(replace(data, groups=rows)).leaves < OptimalTree().train(data).leaves
 
 
+@pytest.mark.parametrize("lines", [["1,a"], ["1,a", "2,a"], ["1,a", "1,b", "1,a"], ["?,a", "?,b"]])
+def test_with_nothing_to_learn_it_is_a_leaf(lines):
+    data = table("x,class", *lines)
+    assert optimum(data).leaves == OptimalTree().train(data).leaves == 1
+
+
 def test_balanced_classes_count_alike():
     data = table("x,class", "1,a", "1,a", "1,a", "1,a", "2,a", "2,a", "2,b")
     assert optimum(data).leaves == 1

@@ -49,3 +49,8 @@ def test_refusals(dtree, datasets, options, words):
 def test_a_numeric_class_is_refused(dtree, datasets):
     result = dtree("train", datasets / "iris.arff", "--algorithm", "optimal", "--class", "petalwidth", code=1)
     assert "is numeric, not a set of labels" in result.stderr
+
+
+def test_missing_values_may_have_a_branch_to_themselves(dtree, tmp_path):
+    (tmp_path / "sizes.csv").write_text("size,class\nlow,a\nhigh,a\nhigh,a\n?,b\n?,b\n", encoding="utf-8")
+    assert "size is missing" in dtree("train", "sizes.csv", *OPTIMUM, "--ordinal", "size=low,high").stdout

@@ -5,6 +5,7 @@ length and no branches, so compilers turn them into vector instructions: the nar
 Large weights are held as floats, for which every processor has a vector maximum, but stay whole and exact.
 """
 
+# mypy: disable-error-code="index, operator"
 from __future__ import annotations
 
 import cython
