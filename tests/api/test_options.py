@@ -27,11 +27,13 @@ SAMPLES = {
     "cost_matrix": ((0, 1), (5, 0)),
     "outline": "windy = TRUE: no\nwindy = FALSE: ...\n",
     "root": "windy",
+    "time_limit": 600,
     "metric": "log-loss",
     "monotone": (("humidity", "-"),),
 }
 OWNERS = {"min_bucket": {"algorithm": "oner"}, "monotone": {"algorithm": "compact"}, "metric": {"tune": True}}
 OWNERS |= {"lean": {"boost": 2}, "learning_rate": {"gradient_boost": 2}}
+OWNERS |= {"time_limit": {"algorithm": "optimal"}}
 OPTIONS = registry.all_options()
 
 
@@ -42,7 +44,7 @@ def values_to_try(it):
     if isinstance(it.type, Choice):
         return [choice for choice in it.type.choices if choice != it.default]
     if isinstance(it.type, Number):
-        return [3 if isinstance(it.type, Whole) else 0.3, -(2**70)]
+        return [SAMPLES.get(it.name, 3 if isinstance(it.type, Whole) else 0.3), -(2**70)]
     return [SAMPLES[it.name]]
 
 

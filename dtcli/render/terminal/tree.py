@@ -90,14 +90,18 @@ def proof_lines(model: Model, screen: Screen) -> Iterator[str]:
     loss = amount(proof.loss)
     errors = "training error" if loss == "1" else "training errors"
     loss = f"{loss} {errors}" if model.costs is None else f"a training cost of {loss}"
-    if proof.proved:
+    settings = model.settings
+    had_choice = settings.get("max_leaves") != 1 and settings.get("max_depth") != 0
+    if not proof.proved:
+        text = f"Not proved best: it has {loss}, and the lower bound is {amount(proof.lower_bound)}."
+    elif proof.leaves > 1:
         text = f"Proved best: it has {loss}, and {trees} does better."
     else:
-        text = f"Not proved best: it has {loss}, and the lower bound is {amount(proof.lower_bound)}."
-    if model.settings.get("prune") != "none":
-        text += " That size was chosen on held-out rows."
-    if proof.proved and not proof.finished:
-        text += " The search was cut short, so a full one may give a tree of another size."
+        text = f"One leaf has {loss}."
+    if had_choice and settings.get("prune") != "none":
+        text += " Its size was chosen on held-out rows."
+    if not proof.finished:
+        text += " The search was cut short, by --time-limit or Ctrl-C; a full one may give another tree."
     yield from screen.paragraph(text)
 
 

@@ -42,11 +42,11 @@ def weka_lines(model: TreeModel, depth: int | None = None, screen: Screen | None
 
     state = "unpruned" if model.settings.get("prune") == "none" else "pruned"
     if tree.regression:
-        yield f"Regression tree, {state}"
+        yield f"Regression tree, {state}" if "prune" in model.settings else "Regression tree"
     elif oner:
         yield "Decision tree, by OneR"
-    elif model.settings.get("algorithm") == "compact":
-        yield "Decision tree, compact"
+    elif (algorithm := model.settings.get("algorithm")) in ("compact", "optimal"):
+        yield f"Decision tree, {algorithm}"
     else:
         yield f"J48 {state} tree" if _is_j48(model) else f"Decision tree, {state}"
     yield "-" * 18
