@@ -124,7 +124,7 @@ PREDICT = [
     _switch("contributions", "Add each attribute's contribution to the answer, as c_NAME."),
     _switch("append", "Put the input's columns first, as typed."),
     _switch("leaf", "Add the number of each row's leaf."),
-    KEEP, RAW, *DECIDING,
+    KEEP, RAW, JOBS, *DECIDING,
 ]
 EVALUATE = [
     FOLDS,

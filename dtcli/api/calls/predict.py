@@ -72,9 +72,11 @@ def predict(
     decider = Decider(learnt, request["positive"], request["threshold"], request["top"])
     explainer = _explainer(learnt, request)
     rows = with_case_read(learnt.schema, data)
-    with open_match(
-        learnt.schema, rows, request.reading, learnt.tested_attributes(), keep_blank=True
-    ) as match:
+    tested = learnt.tested_attributes()
+    with (
+        request.resources(),
+        open_match(learnt.schema, rows, request.reading, tested, keep_blank=True) as match,
+    ):
         repeats_input = request["append"] or request["keep"]
         inputs = InputColumns(match, form in TYPED_FORMATS, request["keep"]) if repeats_input else None
         blocks = _blocks(learnt, match, request, inputs, decider, explainer)

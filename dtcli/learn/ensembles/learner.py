@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from dtcli.data.schema import Schema
 from dtcli.learn.gradient.learner import GradientBoosting
@@ -98,6 +98,11 @@ class Boosting(_ManyTrees):
         "On a large table, boost smaller trees.  [default: unless an option sets their size]",
         only_for="--boost",
     )
+    min_leaf_given: bool = False  # gradient boosting has another default, so a given 2 counts there
+
+    @classmethod
+    def from_options(cls, options: Mapping[str, Any]) -> Self:
+        return replace(super().from_options(options), min_leaf_given="min_leaf" in options)
 
     @classmethod
     def defaults(cls, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -108,6 +113,10 @@ class Boosting(_ManyTrees):
         )
         lean = _SIZE_OPTIONS.isdisjoint(options)
         return _MEMBER | {"min_leaf": 2, "oblique": oblique, "raising": False, "lean": lean}
+
+    @property
+    def recorded(self) -> dict[str, Any]:
+        return {name: it for name, it in super().recorded.items() if name != "min_leaf_given"}
 
     @property
     def takes_numbers(self) -> bool:
@@ -145,4 +154,6 @@ class Boosting(_ManyTrees):
 
     def _for_numbers(self) -> "Learner":
         usual = self.algorithm != "cart"  # --lean follows from other options, so it is not the user's change
-        return GradientBoosting.in_place_of(replace(self, lean=usual))
+        learner = GradientBoosting.in_place_of(replace(self, lean=usual, min_leaf_given=False))
+        kept: dict[str, Any] = {"min_leaf": self.min_leaf} if self.min_leaf_given else {}
+        return replace(learner, **kept)
