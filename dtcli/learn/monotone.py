@@ -38,7 +38,7 @@ class MonotoneOptions(Options):
         (), _Directions(_Direction()), LEARNING,
         "compact and --gradient-boost: as NAME grows, the number or --positive's probability never falls (+) "
         "or rises (-).",
-        metavar="NAME=+|-")
+        metavar="NAME=+|-", only_for="--algorithm compact and --gradient-boost")
     # fmt: on
     positive: str | None = None  # the call's own --positive
 
@@ -49,7 +49,7 @@ class MonotoneOptions(Options):
             at, sign = schema.input_named(name, "--monotone"), 1 if direction == "+" else -1
             if schema.attributes[at].kind == "nominal" and not schema.attributes[at].ordered:
                 raise SettingsError(
-                    f"--monotone: the values of {quoted(name)} have no order. Give them one with --ordered."
+                    f"--monotone: the values of {quoted(name)} have no order. Give them one with --ordinal."
                 )
             if signs[at] == -sign:
                 raise SettingsError(f"--monotone gives {quoted(name)} both + and -. Give one.")

@@ -50,7 +50,7 @@ def test_monotone_is_about_the_positive_class(dtree, loans, classes, options, le
     ("options", "words"),
     [
         ("--monotone income=-", "Name it with --positive"),
-        ("--positive bad --monotone kind=+", "have no order"),
+        ("--positive bad --monotone kind=+", "have no order. Give them one with --ordinal"),
         ("--positive bad --monotone income=up", "such as income=-"),
         ("--positive bad --monotone income=+,income=-", "both + and -"),
         ("--max-leaves 5000", "at most 1,000 leaves"),
