@@ -22,7 +22,7 @@ from dtcli.model.base import Model
 from dtcli.ranking.decider import Decider
 from dtcli.ranking.options import POSITIVE, THRESHOLD, TOP
 from dtcli.render.terminal.votes import reasons_of
-from dtcli.shapley.explainer import Explainer
+from dtcli.shapley.explainer import ShapleyExplainer
 
 _READERS: dict[str, Any] = {"int": int, "float": float, "bool": {"True": True, "False": False}.__getitem__}
 
@@ -58,12 +58,12 @@ class PandasAnswers:
         return pd.DataFrame(self.each(self.model.probabilities)[:, [*labels]], self.index, [*labels.values()])
 
     def reasons(self, positive: Any = None) -> pd.Series:
-        explainer = Explainer(self.model, POSITIVE.given(positive)) if self.model.is_ensemble else None
+        explainer = ShapleyExplainer(self.model, POSITIVE.given(positive)) if self.model.is_ensemble else None
         reasons = reasons_of(self.model, explainer)
         return self.series([text for table in self.tables for text in reasons(table).cells()], "why")
 
     def contributions(self, positive: Any = None) -> pd.DataFrame:
-        frame = frame_of(map(Explainer(self.model, POSITIVE.given(positive)).columns, self.tables))
+        frame = frame_of(map(ShapleyExplainer(self.model, POSITIVE.given(positive)).columns, self.tables))
         return frame if self.index is None else frame.set_axis(self.index)
 
 

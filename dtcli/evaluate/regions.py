@@ -113,9 +113,7 @@ def _typical(table: Table, attribute: int) -> float:
 def _cuts(model: Model, attribute: int, side: Side) -> list[float]:
     """The thresholds within view. An ensemble has too many to mean anything."""
     met: defaultdict[float, float] = defaultdict(float)
-    for test, weight in (
-        _tests(model) if not model.is_ensemble and side.attribute.kind != "nominal" else ()
-    ):
+    for test, weight in _tests(model) if not model.is_ensemble and side.attribute.kind != "nominal" else ():
         if (test.kind, test.attribute) == (SplitKind.CUTS, attribute):
             for cut in test.parameters:
                 met[cut] += weight

@@ -28,7 +28,7 @@ class Contributions(NamedTuple):
     totals: Floats
 
 
-class Explainer:
+class ShapleyExplainer:
     def __init__(self, model: Model, positive: str | None = None) -> None:
         """It explains the `positive` class, or the one that the model records, or each row's own answer."""
         self.model, self.positive = model, positive_of(model, positive)

@@ -18,7 +18,7 @@ from dtcli.model.splits import SplitKind
 from dtcli.model.tree import Tree
 from dtcli.model.tree_model import TreeModel
 from dtcli.runtime import threads
-from dtcli.shapley.explainer import Explainer
+from dtcli.shapley.explainer import ShapleyExplainer
 from dtcli.shapley.quadrature import quadrature
 
 
@@ -96,7 +96,7 @@ def test_contributions_are_shapley_values_and_add_up_to_the_answer(classes, opti
     frame = sample(classes, classes)
     trained = dtcli.train(frame, **options)
     model, table = trained.learnt, table_of(trained, frame)
-    found = Explainer(model).explain(table)
+    found = ShapleyExplainer(model).explain(table)
 
     assert found.totals == pytest.approx(model.probabilities(table)[table.all_rows(), found.explained])
     assert np.abs(found.values).max() > 0.01
@@ -130,13 +130,15 @@ def test_attributes_that_are_all_needed_share_equally_at_any_depth(depth, attrib
     model = chain(depth, attributes)
     table = Table(model.schema, (np.ones(1),) * (attributes + 1), np.ones(1))
 
-    assert Explainer(model).explain(table).values[0] == pytest.approx([1 / attributes] * attributes, 1e-10)
+    assert ShapleyExplainer(model).explain(table).values[0] == pytest.approx(
+        [1 / attributes] * attributes, 1e-10
+    )
 
 
 def test_a_tree_of_one_leaf_is_all_base():
     model = chain(1, 1)
     model = replace(model, tree=model.tree.cut(np.ones(3, bool)))
-    found = Explainer(model).explain(Table(model.schema, (np.ones(1),) * 2, np.ones(1)))
+    found = ShapleyExplainer(model).explain(Table(model.schema, (np.ones(1),) * 2, np.ones(1)))
 
     assert found.values.tolist() == [[0]]
     assert found.totals == model.answers[0]
@@ -163,7 +165,7 @@ def test_boosted_contributions_are_shapley_values_and_add_up_to_the_score(classe
     frame = sample(classes, classes)
     trained = dtcli.train(frame, gradient_boost=4)
     model, table = trained.learnt, table_of(trained, frame)
-    found = Explainer(model, positive).explain(table)
+    found = ShapleyExplainer(model, positive).explain(table)
     outputs = found.explained * (classes == 3)
     signs = np.where((classes == 2) & (found.explained == 0), -1, 1)
 

@@ -36,7 +36,7 @@ from dtcli.ranking.decider import Decider
 from dtcli.render.terminal.screen import Screen
 
 if TYPE_CHECKING:
-    from dtcli.shapley.explainer import Explainer
+    from dtcli.shapley.explainer import ShapleyExplainer
 
 Blocks = Iterable[Sequence[OutColumn]]
 Answered = Iterator[tuple[Table, list[OutColumn]]]  # blocks, each with its rows
@@ -105,16 +105,16 @@ def write_rows(blocks: Blocks, path: Path, form: str, raw: bool = False, screen:
                 writer.write(columns)
 
 
-def _explainer(model: Model, request: Request) -> "Explainer | None":
+def _explainer(model: Model, request: Request) -> "ShapleyExplainer | None":
     if not (request["contributions"] or (request["why"] and model.is_ensemble)):
         return None
-    from dtcli.shapley.explainer import Explainer
+    from dtcli.shapley.explainer import ShapleyExplainer
 
-    return Explainer(model, request["positive"])
+    return ShapleyExplainer(model, request["positive"])
 
 
 def _write_case(
-    table: Table, answers: list[OutColumn], explainer: "Explainer", path: Path, screen: Any
+    table: Table, answers: list[OutColumn], explainer: "ShapleyExplainer", path: Path, screen: Any
 ) -> None:
     """The answer, and below it a line for each attribute."""
     from dtcli.render.terminal.contributions import case_columns
@@ -127,7 +127,7 @@ def _write_case(
         TableWriter(file, screen).write(case_columns(explainer, table))
 
 
-def _with_contributions(blocks: Answered, explainer: "Explainer | None") -> Blocks:
+def _with_contributions(blocks: Answered, explainer: "ShapleyExplainer | None") -> Blocks:
     for table, columns in blocks:
         yield _beside(columns, explainer.columns(table) if explainer else [])
 
@@ -143,7 +143,7 @@ def _blocks(
     request: Request,
     inputs: InputColumns | None,
     decider: Decider,
-    explainer: "Explainer | None",
+    explainer: "ShapleyExplainer | None",
 ) -> Answered:
     most_rows = MOST_PROBABILITIES // max(len(model.schema.classes), 1)
     if explainer:

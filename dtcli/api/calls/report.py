@@ -21,7 +21,8 @@ from dtcli.evaluate.importance import importances
 from dtcli.evaluate.metrics.score import Score
 from dtcli.io.summary import summarise_table
 from dtcli.render.charts.ranking import calibration_chart, gains_chart, lift_chart, roc_chart
-from dtcli.render.reports.document import Block, Heading, Image, Verbatim, document_lines
+from dtcli.render.proof import proof_text
+from dtcli.render.reports.document import Block, Heading, Image, Prose, Verbatim, document_lines
 from dtcli.render.reports.importance import ensemble_heading
 from dtcli.render.reports.whole import parts
 from dtcli.render.reports.whole.drift import drift_json, drift_report
@@ -129,6 +130,8 @@ class ReportResult(Result):
                     cache(partial(self.model.image, "png", depth, details=view.details, caption=False)),
                 )
             if tree.leaves <= parts.FEW_LEAVES or (self._segments and depth == tree.depths.max()):
+                if proof := proof_text(learnt):
+                    yield Prose(proof)
                 return
         yield ensemble_heading(outline) if learnt.is_ensemble else outline
 

@@ -7,7 +7,7 @@ import numpy as np
 from dtcli.data.table import Column, Flags, Floats, Ints, Table
 from dtcli.learn.compact.lessons import Lesson, lesson_of
 from dtcli.learn.compact.monotone import made_monotone, pooling_losses
-from dtcli.learn.compact.search import Candidate, Limits, Place, Search
+from dtcli.learn.compact.search import CandidateTest, Place, Search, TreeLimits
 from dtcli.learn.compact.thresholds import readable_bins
 from dtcli.learn.gradient.binning import Binned
 from dtcli.model.boosted.bins import MISSING_BIN, Binning, Codes
@@ -21,7 +21,7 @@ MONOTONE_TRIES = 12
 SMALL_LOSS = 0.5  # of log likelihood, which is not worth another try
 
 
-def compact_tree(table: Table, rows: Ints, limits: Limits, seed: int, draft: bool = False) -> Tree:
+def compact_tree(table: Table, rows: Ints, limits: TreeLimits, seed: int, draft: bool = False) -> Tree:
     """`rows` all have a class."""
     rows = rows[table.weights[rows] > 0]
     binned = readable_bins(table, rows)
@@ -29,7 +29,7 @@ def compact_tree(table: Table, rows: Ints, limits: Limits, seed: int, draft: boo
     if not binned.columns:
         limits = limits._replace(depth=0)
     search = Search(lesson, limits, draft)
-    best_gain, best, penalties = -np.inf, None, dict[Candidate | None, float]()
+    best_gain, best, penalties = -np.inf, None, dict[CandidateTest | None, float]()
     for _ in range(MONOTONE_TRIES):
         places = search.best_tree()
         free, reach = _assembled(places, binned, table, rows)

@@ -39,7 +39,7 @@ class CompactTree(Learner, CostOptions, MonotoneOptions):
         import numpy as np
 
         from dtcli.learn.compact.fitting import compact_tree
-        from dtcli.learn.compact.search import Limits
+        from dtcli.learn.compact.search import TreeLimits
         from dtcli.learn.costs import cost_matrix
         from dtcli.model.tree_model import TreeModel
 
@@ -48,7 +48,7 @@ class CompactTree(Learner, CostOptions, MonotoneOptions):
         rows = data.table.labelled(rows)
         costs = cost_matrix(schema.classes, self, data.table.class_totals(rows)) if self.has_costs else None
         directions = np.array(self.directions(schema), np.int8)
-        limits = Limits(self.max_leaves, self.max_depth, max(self.min_leaf, 1), directions)
+        limits = TreeLimits(self.max_leaves, self.max_depth, max(self.min_leaf, 1), directions)
         return TreeModel(
             schema, compact_tree(data.table, rows, limits, self.seed, self.draft), self.recorded, costs=costs
         )

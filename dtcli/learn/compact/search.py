@@ -26,7 +26,7 @@ MOST_WORK = 5_000_000_000  # the breadth, times the leaves, times the cells that
 BIN_WORK = 100  # judging a bin costs as much as so many cells
 
 
-class Limits(NamedTuple):
+class TreeLimits(NamedTuple):
     leaves: int
     depth: int | None
     least: float  # real rows in a leaf
@@ -34,51 +34,51 @@ class Limits(NamedTuple):
 
 
 @dataclass(eq=False)
-class Candidate:
+class CandidateTest:
     column: int
     sides: Codes  # by bin: its branch
     gain: float  # in log likelihood, less the price of a leaf
-    children: tuple["Node", ...] = ()
+    children: tuple["SearchNode", ...] = ()
 
 
-class Choice(NamedTuple):
+class SizedSubtree(NamedTuple):
     """The best subtree of some size."""
 
     gain: float
-    split: Candidate | None = None
+    split: CandidateTest | None = None
     left_leaves: int = 0
 
 
 @dataclass(eq=False)
-class Node:
+class SearchNode:
     rows: Ints
     histogram: Floats
     depth: int
-    splits: list[Candidate]  # best first
-    best: list[Choice] = field(default_factory=lambda: [Choice(0.0)])  # with 1, 2, ... leaves
+    splits: list[CandidateTest]  # best first
+    best: list[SizedSubtree] = field(default_factory=lambda: [SizedSubtree(0.0)])  # with 1, 2, ... leaves
     solved: int = 0  # how many nodes there were when `best` was found
 
 
 class Place(NamedTuple):
     """A node of the chosen tree."""
 
-    node: Node
+    node: SearchNode
     leaves: int
 
     @property
-    def split(self) -> Candidate | None:
+    def split(self) -> CandidateTest | None:
         return self.node.best[self.leaves - 1].split
 
 
 class Search:
-    def __init__(self, lesson: Lesson, limits: Limits, draft: bool) -> None:
+    def __init__(self, lesson: Lesson, limits: TreeLimits, draft: bool) -> None:
         self.lesson, self.limits, binned = lesson, limits, lesson.binned
         ordered = np.array([it.ordered for it in binned.columns], np.uint8)
         self.finder = SideFinder(binned.starts, ordered, limits.directions, lesson.regression, limits.least)
         cells = (binned.codes.size + BIN_WORK * int(binned.starts[-1])) * lesson.sums.shape[1]
         affordable = MOST_WORK // (1 + cells * max(limits.leaves, 16))
         self.breadth = 1 if draft else min(max(affordable, 1), MOST_BREADTH)
-        self.nodes: list[Node] = []
+        self.nodes: list[SearchNode] = []
         rows = np.arange(len(binned.codes), dtype=np.int32)
         self.root = self._node(rows, self._histogram(rows), 0)
 
@@ -106,28 +106,28 @@ class Search:
                 places += map(Place, split.children, (left, leaves - left))
         return places
 
-    def penalise(self, split: Candidate, loss: float) -> None:
+    def penalise(self, split: CandidateTest, loss: float) -> None:
         """From now on, take the split to gain so much less."""
         split.gain -= loss
         for age, node in enumerate(self.nodes, 1):
             node.solved = age
 
-    def _solve(self, node: Node) -> None:
-        best, most = [Choice(0.0)], self.limits.leaves - node.depth
+    def _solve(self, node: SearchNode) -> None:
+        best, most = [SizedSubtree(0.0)], self.limits.leaves - node.depth
         for split in (it for it in node.splits if it.children):
             left, right = (child.best for child in split.children)
             for size, first in enumerate(left, 1):
                 for at, second in enumerate(right[: max(most - size, 0)], size):
                     gain = split.gain + first.gain + second.gain
                     if at == len(best):
-                        best.append(Choice(gain, split, size))
+                        best.append(SizedSubtree(gain, split, size))
                     elif gain > best[at].gain + 1e-9:
-                        best[at] = Choice(gain, split, size)
+                        best[at] = SizedSubtree(gain, split, size)
         node.best, node.solved = best, len(self.nodes)
 
-    def _grow(self, tops: list[Node], leaves: int) -> None:
+    def _grow(self, tops: list[SearchNode], leaves: int) -> None:
         """Split the leaf that gains most, until there are so many below `tops`."""
-        waiting: list[tuple[float, int, Node]] = []
+        waiting: list[tuple[float, int, SearchNode]] = []
         fresh = tops
         for step in range(leaves - len(tops)):
             for at, node in enumerate(fresh):
@@ -138,7 +138,7 @@ class Search:
             node = heapq.heappop(waiting)[2]
             fresh = list(self._children(node, node.splits[0]))
 
-    def _children(self, node: Node, split: Candidate) -> tuple[Node, ...]:
+    def _children(self, node: SearchNode, split: CandidateTest) -> tuple[SearchNode, ...]:
         if not split.children:
             threads.checkpoint()
             right = split.sides.view(bool).take(self.lesson.by_column[split.column].take(node.rows))
@@ -157,18 +157,18 @@ class Search:
         add_rows(*map(view, (binned.codes, binned.starts, rows, sums, histogram)))
         return histogram
 
-    def _node(self, rows: Ints, histogram: Floats, depth: int) -> Node:
+    def _node(self, rows: Ints, histogram: Floats, depth: int) -> SearchNode:
         target = self.lesson.target.take(self.lesson.real(rows))
         settled = target.min() == target.max() and not self.lesson.scarce
         splits = [] if settled or depth == self.limits.depth else self._splits(histogram)
-        self.nodes.append(Node(rows, histogram, depth, splits, solved=len(self.nodes) + 1))
+        self.nodes.append(SearchNode(rows, histogram, depth, splits, solved=len(self.nodes) + 1))
         return self.nodes[-1]
 
-    def _splits(self, histogram: Floats) -> list[Candidate]:
+    def _splits(self, histogram: Floats) -> list[CandidateTest]:
         """The best split of each of the best columns."""
         starts = self.lesson.binned.starts
         gains, sides = self.finder.find(histogram, histogram[: starts[1]].sum(axis=0))
         columns, net = np.flatnonzero(gains), gains - self.lesson.price * self.lesson.luck
         best = columns[np.argsort(-net[columns].round(9), kind="stable")[: self.breadth]].tolist()
         net[best[1:]] -= SURCHARGE * self.lesson.luck[best[1:]]
-        return [Candidate(it, sides[starts[it] : starts[it + 1]], float(net[it])) for it in best]
+        return [CandidateTest(it, sides[starts[it] : starts[it + 1]], float(net[it])) for it in best]

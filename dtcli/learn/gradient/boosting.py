@@ -42,7 +42,7 @@ def fold_weights(
     return [FoldWeights(side(it.train, it.train_counts), side(it.test, it.test_counts)) for it in folds]
 
 
-class Trial(NamedTuple):
+class StoppingPoint(NamedTuple):
     rounds: int  # after which the held-out rows lost least
     loss: float
 
@@ -100,7 +100,7 @@ def grow(run: Run, rounds: int) -> None:
             progress.done += 1
 
 
-def grow_until_best(runs: list[Run], folds: Sequence[FoldWeights], settings: BoostSettings) -> Trial:
+def grow_until_best(runs: list[Run], folds: Sequence[FoldWeights], settings: BoostSettings) -> StoppingPoint:
     def held_out_loss(fold: int) -> float:
         while len(runs[fold].trees[0]) < done:
             runs[fold].add_round()
@@ -114,4 +114,4 @@ def grow_until_best(runs: list[Run], folds: Sequence[FoldWeights], settings: Boo
             loss = math.fsum(threads.each(held_out_loss, range(len(runs)), parallel))
             if loss < least or not best:
                 best, least = done, loss
-    return Trial(best, least)
+    return StoppingPoint(best, least)

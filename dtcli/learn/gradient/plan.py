@@ -13,7 +13,7 @@ FEW_BINS = 32
 LEAST_LEVEL = 3  # rows; rarer levels share a bin
 
 
-class Plan(NamedTuple):
+class BoostingPlan(NamedTuple):
     variants: list[BoostSettings]  # of runs that share the rounds, and are averaged
     parts: int  # into which the rows are divided
     folds: int  # how many of those are held out in turn, to choose the number of rounds
@@ -23,13 +23,15 @@ def bin_count(size: int) -> int:
     return min(FEW_BINS + size // 16, 255)
 
 
-def plan_for(rounds: int, size: int, columns: int, outputs: int, counted: bool, varied: bool = True) -> Plan:
+def plan_for(
+    rounds: int, size: int, columns: int, outputs: int, counted: bool, varied: bool = True
+) -> BoostingPlan:
     """`size` is the number of cases: in a `counted` table, one row may be most of them.
 
     `columns` counts those with more than FEW_BINS, since to pass over the others saves no time.
     """
     count = variant_count(rounds, size, outputs) if varied else 1
-    return Plan(
+    return BoostingPlan(
         variants_of(_settings(rounds // count, size, columns), count, counted),
         parts=min(5 + size // 20_000, 20),
         folds=0 if size > ROWS_PER_ROUND * rounds else fold_count(size, outputs),

@@ -4,13 +4,13 @@ import numpy as np
 
 from dtcli.data.table import Flags, Ints, Table
 from dtcli.learn.compact.thresholds import CLOCK_STEPS, roundest
-from dtcli.learn.optimal.orders import MOST_FOR_SUBSETS, Orders
-from dtcli.learn.optimal.problem import Branch
+from dtcli.learn.optimal.orders import MOST_FOR_SUBSETS, RankOrders
+from dtcli.learn.optimal.problem import Subtree
 from dtcli.model.splits import Split, SplitKind
 from dtcli.model.tree import Tree
 
 
-def assembled(root: Branch | None, orders: Orders, table: Table, rows: Ints) -> Tree:
+def assembled(root: Subtree | None, orders: RankOrders, table: Table, rows: Ints) -> Tree:
     """With the training counts of `rows`, which are those that the orders rank."""
     nodes = [(root, np.arange(len(rows)))]
     counts, first_child, records, edges = [], [], list[float](), [0]

@@ -6,14 +6,14 @@ import numpy as np
 
 from dtcli.learn.optimal.clock import Clock
 from dtcli.learn.optimal.exact import Found, best_tree, stump
-from dtcli.learn.optimal.problem import Branch, Problem, tests_in
+from dtcli.learn.optimal.problem import SearchProblem, Subtree, tests_in
 from dtcli.runtime import feedback
 
 SAMPLE = 4000  # rows; a table many times as large is first searched on so many
 SAMPLE_SHARE = 0.5  # of the time
 
 
-def deepened(problem: Problem, depth: int, splits: int, clock: Clock) -> list[Found]:
+def deepened(problem: SearchProblem, depth: int, splits: int, clock: Clock) -> list[Found]:
     """The best tree of at most `splits` tests at each depth, from 0. If time runs out, some are left out."""
     depth = min(depth, splits)
     found = [best_tree(problem, level, splits, None, clock) for level in range(min(depth, 1) + 1)]
@@ -37,11 +37,11 @@ def deepened(problem: Problem, depth: int, splits: int, clock: Clock) -> list[Fo
     return found
 
 
-def _least(problem: Problem, *trees: Branch | None) -> Branch | None:
+def _least(problem: SearchProblem, *trees: Subtree | None) -> Subtree | None:
     return min(trees, key=problem.value)
 
 
-def _watched(problem: Problem, depth: int, splits: int, start: Branch | None, clock: Clock) -> Found:
+def _watched(problem: SearchProblem, depth: int, splits: int, start: Subtree | None, clock: Clock) -> Found:
     with feedback.stage(f"Searching depth {depth}", 1) as stage:
 
         def watch(done: float, value: float) -> None:
@@ -53,7 +53,7 @@ def _watched(problem: Problem, depth: int, splits: int, start: Branch | None, cl
         return best_tree(problem, depth, splits, start, clock, watch)
 
 
-def _greedy(problem: Problem, depth: int, splits: int) -> Branch | None:
+def _greedy(problem: SearchProblem, depth: int, splits: int) -> Subtree | None:
     """Each test has the least Gini impurity, but the last ones, which have the fewest errors."""
     test = stump(problem, by_gini=min(depth, splits) > 1) if splits else None
     if not test or min(depth, splits) == 1:
@@ -64,7 +64,7 @@ def _greedy(problem: Problem, depth: int, splits: int) -> Branch | None:
     return _least(problem, None, grown)
 
 
-def _of_a_sample(problem: Problem, depth: int, splits: int, clock: Clock) -> Branch | None:
+def _of_a_sample(problem: SearchProblem, depth: int, splits: int, clock: Clock) -> Subtree | None:
     sample = problem.take(np.arange(0, len(problem), len(problem) // SAMPLE, dtype=np.int32))
     sample = replace(sample, least_size=-(-problem.least_size * len(sample) // len(problem)))
     with clock.share(SAMPLE_SHARE):
@@ -72,8 +72,8 @@ def _of_a_sample(problem: Problem, depth: int, splits: int, clock: Clock) -> Bra
 
 
 def _regrown(
-    problem: Problem, tree: Branch | None, depth: int, splits: int, height: int, clock: Clock
-) -> Branch | None:
+    problem: SearchProblem, tree: Subtree | None, depth: int, splits: int, height: int, clock: Clock
+) -> Subtree | None:
     """The tree with the best subtrees in its last `height` levels, and under any leaf above those."""
     if not clock.left:
         return tree

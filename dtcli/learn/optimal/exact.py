@@ -11,7 +11,7 @@ from dtcli.learn.optimal.clock import Clock
 from dtcli.learn.optimal.kernels.frontier import Frontier
 from dtcli.learn.optimal.kernels.node import Node
 from dtcli.learn.optimal.kernels.solver import Solver
-from dtcli.learn.optimal.problem import Branch, Problem
+from dtcli.learn.optimal.problem import SearchProblem, Subtree
 from dtcli.model.buffers import view
 from dtcli.runtime import threads
 
@@ -22,7 +22,7 @@ QUICK = 20_000  # rows times orders, up to which depth two takes less time than 
 
 
 class Found(NamedTuple):
-    tree: Branch | None
+    tree: Subtree | None
     value: float
     bound: float  # no tree has a lower value
     finished: bool
@@ -32,10 +32,10 @@ Watcher = Callable[[float, float], None]  # is given the share of the root's tes
 
 
 def best_tree(
-    problem: Problem,
+    problem: SearchProblem,
     depth: int,
     splits: int,
-    start: Branch | None,
+    start: Subtree | None,
     clock: Clock,
     watch: Watcher | None = None,
 ) -> Found:
@@ -52,19 +52,19 @@ def best_tree(
     return Found(start, value, min(bound, value), not remaining)
 
 
-def stump(problem: Problem, by_gini: bool = False) -> Branch | None:
+def stump(problem: SearchProblem, by_gini: bool = False) -> Subtree | None:
     """The best single test, unless it can't do better than a leaf."""
     node, leaf = Node(problem, problem.lists), problem.value(None)
     node.find_stump(by_gini)
     if node.stump_value >= (NO_CUTOFF if by_gini and leaf else leaf):
         return None
-    return Branch(node.stump_order, node.threshold(node.stump_order, node.stump_cut))
+    return Subtree(node.stump_order, node.threshold(node.stump_order, node.stump_cut))
 
 
-def _read(written: Iterator[int], problem: Problem, rows: Ints) -> Branch | None:
+def _read(written: Iterator[int], problem: SearchProblem, rows: Ints) -> Subtree | None:
     if (order := next(written)) < 0:
         return stump(problem.take(rows)) if order == STUMP else None
-    test = Branch(order, next(written))
+    test = Subtree(order, next(written))
     left = problem.goes_left(test, rows)
     return test._replace(left=_read(written, problem, rows[left]), right=_read(written, problem, rows[~left]))
 
@@ -72,7 +72,7 @@ def _read(written: Iterator[int], problem: Problem, rows: Ints) -> Branch | None
 class _Search:
     """The kernels run on threads of their own, so that the caller's can watch the clock and see Ctrl-C."""
 
-    def __init__(self, problem: Problem, frontier: Frontier, depth: int) -> None:
+    def __init__(self, problem: SearchProblem, frontier: Frontier, depth: int) -> None:
         self.problem, self.frontier, self.depth = problem, frontier, depth
         self.stop, self.changed, self.busy = np.zeros(1, np.uint8), threading.Condition(), 0
         self.errors: list[BaseException] = []

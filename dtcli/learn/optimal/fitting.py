@@ -11,8 +11,8 @@ from dtcli.data.table import Floats, Ints, Table
 from dtcli.learn.optimal.assembly import assembled
 from dtcli.learn.optimal.clock import Clock
 from dtcli.learn.optimal.deepening import deepened
-from dtcli.learn.optimal.orders import Orders, orders_of
-from dtcli.learn.optimal.problem import Branch, problem_of
+from dtcli.learn.optimal.orders import RankOrders, orders_of
+from dtcli.learn.optimal.problem import Subtree, problem_of
 from dtcli.learn.optimal.proof import Proof
 from dtcli.model.base import best_classes
 from dtcli.model.tolerance import ROUNDING
@@ -26,7 +26,7 @@ CHOOSING_SHARE = 0.6  # of the time
 STANDARD_ERRORS = 0.5  # a smaller size is taken if its held-out loss is within so many of the least
 
 
-class Size(NamedTuple):
+class TreeSize(NamedTuple):
     """Limits on a tree. They sort from the simplest."""
 
     leaves: int
@@ -47,11 +47,11 @@ class Fitting:
         self.table, self.rows = table, np.sort(rows[table.weights[rows] > 0])
         self.costs = 1 - np.eye(len(table.schema.classes)) if costs is None else costs
         self.min_leaf, self.clock = min_leaf, clock
-        self.orders: Orders = orders_of(table, self.rows)
+        self.orders: RankOrders = orders_of(table, self.rows)
         self.labels: Ints = table.target[self.rows]
         self.size_is_settled = True
 
-    def best(self, size: Size) -> tuple[Tree, Proof]:
+    def best(self, size: TreeSize) -> tuple[Tree, Proof]:
         weights = self.table.weights[self.rows]
         problem = problem_of(self.orders.ranks, self.labels, weights, self.costs, self.min_leaf, size.depth)
         found = deepened(problem, size.depth, size.leaves - 1, self.clock)[-1]
@@ -59,14 +59,14 @@ class Fitting:
         proof = Proof(size.depth, size.leaves, loss, bound, found.finished and self.size_is_settled)
         return assembled(found.tree, self.orders, self.table, self.rows), proof
 
-    def chosen_size(self, most: Size, seed: int) -> Size:
+    def chosen_size(self, most: TreeSize, seed: int) -> TreeSize:
         """In each fold, the best trees of each depth are cut back to stand in for the best of each size."""
         count = min(FOLDS, sampling.units(self.table, self.rows))
         if count < 2 or most.leaves < 2 or most.depth < 1:
             return most
         folds = list(self._folds(count, seed))
-        sizes = [Size(1, 0)] + [
-            Size(leaves, depth)
+        sizes = [TreeSize(1, 0)] + [
+            TreeSize(leaves, depth)
             for leaves, depth in product(range(2, most.leaves + 1), range(1, most.depth + 1))
             if depth < leaves <= 1 << depth
         ]
@@ -99,7 +99,7 @@ class Fitting:
             held_out[fold.test] = table.reweighted(fold.test_counts).weights[fold.test]
             yield training[rows], held_out[rows]
 
-    def _fold_trees(self, weights: Floats, most: Size) -> list[Branch | None]:
+    def _fold_trees(self, weights: Floats, most: TreeSize) -> list[Subtree | None]:
         rows = np.flatnonzero(weights)
         rows = rows[:: 1 + len(rows) // MOST_FOLD_ROWS]
         min_leaf = self.min_leaf * weights[rows].sum() / weights.sum()
@@ -110,26 +110,26 @@ class Fitting:
         return [it.tree for it in found]
 
     def _prunings(
-        self, tree: Branch | None, rows: Ints, training: Floats, held_out: Floats
-    ) -> dict[Size, Pruning]:
+        self, tree: Subtree | None, rows: Ints, training: Floats, held_out: Floats
+    ) -> dict[TreeSize, Pruning]:
         """Of the ways to cut a tree to each size, the one that does best in training."""
         labels = self.labels[rows]
         totals, tested = (np.bincount(labels, it[rows], len(self.costs)) for it in (training, held_out))
         costs = self.costs[:, best_classes(totals[np.newaxis].astype(float), self.costs)[0]]
         ways = {
-            Size(1, 0): Pruning((totals * costs).sum(), (tested * costs).sum(), (tested * costs**2).sum())
+            TreeSize(1, 0): Pruning((totals * costs).sum(), (tested * costs).sum(), (tested * costs**2).sum())
         }
         if tree:
             left = self.orders.ranks[tree.order, rows] <= tree.threshold
             lefts = self._prunings(tree.left, rows[left], training, held_out)
             rights = self._prunings(tree.right, rows[~left], training, held_out)
             for (first, one), (second, other) in product(lefts.items(), rights.items()):
-                size = Size(first.leaves + second.leaves, max(first.depth, second.depth) + 1)
+                size = TreeSize(first.leaves + second.leaves, max(first.depth, second.depth) + 1)
                 if size not in ways or one.training + other.training < ways[size].training:
                     ways[size] = Pruning(*(a + b for a, b in zip(one, other, strict=True)))
         return ways
 
 
-def _best_within(most: Size, prunings: list[tuple[Size, Pruning]]) -> Pruning:
+def _best_within(most: TreeSize, prunings: list[tuple[TreeSize, Pruning]]) -> Pruning:
     fitting = ((size, it) for size, it in prunings if size.leaves <= most.leaves and size.depth <= most.depth)
     return min(fitting, key=lambda it: (it[1].training, it[0]))[1]

@@ -56,7 +56,7 @@ class OptimalTree(Learner, CostOptions):
     def fit(self, data: "TrainingData", rows: "Ints | None" = None) -> "Model":
         from dtcli.learn.costs import cost_matrix
         from dtcli.learn.optimal.clock import Clock
-        from dtcli.learn.optimal.fitting import Fitting, Size
+        from dtcli.learn.optimal.fitting import Fitting, TreeSize
         from dtcli.model.tree_model import TreeModel
 
         table, is_fold = data.table, rows is not None
@@ -65,7 +65,7 @@ class OptimalTree(Learner, CostOptions):
         rows = table.labelled(rows)
         costs = cost_matrix(table.schema.classes, self, table.class_totals(rows)) if self.has_costs else None
         fitting = Fitting(table, rows, costs, self.min_leaf, clock)
-        size = Size(min(self.max_leaves or 1 << self.max_depth, 1 << self.max_depth), self.max_depth)
+        size = TreeSize(min(self.max_leaves or 1 << self.max_depth, 1 << self.max_depth), self.max_depth)
         with clock.stopped_by_ctrl_c() if data.once else nullcontext():
             tree, proof = fitting.best(size if self.prune else fitting.chosen_size(size, self.seed))
         if not proof.finished and not clock.interrupted:

@@ -19,12 +19,12 @@ MOST_FOR_SUBSETS = 6  # values; an attribute with more is tested one value again
 MOST_RANKS = 1 << 27  # rows times orders, which take about 16 bytes each
 
 
-class Orders(NamedTuple):
+class RankOrders(NamedTuple):
     attributes: list[int]  # of each order
     ranks: Ints  # by order and row
 
 
-def orders_of(table: Table, rows: Ints) -> Orders:
+def orders_of(table: Table, rows: Ints) -> RankOrders:
     inputs = table.schema.inputs
     coded = threads.each(lambda it: _coded(table, rows, it), inputs, parallel=len(rows) > 20_000)
     attributes, ranks = list[int](), list[Ints]()
@@ -38,7 +38,7 @@ def orders_of(table: Table, rows: Ints) -> Orders:
                     f"--algorithm optimal has too many tests to try on {len(rows):,} rows. Leave out "
                     f"attributes such as {quoted(widest)} with --ignore, or use --algorithm compact."
                 )
-    return Orders(attributes, np.array(ranks or [np.zeros(len(rows), np.int32)], np.int32))
+    return RankOrders(attributes, np.array(ranks or [np.zeros(len(rows), np.int32)], np.int32))
 
 
 def _coded(table: Table, rows: Ints, attribute: int) -> tuple[Ints, Iterator[Ints]]:

@@ -16,21 +16,21 @@ Wholes = NDArray[np.int64]
 MOST_WEIGHT = 2.0**48  # in all, which leaves room to count tests beside errors
 
 
-class Branch(NamedTuple):
+class Subtree(NamedTuple):
     """A test and its two subtrees. A leaf is None."""
 
     order: int
     threshold: int  # the highest rank that goes left
-    left: "Branch | None" = None
-    right: "Branch | None" = None
+    left: "Subtree | None" = None
+    right: "Subtree | None" = None
 
 
-def tests_in(tree: Branch | None) -> int:
+def tests_in(tree: Subtree | None) -> int:
     return 1 + tests_in(tree.left) + tests_in(tree.right) if tree else 0
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class SearchProblem:
     """To get the least weight of rows wrong. Costs have been turned into weights."""
 
     ranks: Ints  # by order and row
@@ -46,14 +46,14 @@ class Problem:
     def __len__(self) -> int:
         return len(self.labels)
 
-    def take(self, rows: Ints) -> "Problem":
+    def take(self, rows: Ints) -> "SearchProblem":
         by_row = {name: getattr(self, name)[rows] for name in ("labels", "weights", "sizes")}
         return replace(self, ranks=self.ranks.take(rows, axis=1), **by_row)
 
-    def goes_left(self, test: Branch, rows: Ints | slice = slice(None)) -> Flags:
+    def goes_left(self, test: Subtree, rows: Ints | slice = slice(None)) -> Flags:
         return np.asarray(self.ranks[test.order, rows] <= test.threshold)
 
-    def sides(self, test: Branch) -> tuple["Problem", "Problem"]:
+    def sides(self, test: Subtree) -> tuple["SearchProblem", "SearchProblem"]:
         rows, left = np.arange(len(self), dtype=np.int32), self.goes_left(test)
         return self.take(rows[left]), self.take(rows[~left])
 
@@ -70,7 +70,7 @@ class Problem:
         """128 random bits for each row."""
         return np.frombuffer(random.Random(1).randbytes(16 * len(self)), np.int64).reshape(-1, 2)
 
-    def value(self, tree: Branch | None, rows: Ints | None = None) -> float:
+    def value(self, tree: Subtree | None, rows: Ints | None = None) -> float:
         """What the search minimises: errors first, then tests. Infinite if a leaf is too small."""
         rows = np.arange(len(self), dtype=np.int32) if rows is None else rows
         if tree:
@@ -88,7 +88,7 @@ class Problem:
 
 def problem_of(
     ranks: Ints, labels: Ints, weights: Floats, costs: Floats, min_leaf: float, depth: int
-) -> Problem:
+) -> SearchProblem:
     """`costs` are by true class and answer, and no weight is 0."""
     # An answer saves what it costs less than the worst one. A row is repeated for each answer that saves any.
     savings, cost_scale = _whole(costs.max(axis=1, keepdims=True) - costs, 2.0**20)
@@ -98,7 +98,7 @@ def problem_of(
     labels, sizes = labels[kept[rows]], sizes[rows]
     saved, is_own = sizes * savings[labels, answers], labels == answers
     least_size = min(math.ceil(min_leaf * weight_scale * (1 - ROUNDING)), int(sizes[is_own].sum()))
-    return Problem(
+    return SearchProblem(
         ranks.take(kept[rows], axis=1),
         answers.astype(np.int32),
         saved,

@@ -10,14 +10,14 @@ from dtcli.data.table import Table
 from dtcli.io.write.columns import TextColumn
 from dtcli.render.text import counted
 from dtcli.render.words import exact_threshold, quoted_if_signed
-from dtcli.shapley.explainer import Explainer
+from dtcli.shapley.explainer import ShapleyExplainer
 
 LARGEST = 3  # that a line names
 DIGITS = 3  # of a row's largest contribution; the other figures have as many places
 MOST_PLACES = 12
 
 
-def largest_in_words(explainer: Explainer, table: Table) -> list[str]:
+def largest_in_words(explainer: ShapleyExplainer, table: Table) -> list[str]:
     """As in `p(no) = 0.8: base 0.357, +0.25 for outlook = sunny, +0.193 for humidity = 90`."""
     model, inputs, found = explainer.model, table.schema.inputs, explainer.explain(table)
     order = np.argsort(-np.abs(found.values), axis=1, kind="stable")
@@ -43,7 +43,7 @@ def largest_in_words(explainer: Explainer, table: Table) -> list[str]:
     return texts
 
 
-def case_columns(explainer: Explainer, table: Table) -> list[TextColumn]:
+def case_columns(explainer: ShapleyExplainer, table: Table) -> list[TextColumn]:
     """The first row's base, each tested attribute from the largest contribution down, and the total."""
     found = explainer.explain(table)
     schema, values = table.schema, found.values[0]
@@ -71,13 +71,13 @@ def case_columns(explainer: Explainer, table: Table) -> list[TextColumn]:
     return [TextColumn(name, texts, np.arange(len(texts), dtype=np.int32)) for name, texts in columns.items()]
 
 
-def _places(explainer: Explainer, largest: float) -> int:
+def _places(explainer: ShapleyExplainer, largest: float) -> int:
     if not (explainer.model.schema.regression and largest):
         return DIGITS
     return min(max(DIGITS - 1 - math.floor(math.log10(abs(largest))), 0), MOST_PLACES)
 
 
-def _figures(explainer: Explainer, largest: float) -> Callable[[float, str], str]:
+def _figures(explainer: ShapleyExplainer, largest: float) -> Callable[[float, str], str]:
     places = _places(explainer, largest)
 
     def figure(number: float, sign: str) -> str:

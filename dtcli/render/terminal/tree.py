@@ -7,13 +7,13 @@ from itertools import repeat
 
 import numpy as np
 
-from dtcli.learn.optimal.proof import Proof
 from dtcli.model.base import Model
 from dtcli.model.splits import SplitKind
 from dtcli.model.tree import Tree
 from dtcli.model.tree_model import TreeModel
 from dtcli.ranking.positive import positive_of
 from dtcli.render.outline import branch_words, outline
+from dtcli.render.proof import proof_text
 from dtcli.render.terminal.screen import Screen, Span, class_style, width_of
 from dtcli.render.text import amount, counted, exact_number
 from dtcli.render.words import (
@@ -71,7 +71,8 @@ def tree_lines(
     alpha = model.settings.get("chosen_alpha")
     yield size + (f"; chosen alpha {exact_number(alpha)}" if isinstance(alpha, float) else "")
     yield from winnowing_lines(model, screen)
-    yield from proof_lines(model, screen)
+    if proof := proof_text(model):
+        yield from screen.paragraph(proof)
     if breadth or wording.shortened or (depth is not None and depth < deepest):
         or_show = ", or save it with -o for dtree show" if fold else ""
         yield from screen.paragraph(f"Folded. To see it all, use --depth {deepest}{or_show}.", "dim")
@@ -80,29 +81,6 @@ def tree_lines(
 def winnowing_lines(model: Model, screen: Screen) -> Iterator[str]:
     if isinstance(names := model.settings.get("left_out"), list):
         yield from screen.paragraph(f"Winnowing left out {', '.join(map(str, names)) or 'no attribute'}.")
-
-
-def proof_lines(model: Model, screen: Screen) -> Iterator[str]:
-    """What the search for an optimal tree showed."""
-    if not (proof := Proof.of(model.settings)):
-        return
-    trees = f"no tree within depth {proof.depth} and {counted(proof.leaves, 'leaf', 'leaves')}"
-    loss = amount(proof.loss)
-    errors = "training error" if loss == "1" else "training errors"
-    loss = f"{loss} {errors}" if model.costs is None else f"a training cost of {loss}"
-    settings = model.settings
-    had_choice = settings.get("max_leaves") != 1 and settings.get("max_depth") != 0
-    if not proof.proved:
-        text = f"Not proved best: it has {loss}, and the lower bound is {amount(proof.lower_bound)}."
-    elif proof.leaves > 1:
-        text = f"Proved best: it has {loss}, and {trees} does better."
-    else:
-        text = f"One leaf has {loss}."
-    if had_choice and settings.get("prune") != "none":
-        text += " Its size was chosen on held-out rows."
-    if not proof.finished:
-        text += " The search was cut short, by --time-limit or Ctrl-C; a full one may give another tree."
-    yield from screen.paragraph(text)
 
 
 def _readable_depth(tree: Tree) -> int:

@@ -16,10 +16,10 @@ from dtcli.render.premises import premise_words
 from dtcli.render.terminal.why import Reasons
 
 if TYPE_CHECKING:
-    from dtcli.shapley.explainer import Explainer
+    from dtcli.shapley.explainer import ShapleyExplainer
 
 
-def reasons_of(model: Model, explainer: "Explainer | None" = None) -> Callable[[Table], TextColumn]:
+def reasons_of(model: Model, explainer: "ShapleyExplainer | None" = None) -> Callable[[Table], TextColumn]:
     """Makes the column of `predict --why`. An ensemble needs the explainer."""
     if model.kind == "tree":
         return Reasons(model.trees[0]).column

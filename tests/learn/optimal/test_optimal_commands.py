@@ -54,3 +54,13 @@ def test_a_numeric_class_is_refused(dtree, datasets):
 def test_missing_values_may_have_a_branch_to_themselves(dtree, tmp_path):
     (tmp_path / "sizes.csv").write_text("size,class\nlow,a\nhigh,a\nhigh,a\n?,b\n?,b\n", encoding="utf-8")
     assert "size is missing" in dtree("train", "sizes.csv", *OPTIMUM, "--ordinal", "size=low,high").stdout
+
+
+def test_a_report_that_draws_the_tree_says_what_was_proved(dtree, datasets, tmp_path):
+    dtree("report", datasets / "weather.arff", *OPTIMUM, "--max-depth", 1, "--folds", 2, "-o", "report.md")
+    assert "Proved best" in (tmp_path / "report.md").read_text(encoding="utf-8")
+
+
+def test_a_lone_class_gives_one_leaf(dtree, tmp_path):
+    (tmp_path / "same.csv").write_text("size,class\n" + "".join(f"{it % 3},a\n" for it in range(9)), "utf-8")
+    assert "One leaf has 0 training errors" in dtree("train", "same.csv", "--algorithm", "optimal").stdout

@@ -18,7 +18,7 @@ from dtcli.render.code.sql.cases import PlainTree, is_plain
 from dtcli.render.code.sql.conditions import SqlConditions
 from dtcli.render.code.sql.sums import SumOfTrees
 from dtcli.render.code.sql.text import identifier, materialized, packed
-from dtcli.render.code.sql.walk import Walk
+from dtcli.render.code.sql.walk import QueryWalk
 
 MOST_COLUMNS = 1990  # SQLite allows 2,000 in a table
 MOST_CLASSES = 500  # choosing among them nests as deep, and SQLite stops at 1,000
@@ -43,7 +43,7 @@ def sql_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
     table, decision = _table_name(query.table), Decider(model, threshold=query.threshold).decision
     kept = {f"k{at}": identifier(name) for at, name in enumerate(keep)}
     remarks = [f"-- {whole.title} from dtree, for SQLite, DuckDB and PostgreSQL."]
-    scoring: PlainTree | SumOfTrees | Walk
+    scoring: PlainTree | SumOfTrees | QueryWalk
     if whole.combination == "sum" or is_plain(whole):
         names = _aliases(tested)
         is_parsed = query.parse_text or not typed.can_read(tested, whole)
@@ -56,14 +56,15 @@ def sql_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
         plain = SumOfTrees if whole.combination == "sum" else PlainTree
         scoring = plain(model, whole, conditions, [*kept], decision)
     else:
-        stages, scoring = [*parsing.parsed_cells(tested, table, kept)], Walk(model, whole, [*kept], decision)
+        stages = [*parsing.parsed_cells(tested, table, kept)]
+        scoring = QueryWalk(model, whole, [*kept], decision)
     headings = ["prediction", *(f"p_{label}" for label in schema.classes), "leaf"]
     columns = [f"{alias} AS {name}" for alias, name in kept.items()]
     for expression, heading in zip(scoring.outputs(), headings, strict=False):
         name = unused_name(heading, keep)
         columns.append(expression if expression == name else f"{expression} AS {identifier(name)}")
     stages += scoring.stages()
-    if not isinstance(scoring, Walk) and model.leaves * max(len(schema.classes), 2) > MOST_INLINE:
+    if not isinstance(scoring, QueryWalk) and model.leaves * max(len(schema.classes), 2) > MOST_INLINE:
         stages = [*map(materialized, stages)]
     yield from remarks
     yield f"{scoring.opening} " + ",\n".join(stages)

@@ -53,7 +53,7 @@ _SUM = """\
 {name} AS (SELECT * FROM {name}_sums WHERE turn = turns)"""
 
 
-class Walk:
+class QueryWalk:
     """Scores the rows of `parsed`, and hands on its `kept` columns."""
 
     opening = "WITH RECURSIVE"
