@@ -72,7 +72,7 @@ def test_an_option_that_the_model_has_no_use_for_is_refused(dtree, files, option
     assert "would do nothing" in dtree("train", "d.csv", *options.split(), code=2).stderr
 
 
-@pytest.mark.parametrize("options", ["--rules", "--boost 2", "--cost a:b=2", "--class-weight a=2"])
+@pytest.mark.parametrize("options", ["--rules", "--cost a:b=2", "--class-weight a=2"])
 def test_regression_refuses_an_option_by_its_own_name(dtree, tmp_path, options):
     (tmp_path / "n.csv").write_text("x,y\n1,0.5\n2,1.5\n1,2.5\n")
     refusal = dtree("train", "n.csv", "--algorithm", "cart", *options.split(), code=2).stderr

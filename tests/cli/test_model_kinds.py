@@ -63,13 +63,13 @@ def test_every_kind_is_cross_validated_compared_and_plotted(dtree, datasets, kin
         assert "iris.arff" in dtree("plot", plot[0], data, *plot[1:], *options).stdout
 
 
-def test_a_forest_of_regression_trees_reports_its_error_and_its_range(dtree, slope):
+def test_a_forest_of_regression_trees_reports_its_error_and_its_reasons(dtree, slope):
     options = "--class", "y", "--algorithm", "cart", "--forest", 4
     assert "Out-of-bag RMSE" in dtree("train", slope, *options, "-o", "m.json").stdout
     assert as_json(dtree("eval", slope, "--model", "m.json", "--format", "json"))["r2"] > 0.5
     for row in as_rows(dtree("predict", "m.json", slope, "--why")):
-        low, high = map(float, re.search(r"from (\S+) to (\S+)", row["why"]).groups())
-        assert low - 1e-4 <= float(row["prediction"]) <= high + 1e-4
+        answer = float(re.match(r"y = (\S+): base ", row["why"])[1])
+        assert answer == pytest.approx(float(row["prediction"]), abs=0.05)
 
 
 def test_an_ensemble_shows_a_summary_and_any_one_tree(dtree, datasets):

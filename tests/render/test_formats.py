@@ -54,7 +54,7 @@ def test_an_unknown_format_is_refused():
         ("tree", "→ b"),
         ("weka", ": b"),
         ("rules", "THEN y = b"),
-        ("sql", "THEN 0.75e0"),
+        ("sql", r"\* 0.75e0"),
         ("python", r"\[0.25, 0.75\]"),
         ("dot", r'label="b\\n'),
         ("svg", 'bold">b<'),

@@ -173,7 +173,10 @@ def test_out_of_time_it_gives_the_greedy_tree_and_says_so():
     assert "--time-limit" in notes[0]
 
 
-def test_ctrl_c_gives_the_best_so_far_but_ends_a_fold(monkeypatch):
+def test_ctrl_c_gives_the_best_so_far_but_ends_a_fold(monkeypatch, request):
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
+
     def left(clock):
         if threading.active_count() > before and not clock.interrupted:  # a search is under way
             signal.raise_signal(signal.SIGINT)
