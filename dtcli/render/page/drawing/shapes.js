@@ -1,0 +1,82 @@
+// A layout's boxes as SVG, in the look of the other pictures.
+
+import { percentage, svg } from "./elements.js";
+import { BAR, LEADING, PADDING, paragraph } from "./measure.js";
+
+// The branches to these boxes, with the lit ones on top.
+export function branchShapes(boxes, lit) {
+  const path = (className, some) =>
+    svg("path", { class: className, d: some.map((box) => `M${box.line.join("L")}`).join(""), "aria-hidden": true });
+  return [path("branches", boxes), path("branches followed", boxes.filter((box) => lit.has(box.node)))];
+}
+
+// `share` is how much of a case reaches the node, if any does. `mark` is a few words to pin on it.
+export function nodeShape(box, colours, { share, mark, selected, active } = {}) {
+  const { node, x, y, width, height, title, notes, folded } = box;
+  const radius = node.leaf ? 9 : 0;
+  const part = share < 1 - 1e-9 && (node.leaf || folded) ? `${percentage(share)} of this case` : "";
+  const badge = [mark, part].filter(Boolean).join("; ");
+  const states = { node: true, leaf: node.leaf, folded, lit: share !== undefined, selected, active };
+  const ring = (className, gap) =>
+    svg("rect", { class: className, x: x - gap, y: y - gap, width: width + 2 * gap, height: height + 2 * gap, rx: radius + gap });
+  const condition = node.parent ? `${node.subject} ${node.branch}: ` : "";
+  const attributes = {
+    class: Object.keys(states).filter((state) => states[state]).join(" "),
+    role: "treeitem",
+    "data-node": node.number,
+    "aria-label": condition + [node.title, ...node.notes, badge].filter(Boolean).join(", "),
+    "aria-level": node.level + 1,
+    "aria-posinset": node.position + 1,
+    "aria-setsize": node.parent?.children.length ?? 1,
+    "aria-expanded": node.leaf ? undefined : !folded,
+    "aria-selected": Boolean(selected),
+  };
+  const parts = [
+    box.label && labelShape(box.label),
+    states.lit && ring("glow", 4),
+    selected && ring("selection", 3),
+    active && ring("cursor", 6),
+    svg("rect", { class: "card", x, y, width, height, rx: radius, fill: node.fill, stroke: node.outline }),
+    textShape("title", title, x + width / 2, y + 4, node.ink),
+    textShape("notes", notes, x + width / 2, y + 3 + title.height, node.ink),
+    ...barShapes(node.mix, colours, x + PADDING, y + title.height + notes.height + 5, width - 2 * PADDING),
+    !node.leaf && toggleShape(box.toggle, folded),
+    badge && badgeShape(badge, x, y + height - 3),
+  ];
+  return svg("g", attributes, ...parts.filter(Boolean));
+}
+
+function textShape(className, { lines }, x, top, fill) {
+  const spans = lines.map((line, at) => svg("tspan", { x, y: top + LEADING * at + 12 }, line));
+  return svg("text", { class: className, fill }, ...spans);
+}
+
+function labelShape(label) {
+  const { x, y, width, height } = label;
+  const ground = svg("rect", { x: x - 2, y, width: width + 4, height });
+  return svg("g", { class: "edge" }, ground, textShape("", label, x + width / 2, y));
+}
+
+function barShapes(mix, colours, left, y, width) {
+  return mix.map((share, at) => {
+    const x = left;
+    left += share * width;
+    return share > 0 && svg("rect", { class: "bar", x, y, width: share * width, height: BAR, fill: colours[at] });
+  });
+}
+
+function toggleShape([x, y], folded) {
+  return svg(
+    "g",
+    { class: "toggle", transform: `translate(${x} ${y})` },
+    svg("circle", { class: "reach", r: 12 }),
+    svg("circle", { r: 7 }),
+    svg("path", { d: folded ? "M-4 0H4M0 -4V4" : "M-4 0H4" }),
+  );
+}
+
+function badgeShape(text, x, y) {
+  const words = paragraph(text, "note"), width = words.width + 8;
+  const ground = svg("rect", { x, y, width, height: words.height, rx: 4 });
+  return svg("g", { class: "badge" }, ground, textShape("", words, x + width / 2, y));
+}
