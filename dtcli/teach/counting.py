@@ -116,18 +116,26 @@ class RowCounter:
         figures = self._figures(counts[np.newaxis, :-1], counts[-1])
         return CountTable(None, counts[:-1], counts[-1], {name: float(it[0]) for name, it in figures.items()})
 
-    def cuts(self, attribute: int, best: tuple[float, ...], in_full: bool) -> Alternatives:
-        """The thresholds halfway between neighbouring values."""
+    def binned(self, attribute: int, edges: Floats) -> Floats:
+        """A vector for each range of a number that the rising `edges` make."""
+        cells = self.table.columns[attribute][self.rows]
+        bins = np.where(_is_missing(cells), len(edges) + 1, np.searchsorted(edges, cells))
+        return self._count(bins, len(edges) + 2)[:-1]
+
+    def cuts(self, attribute: int, best: tuple[float, ...], in_full: bool, drawn: int = 0) -> Alternatives:
+        """The thresholds halfway between neighbouring values. A curve needs about `drawn` of them."""
         cells = self.table.columns[attribute][self.rows]
         missing = _is_missing(cells)
         values = np.unique(cells[~missing] if missing.any() else cells).astype(float)
         total = len(values) - 1
         places = np.arange(total)
-        if total > MOST_CUTS and not in_full:
+        if total > max(MOST_CUTS, drawn) and not in_full:
             near = np.add.outer(
                 np.searchsorted(values, best, "right") - 1, range(-NEIGHBOURS, NEIGHBOURS + 1)
             )
-            places = np.union1d(near.clip(0, total - 1), np.linspace(0, total - 1, SPREAD).astype(int))
+            by_rank = np.linspace(0, total - 1, max(SPREAD, drawn // 2)).astype(int)
+            by_value = np.searchsorted(values, 2 * np.linspace(values[0] / 2, values[-1] / 2, drawn // 2))
+            places = np.unique(np.concatenate([near.ravel(), by_rank, by_value]).clip(0, total - 1))
         # The value on either side of a cut gets a bin to itself, which shows whether the class changes.
         edges = np.unique(np.concatenate([places - 1, places, places + 1, [total]]).clip(0))
         counts = self._count(

@@ -40,7 +40,7 @@ MOST_CLASSES = 4  # whose counts fit beside a threshold
 _COLUMNS = {"gain": "gain", "split_info": "split info", "ratio": "ratio"}
 _COLUMNS |= {name: criterion.label for name, criterion in MEASURES.items() if name != "entropy"}
 _ARITHMETIC = r"\([\d. +]+\) / \d+ = \d\.\d{4}|\d\.\d{4} - \d\.\d{4} = -?\d\.\d{4}"  # in a sentence
-_NOTES = {"average_gain": "gain < mean", "min_gain": "gain < min", "no_gain": "no gain"}
+NOTES = {"average_gain": "gain < mean", "min_gain": "gain < min", "no_gain": "no gain"}
 
 
 def explanation_blocks(explainer: Explainer, brief: bool = False) -> Iterator[Block]:
@@ -105,7 +105,7 @@ def node_formulas(counter: RowCounter) -> Formulas:
 
 def proposal_blocks(counter: RowCounter, proposal: Proposal, criterion: str) -> Iterator[Block]:
     split = proposal.scored(counter)
-    yield from _counts(counter, split, True, [*proposal.branches, "?"])
+    yield from count_blocks(counter, split, True, [*proposal.branches, "?"])
     yield Formulas(split_equations(counter, split, criterion))
 
 
@@ -142,30 +142,30 @@ def _attribute(selection: Selection, entry: AttributeScore, in_full: bool) -> It
     if entry.obstacle != "one_value":
         if alternatives := selection.alternatives(entry.attribute, in_full):
             if test and test.kind != SplitKind.CUTS:
-                yield from _counts(counter, selection.by_value(entry.attribute), in_full)
+                yield from count_blocks(counter, selection.by_value(entry.attribute), in_full)
             yield from _alternatives(selection, entry, alternatives, in_full)
             if in_full and entry.usable and entry.usable.tried:
                 yield from _tried_cuts(counter, entry.usable)
         elif test and selection.merged(test) and len(test.parameters) // 2 > len(entry.split.branches):
-            yield from _counts(counter, selection.by_value(entry.attribute), in_full)
+            yield from count_blocks(counter, selection.by_value(entry.attribute), in_full)
             yield Prose(
                 "Each step merges the two groups of values that lose least by it. The best split that any "
                 "step gives is:"
             )
-        yield from _counts(counter, entry.split, in_full)
+        yield from count_blocks(counter, entry.split, in_full)
         equations = split_equations(counter, entry.split, settings.criterion)
-        yield Formulas([*equations, *_adjustments(selection, entry)])
+        yield Formulas([*equations, *adjustments(selection, entry)])
     if not entry.usable:
         yield _prose(f"Not usable: {obstacle_words(selection, entry)}.")
 
 
 def _oblique(calculation: Calculation, split: CountTable) -> Iterator[Block]:
     yield Heading(weighted_sum(calculation.counter.table.schema, calculation.tests[0]))
-    yield from _counts(calculation.counter, split, False)
+    yield from count_blocks(calculation.counter, split, False)
     yield Formulas(split_equations(calculation.counter, split, calculation.settings.criterion))
 
 
-def _adjustments(selection: Selection, entry: AttributeScore) -> Iterator[list[str]]:
+def adjustments(selection: Selection, entry: AttributeScore) -> Iterator[list[str]]:
     settings, schema = selection.plan.settings, selection.counter.table.schema
     if charged := entry.charged:
         bits, charge, net = f"log2({charged.mdl_cuts} cuts)", figure(charged.mdl_charge), figure(charged.gain)
@@ -184,7 +184,7 @@ def _adjustments(selection: Selection, entry: AttributeScore) -> Iterator[list[s
         yield ["merit", {"tan": tan, "nunez": nunez}[settings.cost_criterion], figure(candidate.merit)]
 
 
-def _counts(
+def count_blocks(
     counter: RowCounter, split: CountTable, in_full: bool, names: Sequence[str] = ()
 ) -> Iterator[Block]:
     """The `names` are for the branches of a split that has no test."""
@@ -306,7 +306,7 @@ def _summary(calculation: Calculation, proposals: Sequence[Proposal], brief: boo
         if brief and entry.obstacle == "one_value":
             continue
         test, won = entry.split.test, attribute == selection.winner and not oblique
-        note = "tie" if attribute in ties else _NOTES.get(entry.obstacle or "", "")
+        note = "tie" if attribute in ties else NOTES.get(entry.obstacle or "", "")
         if attribute == selection.winner:
             note = "best" if won else "next"
         title = counter.table.schema.attributes[attribute].name

@@ -1,0 +1,157 @@
+"""What the explore page shows of a selected node, in words and figures that it has only to lay out."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from dtcli.data.schema import Attribute
+from dtcli.render.reports.document import Figures
+from dtcli.render.reports.explain.calculation import (
+    NOTES,
+    adjustments,
+    count_blocks,
+    criterion_columns,
+    node_formulas,
+)
+from dtcli.render.reports.explain.formulas import number_format, split_equations, weight
+from dtcli.render.reports.explain.panel_charts import Bars, number_chart, value_chart
+from dtcli.render.reports.explain.verdict import obstacle_words, question
+from dtcli.render.text import counted
+from dtcli.render.words import exact_threshold, quantity
+from dtcli.teach.counting import CountTable
+from dtcli.teach.node_view import NodeView
+from dtcli.teach.selection import AttributeScore
+
+PAGE_ROWS = 25
+
+
+def node_panel(view: NodeView) -> dict[str, Any]:
+    """The node's counts and impurity, and its attributes from best to worst."""
+    counter, selection = view.counter, view.selection
+    panel: dict[str, Any] = {
+        "size": "No rows",
+        "classes": [],
+        "formulas": [],
+        "columns": [],
+        "attributes": [],
+    }
+    if not selection.attributes:
+        return panel
+    panel |= {"size": counted(counter.size, "row"), "formulas": node_formulas(counter).equations}
+    if counter.regression:
+        spread = math.sqrt(counter.impurities(counter.total)["variance"])
+        scale = min(spread, abs(counter.mean)) or spread or abs(counter.mean)
+        panel["size"] += f", mean {quantity(counter.mean, scale)}, SD {quantity(spread, spread)}"
+    else:
+        panel["classes"] = Bars(view).key()
+    columns = criterion_columns(selection.criterion, with_fall=True)
+    if selection.plan.settings.attribute_costs:
+        columns["merit"] = "merit"
+    ranked = view.ranked()
+    most = max(map(view.merit, ranked))
+    panel["columns"] = [*columns.values()]
+    panel["attributes"] = [_ranked(view, entry, [*columns], most) for entry in ranked]
+    return panel
+
+
+def _ranked(view: NodeView, entry: AttributeScore, columns: list[str], most: float) -> dict[str, Any]:
+    selection, test, number = view.selection, entry.split.test, number_format(view.counter)
+    name, figures = view.schema.attributes[entry.attribute].name, dict(entry.split.figures)
+    notes = [NOTES.get(entry.obstacle or "", "") if entry.usable else "not usable"]
+    if entry.attribute in selection.ties:
+        notes = ["best" if entry.attribute == selection.winner else "tie"]
+    if entry.usable:
+        figures["merit"] = entry.usable.merit
+    if entry.usable and entry.charged:
+        figures |= {"gain": entry.usable.gain, "ratio": entry.usable.score}
+        notes.append("net of MDL")
+    return {
+        "name": name,
+        "test": question(view.counter, test) if test else name,
+        "figures": [number(figures[key]) if key in figures else "" for key in columns],
+        "bar": max(view.merit(entry), 0) / most if most > 0 else 0,
+        "note": "pure" if entry.obstacle == "pure" else ", ".join(filter(None, notes)),
+        "eligible": not entry.obstacle,
+        "tested": view.tests(entry.attribute),
+        "can_split": test is not None,
+    }
+
+
+def attribute_panel(
+    view: NodeView,
+    attribute: str,
+    threshold: float | str | None = None,
+    groups: Sequence[Sequence[str]] | None = None,
+) -> dict[str, Any]:
+    """The working of one test: the one given, or else the node's own, or else the attribute's best."""
+    index = view.schema.input_named(attribute, "Attribute")
+    if (entry := view.selection.attributes.get(index)) is None:
+        return {"name": attribute, "remarks": ["No row comes here."]}
+    test = view.test if view.tests(index) else entry.split.test
+    if threshold is not None or groups is not None:
+        test = view.proposed(attribute, threshold, groups)
+    panel: dict[str, Any] = {"name": attribute, "tested": view.tests(index), "remarks": []}
+    if reason := obstacle_words(view.selection, entry):
+        panel["remarks"].append(f"The learner would not take it: {reason}.")
+    if view.schema.attributes[index].kind == "nominal":
+        assert test
+        panel["values"] = value_chart(view, test)
+    else:
+        panel["chart"] = number_chart(view, index, test)
+    if test:
+        split = entry.split if test == entry.split.test else view.counter.split(index, test)
+        panel |= _working(view, entry, split, panel["remarks"])
+    return panel
+
+
+def _working(view: NodeView, entry: AttributeScore, split: CountTable, remarks: list[str]) -> dict[str, Any]:
+    counter, selection = view.counter, view.selection
+    assert split.test
+    formulas = split_equations(counter, split, selection.plan.settings.criterion)
+    table, *more = count_blocks(counter, split, False)
+    assert isinstance(table, Figures)
+    if more:
+        remarks = [*remarks, f"The table has the largest of {len(split.branches):,} branches."]
+    best = entry.split
+    if split.branches.shape == best.branches.shape and np.allclose(split.branches, best.branches, 1e-12):
+        formulas += adjustments(selection, entry)  # the charge is the learner's, for choosing this test
+    elif not selection.allows(entry.attribute, split):
+        remarks = [*remarks, "The learner would not allow branches this small."]
+    return {
+        "test": question(counter, split.test, written=True),
+        "branches": {"header": table.header, "rows": table.rows},
+        "formulas": formulas,
+        "remarks": remarks,
+    }
+
+
+def rows_panel(view: NodeView, start: int = 0) -> dict[str, Any]:
+    """A page of the node's rows, in the data's order. A shared or weighted row has its weight here."""
+    table, total = view.table, len(view.rows)
+    start = min(max(start, 0), max(total - 1, 0)) // PAGE_ROWS * PAGE_ROWS
+    rows, weights = view.rows[start : start + PAGE_ROWS], view.weights[start : start + PAGE_ROWS]
+    numbers = (rows if table.origins is None else table.origins[rows]) + 1
+    columns = [("row", True, [*map(str, numbers.tolist())])]
+    if (view.weights != 1).any():
+        columns.append(("weight", True, [*map(weight, weights.tolist())]))
+    for index in [view.schema.class_index, *view.schema.inputs]:
+        attribute = view.schema.attributes[index]
+        cells = [_cell(attribute, value) for value in table.columns[index][rows].tolist()]
+        columns.append((attribute.name, attribute.kind == "numeric", cells))
+    names, numeric, texts = zip(*columns, strict=True)
+    return {
+        "header": names,
+        "numeric": numeric,
+        "rows": [*zip(*texts, strict=True)],
+        "caption": f"{start + 1:,} to {start + len(rows):,} of {total:,}" if total else "No rows",
+        "previous": start - PAGE_ROWS if start else None,
+        "next": start + PAGE_ROWS if start + PAGE_ROWS < total else None,
+    }
+
+
+def _cell(attribute: Attribute, value: float) -> str:
+    if attribute.kind == "nominal":
+        return attribute.values[int(value)] if value >= 0 else "?"
+    return "?" if math.isnan(value) else exact_threshold(attribute, value)
