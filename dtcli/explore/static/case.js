@@ -1,0 +1,75 @@
+// The form for a case. The server reads what is typed and answers, and the case's path lights up.
+
+import { byId, hint, onPress } from "./dom.js";
+import { html, percentage } from "./drawing/elements.js";
+import { recall, remember } from "./memory.js";
+import { showError } from "./notices.js";
+
+const EXAMPLES = { numeric: "missing", date: "missing, or as 2024-01-31", time: "missing, or as 8:25:00" };
+
+function fieldFor({ name, kind, values }) {
+  const options = () => [new Option("(missing)", ""), ...values.map((value) => new Option(value, value))];
+  const control = kind === "nominal" ? html("select", {}, ...options()) : html("input", { placeholder: EXAMPLES[kind] });
+  control.name = name;
+  return { name, control, label: html("label", { className: "field" }, html("span", {}, name), control) };
+}
+
+function probabilityRow({ class: name, probability }) {
+  const bar = html("meter", { value: probability, ariaHidden: true });
+  return html("li", {}, html("span", {}, name), bar, html("span", {}, percentage(probability)));
+}
+
+export class CaseForm {
+  #fields = null;
+  #target;
+
+  constructor(drawing, server) {
+    this.drawing = drawing;
+    this.server = server;
+    byId("fields").addEventListener("input", () => this.#answer());
+    onPress(byId("clear-case"), () => {
+      for (const { control } of this.#fields) control.value = "";
+      this.#answer();
+    });
+  }
+
+  show({ attributes, target }) {
+    this.#target = target;
+    if (!this.#fields) {
+      const typed = new Map(recall("case"));
+      this.#fields = attributes.map(fieldFor);
+      for (const { name, control } of this.#fields) control.value = typed.get(name) ?? "";
+    }
+    for (const [id, tested] of [["tested", true], ["untested", false]]) {
+      const labels = this.#fields.filter((_, at) => attributes[at].tested === tested).map(({ label }) => label);
+      const box = byId(id), isSame = labels.length === box.children.length && labels.every((label) => label.parentNode === box);
+      if (!isSame) box.replaceChildren(...labels); // which would drop the focus
+      box.parentElement.hidden = !labels.length;
+    }
+    this.#answer();
+  }
+
+  #typed() {
+    return this.#fields.map(({ name, control }) => [name, control.value]).filter(([, text]) => text !== "");
+  }
+
+  async #answer() {
+    const typed = this.#typed();
+    remember("case", typed);
+    if (!typed.length) {
+      this.server.drop("case");
+      return this.#show({ answer: null, probabilities: [], leaves: [], errors: {} });
+    }
+    await this.server.ask("case", { cells: Object.fromEntries(typed) }).then((result) => this.#show(result), showError);
+  }
+
+  #show({ answer, probabilities, leaves, errors }) {
+    const messages = Object.values(errors);
+    for (const { name, control } of this.#fields) control.ariaInvalid = Object.hasOwn(errors, name);
+    byId("prediction").textContent = answer === null ? "No answer yet" : `${this.#target}: ${answer}`;
+    byId("probabilities").replaceChildren(...probabilities.filter(({ probability }) => probability > 0).map(probabilityRow));
+    const advice = messages.length || answer !== null ? messages : ["Fill in what you know of a case, and its path lights up."];
+    byId("case-advice").replaceChildren(...advice.map(hint));
+    this.drawing.light(leaves.map(({ node, share }) => [node, share]));
+  }
+}

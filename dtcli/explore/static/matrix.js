@@ -1,0 +1,25 @@
+// The confusion matrix. A row is an actual class, and a column a predicted one.
+
+import { hint, table } from "./dom.js";
+import { html } from "./drawing/elements.js";
+import { count } from "./numbers.js";
+
+const NAMED_COLUMNS = 4; // more are numbered, since their names would not fit
+const MOST_CLASSES = 60;
+
+export function confusionMatrix(classes, confusion) {
+  if (!confusion || classes.length > MOST_CLASSES) return hint("There are too many classes to show here. Save the report.");
+  const isNumbered = classes.length > NAMED_COLUMNS;
+  const cell = (weight, actual, predicted) => {
+    const className = weight === 0 ? "none" : actual === predicted ? "right" : "wrong";
+    return html("td", { className, title: `${classes[actual]}, predicted as ${classes[predicted]}` }, count(weight));
+  };
+  const label = (text, title) => html("span", { title }, text);
+  const rows = confusion.map((weights, actual) => [
+    label(isNumbered ? `${actual + 1}. ${classes[actual]}` : classes[actual], classes[actual]),
+    ...weights.map((weight, predicted) => cell(weight, actual, predicted)),
+  ]);
+  const made = table(["", ...classes.map((name, at) => label(isNumbered ? at + 1 : name, name))], rows);
+  made.classList.toggle("numbered", isNumbered);
+  return made;
+}

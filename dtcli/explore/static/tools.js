@@ -1,0 +1,31 @@
+// The buttons that change the tree, and the name of the node that they work on.
+
+import { byId, enable, onPress } from "./dom.js";
+
+function conditionsTo(nodes, number) {
+  const conditions = [];
+  for (let node = nodes[number]; node.parent >= 0; node = nodes[node.parent]) conditions.push(`${node.subject} ${node.branch}`);
+  return conditions.reverse();
+}
+
+export class Tools {
+  #node = 0;
+
+  constructor(edit) {
+    for (const name of ["grow", "finish", "cut"]) onPress(byId(name), () => edit(name, () => ({ node: this.#node })));
+    for (const name of ["undo", "redo"]) onPress(byId(name), () => edit(name));
+    onPress(byId("restart"), () => edit("cut", () => ({ node: 0 })));
+  }
+
+  show({ drawing: { nodes }, undo, redo }, node) {
+    this.#node = node;
+    const path = conditionsTo(nodes, node).join("  ›  ") || "The root";
+    byId("selected").title = byId("selected-path").textContent = path;
+    enable(byId("cut"), !nodes[node].leaf);
+    enable(byId("restart"), !nodes[0].leaf);
+    enable(byId("undo"), undo);
+    enable(byId("redo"), redo);
+    byId("undo").ariaDescription = undo;
+    byId("redo").ariaDescription = redo;
+  }
+}
