@@ -21,15 +21,15 @@ from dtcli.render.reports.explain.verdict import obstacle_words, question
 from dtcli.render.text import counted
 from dtcli.render.words import exact_threshold, quantity
 from dtcli.teach.counting import CountTable
-from dtcli.teach.node_view import NodeView
+from dtcli.teach.selected_node import SelectedNode
 from dtcli.teach.selection import AttributeScore
 
 PAGE_ROWS = 25
 
 
-def node_panel(view: NodeView) -> dict[str, Any]:
+def node_panel(node: SelectedNode) -> dict[str, Any]:
     """The node's counts and impurity, and its attributes from best to worst."""
-    counter, selection = view.counter, view.selection
+    counter, selection = node.counter, node.selection
     panel: dict[str, Any] = {
         "size": "No rows",
         "classes": [],
@@ -45,20 +45,20 @@ def node_panel(view: NodeView) -> dict[str, Any]:
         scale = min(spread, abs(counter.mean)) or spread or abs(counter.mean)
         panel["size"] += f", mean {quantity(counter.mean, scale)}, SD {quantity(spread, spread)}"
     else:
-        panel["classes"] = Bars(view).key()
+        panel["classes"] = Bars(node).key()
     columns = criterion_columns(selection.criterion, with_fall=True)
     if selection.plan.settings.attribute_costs:
         columns["merit"] = "merit"
-    ranked = view.ranked()
-    most = max(map(view.merit, ranked))
+    ranked = node.ranked()
+    most = max(map(node.merit, ranked))
     panel["columns"] = [*columns.values()]
-    panel["attributes"] = [_ranked(view, entry, [*columns], most) for entry in ranked]
+    panel["attributes"] = [_ranked(node, entry, [*columns], most) for entry in ranked]
     return panel
 
 
-def _ranked(view: NodeView, entry: AttributeScore, columns: list[str], most: float) -> dict[str, Any]:
-    selection, test, number = view.selection, entry.split.test, number_format(view.counter)
-    name, figures = view.schema.attributes[entry.attribute].name, dict(entry.split.figures)
+def _ranked(node: SelectedNode, entry: AttributeScore, columns: list[str], most: float) -> dict[str, Any]:
+    selection, test, number = node.selection, entry.split.test, number_format(node.counter)
+    name, figures = node.schema.attributes[entry.attribute].name, dict(entry.split.figures)
     notes = [NOTES.get(entry.obstacle or "", "") if entry.usable else "not usable"]
     if entry.attribute in selection.ties:
         notes = ["best" if entry.attribute == selection.winner else "tie"]
@@ -69,45 +69,47 @@ def _ranked(view: NodeView, entry: AttributeScore, columns: list[str], most: flo
         notes.append("net of MDL")
     return {
         "name": name,
-        "test": question(view.counter, test) if test else name,
+        "test": question(node.counter, test) if test else name,
         "figures": [number(figures[key]) if key in figures else "" for key in columns],
-        "bar": max(view.merit(entry), 0) / most if most > 0 else 0,
+        "bar": max(node.merit(entry), 0) / most if most > 0 else 0,
         "note": "pure" if entry.obstacle == "pure" else ", ".join(filter(None, notes)),
         "eligible": not entry.obstacle,
-        "tested": view.tests(entry.attribute),
+        "tested": node.tests(entry.attribute),
         "can_split": test is not None,
     }
 
 
 def attribute_panel(
-    view: NodeView,
+    node: SelectedNode,
     attribute: str,
     threshold: float | str | None = None,
     groups: Sequence[Sequence[str]] | None = None,
 ) -> dict[str, Any]:
     """The working of one test: the one given, or else the node's own, or else the attribute's best."""
-    index = view.schema.input_named(attribute, "Attribute")
-    if (entry := view.selection.attributes.get(index)) is None:
+    index = node.schema.input_named(attribute, "Attribute")
+    if (entry := node.selection.attributes.get(index)) is None:
         return {"name": attribute, "remarks": ["No row comes here."]}
-    test = view.test if view.tests(index) else entry.split.test
+    test = node.test if node.tests(index) else entry.split.test
     if threshold is not None or groups is not None:
-        test = view.proposed(attribute, threshold, groups)
-    panel: dict[str, Any] = {"name": attribute, "tested": view.tests(index), "remarks": []}
-    if reason := obstacle_words(view.selection, entry):
+        test = node.proposed(attribute, threshold, groups)
+    panel: dict[str, Any] = {"name": attribute, "tested": node.tests(index), "remarks": []}
+    if reason := obstacle_words(node.selection, entry):
         panel["remarks"].append(f"The learner would not take it: {reason}.")
-    if view.schema.attributes[index].kind == "nominal":
+    if node.schema.attributes[index].kind == "nominal":
         assert test
-        panel["values"] = value_chart(view, test)
+        panel["values"] = value_chart(node, test)
     else:
-        panel["chart"] = number_chart(view, index, test)
+        panel["chart"] = number_chart(node, index, test)
     if test:
-        split = entry.split if test == entry.split.test else view.counter.split(index, test)
-        panel |= _working(view, entry, split, panel["remarks"])
+        split = entry.split if test == entry.split.test else node.counter.split(index, test)
+        panel |= _working(node, entry, split, panel["remarks"])
     return panel
 
 
-def _working(view: NodeView, entry: AttributeScore, split: CountTable, remarks: list[str]) -> dict[str, Any]:
-    counter, selection = view.counter, view.selection
+def _working(
+    node: SelectedNode, entry: AttributeScore, split: CountTable, remarks: list[str]
+) -> dict[str, Any]:
+    counter, selection = node.counter, node.selection
     assert split.test
     formulas = split_equations(counter, split, selection.plan.settings.criterion)
     table, *more = count_blocks(counter, split, False)
@@ -127,17 +129,17 @@ def _working(view: NodeView, entry: AttributeScore, split: CountTable, remarks: 
     }
 
 
-def rows_panel(view: NodeView, start: int = 0) -> dict[str, Any]:
+def rows_panel(node: SelectedNode, start: int = 0) -> dict[str, Any]:
     """A page of the node's rows, in the data's order. A shared or weighted row has its weight here."""
-    table, total = view.table, len(view.rows)
+    table, total = node.table, len(node.rows)
     start = min(max(start, 0), max(total - 1, 0)) // PAGE_ROWS * PAGE_ROWS
-    rows, weights = view.rows[start : start + PAGE_ROWS], view.weights[start : start + PAGE_ROWS]
+    rows, weights = node.rows[start : start + PAGE_ROWS], node.weights[start : start + PAGE_ROWS]
     numbers = (rows if table.origins is None else table.origins[rows]) + 1
     columns = [("row", True, [*map(str, numbers.tolist())])]
-    if (view.weights != 1).any():
+    if (node.weights != 1).any():
         columns.append(("weight", True, [*map(weight, weights.tolist())]))
-    for index in [view.schema.class_index, *view.schema.inputs]:
-        attribute = view.schema.attributes[index]
+    for index in [node.schema.class_index, *node.schema.inputs]:
+        attribute = node.schema.attributes[index]
         cells = [_cell(attribute, value) for value in table.columns[index][rows].tolist()]
         columns.append((attribute.name, attribute.kind == "numeric", cells))
     names, numeric, texts = zip(*columns, strict=True)

@@ -15,7 +15,7 @@ from dtcli.render.reports.explain.verdict import short_threshold
 from dtcli.render.text import amount, counted
 from dtcli.render.words import sides
 from dtcli.teach.counting import Alternatives, gain_key
-from dtcli.teach.node_view import BINS, Histogram, NodeView
+from dtcli.teach.selected_node import BINS, Histogram, SelectedNode
 
 # From Paul Tol's muted scheme: for a node's commonest classes among those that the tree draws in grey.
 SPARE_COLOURS = "#332288", "#882255", "#999933", "#44aa99", "#aa4499", "#cc6677", "#117733"
@@ -27,10 +27,10 @@ Place = Callable[[float], float]
 class Bars:
     """Vectors as bars: stacked by class or, for a numeric class, shaded by their mean."""
 
-    def __init__(self, view: NodeView) -> None:
-        self.counter = counter = view.counter
+    def __init__(self, node: SelectedNode) -> None:
+        self.counter = counter = node.counter
         if not counter.regression:
-            by_name = dict(zip(view.schema.classes, class_colours(view.root_counts), strict=True))
+            by_name = dict(zip(node.schema.classes, class_colours(node.root_counts), strict=True))
             self.colours = [by_name[name] for name in counter.classes]
             grey = [at for at in np.argsort(-counter.total, kind="stable") if self.colours[at] == NEUTRAL]
             for at, colour in zip(grey, SPARE_COLOURS, strict=False):
@@ -78,21 +78,21 @@ class Bars:
         return words if np.count_nonzero(vector) <= MOST_NAMED else f"{words}, ..."
 
 
-def value_chart(view: NodeView, test: Split) -> list[dict[str, Any]]:
+def value_chart(node: SelectedNode, test: Split) -> list[dict[str, Any]]:
     """Each value of a nominal attribute, with its branch in the test."""
-    names = view.schema.attributes[test.attribute].values
-    bars = Bars(view).of(view.selection.by_value(test.attribute).branches)
+    names = node.schema.attributes[test.attribute].values
+    bars = Bars(node).of(node.selection.by_value(test.attribute).branches)
     return [
         {"name": name, "branch": branch, **bar}
-        for name, branch, bar in zip(names, view.branch_of_values(test), bars, strict=True)
+        for name, branch, bar in zip(names, node.branch_of_values(test), bars, strict=True)
     ]
 
 
-def number_chart(view: NodeView, index: int, test: Split | None) -> dict[str, Any] | None:
+def number_chart(node: SelectedNode, index: int, test: Split | None) -> dict[str, Any] | None:
     """The histogram, the gain at each threshold, and where the test cuts."""
-    if (histogram := view.histogram(index)) is None:
+    if (histogram := node.histogram(index)) is None:
         return None
-    attribute = view.schema.attributes[index]
+    attribute = node.schema.attributes[index]
     low, high = float(histogram.lows[0]), float(histogram.highs[-1])
     margin = 1 / BINS  # for half a bar at each end
 
@@ -101,16 +101,16 @@ def number_chart(view: NodeView, index: int, test: Split | None) -> dict[str, An
         return min(max(margin + share * (1 - 2 * margin), 0), 1)
 
     cuts = [cut for cut in (test.parameters if test else ()) if cut != ANY_NUMBER]
-    measure, curve = view.selection.criterion.key, view.curve(index)
+    measure, curve = node.selection.criterion.key, node.curve(index)
     return {
-        "bars": _columns(view, attribute, histogram, place),
-        "tallest": counted(float(view.counter.sizes(histogram.vectors).max()), "row"),
-        "key": "Darker bars have a higher mean." if view.counter.regression else "",
+        "bars": _columns(node, attribute, histogram, place),
+        "tallest": counted(float(node.counter.sizes(histogram.vectors).max()), "row"),
+        "key": "Darker bars have a higher mean." if node.counter.regression else "",
         "ticks": [
             {"at": place(it), "text": short_threshold(attribute, it)} for it in _ticks(attribute, low, high)
         ],
         "measure": "gain" if gain_key(measure) == "gain" else f"fall in {TITLES[measure]}",
-        "curve": _points(view, index, curve, place) if curve else [],
+        "curve": _points(node, index, curve, place) if curve else [],
         "cuts": [
             {"at": place(cut), "text": sides(attribute, cut, True, short_threshold)[2], "threshold": cut}
             for cut in cuts
@@ -119,7 +119,7 @@ def number_chart(view: NodeView, index: int, test: Split | None) -> dict[str, An
 
 
 def _columns(
-    view: NodeView, attribute: Attribute, histogram: Histogram, place: Place
+    node: SelectedNode, attribute: Attribute, histogram: Histogram, place: Place
 ) -> list[dict[str, Any]]:
     lows, highs = histogram.lows.tolist(), histogram.highs.tolist()
     half = float(np.diff([*map(place, lows)]).min(initial=2 / BINS)) / 2 if lows == highs else 0
@@ -136,14 +136,14 @@ def _columns(
             "name": short_threshold(attribute, low) if low == high else f"{text(low)} to {text(high)}",
             **bar,
         }
-        for low, high, bar in zip(lows, highs, Bars(view).of(histogram.vectors), strict=True)
+        for low, high, bar in zip(lows, highs, Bars(node).of(histogram.vectors), strict=True)
     ]
 
 
-def _points(view: NodeView, index: int, curve: Alternatives, place: Place) -> list[dict[str, Any]]:
-    selection, attribute, number = view.selection, view.schema.attributes[index], number_format(view.counter)
+def _points(node: SelectedNode, index: int, curve: Alternatives, place: Place) -> list[dict[str, Any]]:
+    selection, attribute, number = node.selection, node.schema.attributes[index], number_format(node.counter)
     gains = curve.figures[gain_key(selection.criterion.key)].clip(0)
-    best = view.best(index)
+    best = node.best(index)
     small = selection.too_small(index, curve) if index in selection.least_side else np.zeros(len(gains), bool)
     heights = gains / (gains.max() or 1)
     return [

@@ -26,7 +26,7 @@ class Histogram(NamedTuple):
     vectors: Floats
 
 
-class NodeView:
+class SelectedNode:
     """Nothing is scored until it is asked for."""
 
     def __init__(
