@@ -95,13 +95,13 @@ def attribute_panel(
     panel: dict[str, Any] = {"name": attribute, "tested": node.tests(index), "remarks": []}
     if reason := obstacle_words(node.selection, entry):
         panel["remarks"].append(f"The learner would not take it: {reason}.")
+    split = entry.split if test == entry.split.test else node.counter.split(index, test)
     if node.schema.attributes[index].kind == "nominal":
         assert test
         panel["values"] = value_chart(node, test)
     else:
-        panel["chart"] = number_chart(node, index, test)
+        panel["chart"] = number_chart(node, index, split)
     if test:
-        split = entry.split if test == entry.split.test else node.counter.split(index, test)
         panel |= _working(node, entry, split, panel["remarks"])
     return panel
 

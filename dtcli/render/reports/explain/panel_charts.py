@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from dtcli.render.reports.explain.formulas import TITLES, number_format
 from dtcli.render.reports.explain.verdict import short_threshold
 from dtcli.render.text import amount, counted
 from dtcli.render.words import sides
-from dtcli.teach.counting import Alternatives, gain_key
+from dtcli.teach.counting import Alternatives, CountTable, gain_key
 from dtcli.teach.selected_node import BINS, Histogram, SelectedNode
 
 # From Paul Tol's muted scheme: for a node's commonest classes among those that the tree draws in grey.
@@ -88,33 +89,41 @@ def value_chart(node: SelectedNode, test: Split) -> list[dict[str, Any]]:
     ]
 
 
-def number_chart(node: SelectedNode, index: int, test: Split | None) -> dict[str, Any] | None:
-    """The histogram, the gain at each threshold, and where the test cuts."""
+def number_chart(node: SelectedNode, index: int, split: CountTable) -> dict[str, Any] | None:
+    """The histogram, the gain at each threshold, and where the `split` cuts."""
     if (histogram := node.histogram(index)) is None:
         return None
-    attribute = node.schema.attributes[index]
-    low, high = float(histogram.lows[0]), float(histogram.highs[-1])
+    attribute, counter, measure = node.schema.attributes[index], node.counter, node.selection.criterion.key
+    low, high, number = float(histogram.lows[0]), float(histogram.highs[-1]), number_format(counter)
     margin = 1 / BINS  # for half a bar at each end
 
     def place(value: float) -> float:
         share = (value / 2 - low / 2) / (high / 2 - low / 2) if high / 2 > low / 2 else 0.5
         return min(max(margin + share * (1 - 2 * margin), 0), 1)
 
-    cuts = [cut for cut in (test.parameters if test else ()) if cut != ANY_NUMBER]
-    measure, curve = node.selection.criterion.key, node.curve(index)
+    def cut(threshold: float) -> dict[str, Any]:
+        text, gain = sides(attribute, threshold, True, short_threshold)[2], split.figures[gain_key(measure)]
+        return {"threshold": threshold, "text": text, "at": place(threshold), "gain": number(gain)}
+
+    curve, ticks = node.curve(index), _ticks(attribute, low, high)
+    points = _points(node, index, curve, place) if curve else []
+    title = "gain" if gain_key(measure) == "gain" else f"fall in {TITLES[measure]}"
+    key = ["Darker bars have a higher mean."] if counter.regression else []
+    if any(point["small"] for point in points):
+        key.append(
+            f"On the dashed line, a side has under {counted(node.selection.least_side[index], 'row')}."
+        )
+    if curve and len(points) < curve.total:
+        key.append(f"These are {len(points)} of {curve.total:,} thresholds; type any other.")
     return {
         "bars": _columns(node, attribute, histogram, place),
-        "tallest": counted(float(node.counter.sizes(histogram.vectors).max()), "row"),
-        "key": "Darker bars have a higher mean." if node.counter.regression else "",
-        "ticks": [
-            {"at": place(it), "text": short_threshold(attribute, it)} for it in _ticks(attribute, low, high)
-        ],
-        "measure": "gain" if gain_key(measure) == "gain" else f"fall in {TITLES[measure]}",
-        "curve": _points(node, index, curve, place) if curve else [],
-        "cuts": [
-            {"at": place(cut), "text": sides(attribute, cut, True, short_threshold)[2], "threshold": cut}
-            for cut in cuts
-        ],
+        "bars_title": f"rows, up to {amount(float(counter.sizes(histogram.vectors).max()))}",
+        "ticks": [{"at": place(tick), "text": short_threshold(attribute, tick)} for tick in ticks],
+        "measure": title,
+        "curve": points,
+        "curve_title": f"{title}, up to {max(points, key=itemgetter('height'))['gain']}" if points else "",
+        "cuts": [cut(it) for it in (split.test.parameters if split.test else ()) if it != ANY_NUMBER],
+        "key": " ".join(key),
     }
 
 

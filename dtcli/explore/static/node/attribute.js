@@ -1,0 +1,81 @@
+// An opened attribute. Changing the node's own test edits the tree at once; any other test is only tried,
+// until the user splits on it.
+
+import { html, latestOnly, refill, table } from "./elements.js";
+import { formulas } from "./formulas.js";
+import { ValueGroups } from "./groups.js";
+import { ThresholdChart } from "./threshold.js";
+
+export class AttributeDetail {
+  #tried = {}; // a threshold or groups
+  #tested = false;
+  #editor = null;
+
+  constructor(node, name, { ask, edit }) {
+    Object.assign(this, { node, name, edit, ask: latestOnly(ask) });
+    this.choices = html("div");
+    this.problem = html("p", { class: "node-problem", role: "alert" });
+    this.working = html("div");
+    this.element = html("div", { class: "node-detail" }, this.choices, this.problem, this.working);
+  }
+
+  async load(tried = {}) {
+    await this.#reporting(async () => {
+      const detail = await this.ask("attribute", { node: this.node, attribute: this.name, ...tried });
+      if (!detail) return;
+      [this.#tried, this.#tested] = [tried, detail.tested];
+      this.#draw(detail);
+    });
+  }
+
+  close() {
+    this.#editor?.stop();
+  }
+
+  async #reporting(work) {
+    this.problem.textContent = "";
+    try {
+      await work();
+    } catch (error) {
+      this.problem.textContent = error.message;
+    }
+  }
+
+  async #choose(test, edit, more = {}) {
+    if (!this.#tested) return this.load(test);
+    await this.#reporting(() => this.edit(edit, { node: this.node, ...test, ...more }));
+    await this.refreshed;
+  }
+
+  #draw(detail) {
+    const picture = detail.chart ?? detail.values;
+    if (picture && !this.#editor) {
+      this.#editor = detail.chart
+        ? new ThresholdChart(this.name, (threshold, cut) => this.#choose({ threshold }, "move", { cut }))
+        : new ValueGroups((groups) => this.#choose({ groups }, "regroup"));
+      this.choices.append(this.#editor.element);
+    }
+    this.choices.hidden = !picture;
+    if (picture) this.#editor.draw(picture);
+    refill(
+      this.working,
+      detail.test && [
+        this.#action(detail),
+        table("Branches", detail.branches.header, detail.branches.rows, (column) => column > 0),
+        formulas(detail.formulas),
+      ],
+      detail.remarks.map((remark) => html("p", { class: "node-remark" }, remark)),
+    );
+  }
+
+  // One button throughout, so that the focus stays on it once the split is made.
+  #action(detail) {
+    const split = () => this.edit("split", { node: this.node, attribute: this.name, ...this.#tried });
+    const click = () => detail.tested || this.#reporting(split);
+    return html(
+      "button",
+      { type: "button", class: "node-apply", "data-key": "apply", "aria-disabled": String(detail.tested), click },
+      `${detail.tested ? "The tree splits on" : "Split on"} ${detail.test}`,
+    );
+  }
+}
