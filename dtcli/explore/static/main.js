@@ -22,7 +22,7 @@ const server = new Server({ onState: showState, onBusy: showBusy, onReach: showR
 const drawing = new TreeDrawing(byId("tree"), { onSelect: (_, node) => select(node), onView: rememberView });
 const nodePanel = new NodePanel(byId("node-panel"), {
   ask: (name, args) => server.ask(name, args),
-  split: (args) => edit("split", () => args),
+  edit: (name, args) => edit(name, () => args),
 });
 const tabs = new Tabs(byId("tabs"), () => state && showOpenTab());
 const tools = new Tools(edit);

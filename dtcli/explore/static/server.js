@@ -43,7 +43,7 @@ export class Server {
 
   download(kind) {
     return this.#inTurn(async () => {
-      const response = await this.#request(`api/save/${kind}`);
+      const response = await this.#request(`api/save/${kind}?revision=${this.#revision}`);
       return { name: fileName(response.headers.get("Content-Disposition")), blob: await response.blob() };
     });
   }
