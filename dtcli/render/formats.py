@@ -61,7 +61,7 @@ def format_lines(
 
             return {"sql": sql.sql_lines, "python": python.python_lines}[form](model, query)
         case "html", _:
-            from dtcli.render.pictures.page import page_lines
+            from dtcli.render.page.one_file import page_lines
 
             lines = page_lines(tree, depth, details)
         case "dot", _:

@@ -58,7 +58,8 @@ def test_an_unknown_format_is_refused():
         ("python", r"\[0.25, 0.75\]"),
         ("dot", r'label="b\\n'),
         ("svg", 'bold">b<'),
-        ("html", r'"answer":"b".*?\[1,0.75\]'),
+        ("html", r'"title":"b"'),
+        ("html", r"\[1,0.75\]"),
     ],
 )
 def test_a_leaf_answers_by_its_values_and_not_its_counts(form, answer):

@@ -18,7 +18,7 @@ def drawing_data(model: TreeModel, details: bool = False) -> dict[str, Any]:
             "parent": parents[card.node],
             "subject": card.subject,
             "branch": card.branch,
-            "edge": card.edge,
+            "edge": None if card.edge == card.branch else card.edge,
             "title": card.title,
             "notes": [card.note, *card.details],
             "mix": mixes[card.node],

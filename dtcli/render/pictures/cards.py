@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dtcli.model.splits import SplitKind
 from dtcli.model.tree_model import TreeModel
 from dtcli.ranking.positive import positive_of
 from dtcli.render.outline import branch_words, outline
@@ -52,9 +53,10 @@ def cards(model: TreeModel, depth: int | None = None, details: bool = False) -> 
     """Parents first and in reading order, down to `depth` tests."""
     tree, schema, text = model.tree, model.schema, cache(legible)
     answers, colours = _answers(model)
-    leaves = tree.over_leaves(np.ones(len(tree)))
+    leaves = tree.over_leaves(np.ones(len(tree))).tolist()
+    branches, weights = tree.branches.data, tree.weights.data  # far quicker to index than arrays
 
-    shading, stated = Shading.of(model), branch_words(model)
+    shading, stated, says_missing = Shading.of(model), branch_words(model), states_missing(model)
     signed = {it.name for it in schema.attributes if any(value.startswith(SIGNS) for value in it.values)}
 
     def card(node: int, parent: int, condition: Condition, opened: bool) -> Card:
@@ -67,22 +69,30 @@ def cards(model: TreeModel, depth: int | None = None, details: bool = False) -> 
         if name in signed and relation in ("=", "!="):  # "= <0" would read as one sign
             edge = text(value) if relation == "=" else f"not {text(value)}"
             branch = f"is {edge}"
-        if states_missing(model):
+        if says_missing:
             edge = _short_lines(text(value) if relation == "is" else edge, or_missing)
         way = node, parent, text(name), branch + or_missing, edge
         more = _details(model, node) if details else ()
-        if not tree.branches[node]:
+        if not branches[node]:
             return Card(*way, answers[node], leaf_note(model, node), colours[node], False, more)
-        tested = text(subject(schema, tree.tests(node)[0]))
+        tested = text(_tested(model, node))
         mean = f", {mean_note(model, node)}" if tree.regression else ""
         hidden = "" if opened else f", {counted(leaves[node], 'leaf', 'leaves')} folded"
-        return Card(*way, tested, rows_note(tree.weights[node]) + mean + hidden, None, not opened, more)
+        return Card(*way, tested, rows_note(weights[node]) + mean + hidden, None, not opened, more)
 
     yield card(0, -1, Condition("", "", ""), depth != 0)
     above = [0]  # by level: the position of the card whose branches are being listed
     for position, (node, level, condition, _, opened) in enumerate(outline(model, depth), 1):
         above[level + 1 :] = [position]
         yield card(node, above[level], condition, opened)
+
+
+def _tested(model: TreeModel, node: int) -> str:
+    """Most tests name one attribute, which can be had without parsing them."""
+    records, start = model.tree.records.data, model.tree.test_start.data[node]
+    if records[start] == SplitKind.OBLIQUE:
+        return subject(model.schema, model.tree.tests(node)[0])
+    return model.schema.attributes[int(records[start + 1])].name
 
 
 def _short_lines(edge: str, or_missing: str) -> str:

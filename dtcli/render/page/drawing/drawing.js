@@ -9,7 +9,7 @@ import { printedShapes } from "./paper.js";
 import { branchShapes, nodeShape } from "./shapes.js";
 import { Viewport } from "./viewport.js";
 
-const ALL_DRAWN = 300; // of more nodes than this, only those near the view are drawn
+const ALL_DRAWN = 120; // of more nodes than this, only those near the view are drawn
 const NEAR = 200; // pixels
 const NARROW_WINDOW = 900; // where a wide tree becomes an outline
 const SMALLEST_TEXT = 0.25; // as a scale
@@ -22,7 +22,6 @@ export class TreeDrawing {
   #active; // where the keyboard is
   #selected = null;
   #lit = new Map();
-  #marks = new Map();
   #opened = []; // the folds that only the lit case holds open
   #drawn = new Map(); // by box: its shape, and the state that this shows
   #chosenScale = null; // any other is the user's own, and is kept
@@ -51,7 +50,7 @@ export class TreeDrawing {
   setTree(data, depth = null) {
     const before = this.#nodes && this.view();
     [this.#data, this.#nodes] = [data, new Nodes(data.nodes)];
-    [this.#lit, this.#marks, this.#opened] = [new Map(), new Map(), []];
+    [this.#lit, this.#opened] = [new Map(), []];
     this.#key.replaceChildren(...colourKey(data));
     if (before) return this.restore(before);
     this.#active = this.#nodes.root;
@@ -146,13 +145,15 @@ export class TreeDrawing {
     for (const node of this.#opened) node.folded = false;
     const same = before.length === this.#opened.length && before.every((node) => !node.folded);
     if (!same) this.#arrange(this.#anchor());
-    if (ends.length) this.#show(standIn(ends[0]));
-    else this.#draw();
+    if (ends.length) this.#viewport.centreIfHidden(extentOf(this.#boxes.get(standIn(ends[0]))));
+    this.#draw();
   }
 
   // Pins words on nodes, from pairs of a node and its words.
   mark(marks) {
-    this.#marks = new Map(marks.map(([name, words]) => [this.#nodes.find(name), words]));
+    for (const node of this.#nodes.all) node.mark = undefined;
+    for (const [name, words] of marks) this.#nodes.find(name).mark = words || undefined;
+    this.#arrange(this.#anchor());
     this.#draw();
   }
 
@@ -257,7 +258,7 @@ export class TreeDrawing {
     for (const box of boxes) {
       const { node } = box, active = node === this.#active;
       if (!everything && !active && !overlap(extentOf(box), area)) continue;
-      const state = { share: this.#lit.get(node), mark: this.#marks.get(node), selected: node === this.#selected, active };
+      const state = { share: this.#lit.get(node), selected: node === this.#selected, active };
       const summary = JSON.stringify(state), old = this.#drawn.get(box);
       drawn.set(box, old?.summary === summary ? old : { summary, shape: nodeShape(box, this.#data.colours, state) });
       drawn.get(box).shape.id = `${this.#id}-${node.number}`;

@@ -41,7 +41,7 @@ function layered(shown, isFolded, sideways) {
   const boxes = boxesOf(shown, (node) => ({
     ...measureCard(node, isFolded(node)),
     folded: isFolded(node),
-    label: node.parent && { ...paragraph(node.edge, "edge", 150) },
+    label: node.parent && { ...paragraph(node.edge ?? node.branch, "edge", 150) },
     below: 0,
     longest: 0,
   }));
@@ -93,9 +93,9 @@ function indented(shown, isFolded, room, paper) {
   for (const box of boxes) {
     const { parent, label } = box;
     if (label) label.y = y;
-    box.y = y + (label ? label.height + 1 : 0);
+    box.y = y + (label ? label.height + 3 : 0);
     box.toggle = [box.x + box.width + 3, box.y + box.height / 2];
-    y = box.y + box.height + 8;
+    y = box.y + box.height + 12;
     if (!parent) continue;
     const spine = parent.x + Math.min(indent / 3, 8), middle = box.y + box.height / 2;
     box.line = [[spine, parent.y + parent.height], [spine, middle], [box.x, middle]];

@@ -41,6 +41,8 @@ export function measureCard(node, folded, room = Infinity) {
   const hidden = folded ? [`${node.leaves.toLocaleString("en")} ${node.leaves > 1 ? "leaves" : "leaf"} folded`] : [];
   const title = paragraph(node.title, "title", inner);
   const notes = paragraph([...node.notes, ...hidden].join("\n"), "note", inner);
-  const width = Math.max(title.width, notes.width, 40) + 2 * PADDING;
-  return { title, notes, width, height: title.height + notes.height + PADDING + (node.mix.length ? BAR + 2 : 0) };
+  const mark = node.mark && paragraph(node.mark, "note", Math.min(inner, Math.max(title.width, notes.width, 120)));
+  const width = Math.max(title.width, notes.width, mark?.width ?? 0, 40) + 2 * PADDING;
+  const height = title.height + notes.height + PADDING + (node.mix.length ? BAR + 2 : 0) + (mark ? mark.height + 4 : 0);
+  return { title, notes, mark, width, height };
 }

@@ -10,12 +10,11 @@ export function branchShapes(boxes, lit) {
   return [path("branches", boxes), path("branches followed", boxes.filter((box) => lit.has(box.node)))];
 }
 
-// `share` is how much of a case reaches the node, if any does. `mark` is a few words to pin on it.
-export function nodeShape(box, colours, { share, mark, selected, active } = {}) {
-  const { node, x, y, width, height, title, notes, folded } = box;
+// `share` is how much of a case reaches the node, if any does.
+export function nodeShape(box, colours, { share, selected, active } = {}) {
+  const { node, x, y, width, height, title, notes, mark, folded } = box;
   const radius = node.leaf ? 9 : 0;
-  const part = share < 1 - 1e-9 && (node.leaf || folded) ? `${percentage(share)} of this case` : "";
-  const badge = [mark, part].filter(Boolean).join("; ");
+  const part = share < 1 - 1e-9 && (node.leaf || folded) ? percentage(share) : "";
   const states = { node: true, leaf: node.leaf, folded, lit: share !== undefined, selected, active };
   const ring = (className, gap) =>
     svg("rect", { class: className, x: x - gap, y: y - gap, width: width + 2 * gap, height: height + 2 * gap, rx: radius + gap });
@@ -24,7 +23,7 @@ export function nodeShape(box, colours, { share, mark, selected, active } = {}) 
     class: Object.keys(states).filter((state) => states[state]).join(" "),
     role: "treeitem",
     "data-node": node.number,
-    "aria-label": condition + [node.title, ...node.notes, badge].filter(Boolean).join(", "),
+    "aria-label": condition + [node.title, ...node.notes, node.mark, part && `${part} of this case`].filter(Boolean).join(", "),
     "aria-level": node.level + 1,
     "aria-posinset": node.position + 1,
     "aria-setsize": node.parent?.children.length ?? 1,
@@ -33,7 +32,7 @@ export function nodeShape(box, colours, { share, mark, selected, active } = {}) 
   };
   const parts = [
     box.label && labelShape(box.label),
-    states.lit && ring("glow", 4),
+    states.lit && ring("glow", 3),
     selected && ring("selection", 3),
     active && ring("cursor", 6),
     svg("rect", { class: "card", x, y, width, height, rx: radius, fill: node.fill, stroke: node.outline }),
@@ -41,7 +40,8 @@ export function nodeShape(box, colours, { share, mark, selected, active } = {}) 
     textShape("notes", notes, x + width / 2, y + 3 + title.height, node.ink),
     ...barShapes(node.mix, colours, x + PADDING, y + title.height + notes.height + 5, width - 2 * PADDING),
     !node.leaf && toggleShape(box.toggle, folded),
-    badge && badgeShape(badge, x, y + height - 3),
+    mark && badgeShape(mark, x + (width - mark.width) / 2, y + height - mark.height - 6),
+    part && badgeShape(paragraph(part, "note"), x + 4, y + height - 6),
   ];
   return svg("g", attributes, ...parts.filter(Boolean));
 }
@@ -75,8 +75,7 @@ function toggleShape([x, y], folded) {
   );
 }
 
-function badgeShape(text, x, y) {
-  const words = paragraph(text, "note"), width = words.width + 8;
-  const ground = svg("rect", { x, y, width, height: words.height, rx: 4 });
+function badgeShape(words, x, y) {
+  const { width, height } = words, ground = svg("rect", { x: x - 4, y, width: width + 8, height, rx: 4 });
   return svg("g", { class: "badge" }, ground, textShape("", words, x + width / 2, y));
 }

@@ -68,6 +68,12 @@ export class Viewport {
     this.element.scrollBy(...[this.width, this.height].map(shift));
   }
 
+  centreIfHidden({ left, top, right, bottom }) {
+    const seen = this.area(-CLEARANCE / 2);
+    const isSeen = seen.left <= left && right <= seen.right && seen.top <= top && bottom <= seen.bottom;
+    if (!isSeen) this.pin([(left + right) / 2, (top + bottom) / 2], this.centre);
+  }
+
   #pointOf({ clientX, clientY }) {
     const { left, top } = this.element.getBoundingClientRect();
     return [clientX - left, clientY - top];
