@@ -107,7 +107,7 @@ class RowCounter:
             cells = np.asarray(sum(factor * self.table.columns[at][self.rows] for at, factor in test.terms()))
         cuts, branches = test.ranges(self.table.schema) if test else ([], [0])
         count = test.branches(self.table.schema) if test else 1
-        taken = np.array([branch or 0 for branch in branches])[np.searchsorted(cuts, cells)]
+        taken = np.array([branch or 0 for branch in branches])[_ranges(cuts, cells)]
         return self.divided(np.where(_is_missing(cells), MISSING_CODE, taken), count)._replace(test=test)
 
     def divided(self, taken: Column, count: int) -> CountTable:
@@ -203,6 +203,15 @@ class RowCounter:
 def gain_key(measure: str) -> str:
     """The name of the fall in this impurity, among a split's figures."""
     return "gain" if measure in ("entropy", "variance") else f"{measure}_gain"
+
+
+def _ranges(cuts: list[float], cells: Column) -> Column:
+    """How many cuts each known cell is above. On many rows, both shortcuts are far quicker than a search."""
+    if len(cuts) == 1:
+        return (cells > cuts[0]).view(np.uint8)
+    if cells.dtype.kind != "f":
+        return np.searchsorted(cuts, np.arange(cells.max(initial=0) + 1))[cells]
+    return np.searchsorted(cuts, cells)
 
 
 def _is_missing(cells: Column) -> Flags:

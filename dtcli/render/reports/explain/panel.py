@@ -1,12 +1,14 @@
 """What the explore page shows of a selected node, in words and figures that it has only to lay out."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from dtcli.data.schema import Attribute
+from dtcli.data.table import Ints, Table
+from dtcli.io.typed_rows import TypedRows
 from dtcli.render.reports.document import Figures
 from dtcli.render.reports.explain.calculation import (
     NOTES,
@@ -129,19 +131,19 @@ def _working(
     }
 
 
-def rows_panel(node: SelectedNode, start: int = 0) -> dict[str, Any]:
-    """A page of the node's rows, in the data's order. A shared or weighted row has its weight here."""
-    table, total = node.table, len(node.rows)
+def rows_panel(node: SelectedNode, start: int = 0, typed: TypedRows | None = None) -> dict[str, Any]:
+    """A page of the node's rows, the class first. A shared or weighted row has its weight here."""
+    table, schema, total = node.table, node.schema, len(node.rows)
     start = min(max(start, 0), max(total - 1, 0)) // PAGE_ROWS * PAGE_ROWS
     rows, weights = node.rows[start : start + PAGE_ROWS], node.weights[start : start + PAGE_ROWS]
-    numbers = (rows if table.origins is None else table.origins[rows]) + 1
-    columns = [("row", True, [*map(str, numbers.tolist())])]
+    in_data = rows if table.origins is None else table.origins[rows]
+    columns = [("row", True, [*map(str, (in_data + 1).tolist())])]
     if (node.weights != 1).any():
         columns.append(("weight", True, [*map(weight, weights.tolist())]))
-    for index in [node.schema.class_index, *node.schema.inputs]:
-        attribute = node.schema.attributes[index]
-        cells = [_cell(attribute, value) for value in table.columns[index][rows].tolist()]
-        columns.append((attribute.name, attribute.kind == "numeric", cells))
+    numbers = {attribute.name for attribute in schema.attributes if attribute.kind == "numeric"}
+    given = typed.columns(in_data) if typed else _as_read(table, rows)
+    for name, cells in sorted(given, key=lambda column: column[0] != schema.target.name):
+        columns.append((name, name in numbers, cells))
     names, numeric, texts = zip(*columns, strict=True)
     return {
         "header": names,
@@ -151,6 +153,12 @@ def rows_panel(node: SelectedNode, start: int = 0) -> dict[str, Any]:
         "previous": start - PAGE_ROWS if start else None,
         "next": start + PAGE_ROWS if start + PAGE_ROWS < total else None,
     }
+
+
+def _as_read(table: Table, rows: Ints) -> Iterator[tuple[str, list[str]]]:
+    for index in [table.schema.class_index, *table.schema.inputs]:
+        attribute = table.schema.attributes[index]
+        yield attribute.name, [_cell(attribute, value) for value in table.columns[index][rows].tolist()]
 
 
 def _cell(attribute: Attribute, value: float) -> str:
