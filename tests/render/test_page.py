@@ -32,8 +32,8 @@ ILLEGIBLE = """() => [...document.querySelectorAll(".leaf")].filter((leaf) => {
   return !inside(name, card) || !inside(card, view) || view.right > innerWidth || name.height < 11;
 }).map((leaf) => leaf.ariaLabel)"""
 UNCOVERED = """() => {
-  const { left, top, bottom } = document.activeElement.getBoundingClientRect();
-  return [top + 2, bottom - 2].every((y) => document.elementFromPoint(left + 9, y) === document.activeElement);
+  const field = document.activeElement, { left, top, bottom } = field.getBoundingClientRect();
+  return [top + 2, bottom - 2].every((y) => document.elementFromPoint(left + 9, y) === field);
 }"""
 
 
@@ -182,12 +182,13 @@ def test_the_form_prints_every_digit_of_a_number(dtree, visit):
 
 
 def test_the_form_reads_amounts_as_predict_does(visit):
-    texts = "$5,000|20%|-$1,234.50|($3.00)|5 000 €|1'000|1,00,000|1.2M|$5k|3.5-|$ -|２０％|7,5|1,2345|5%k|1e3k|$|1e2%"
+    texts = "$5,000|20%|-$1,234.50|($3.00)|5 000 €|1'000|1,00,000|1.2M|$5k|3.5-|$ -|２０％|1e2%"
+    refused = "7,5|1,2345|5%k|1e3k|$"
     page = visit(page_lines(cuts([2, 0, 0])))
     read = """([text, decimalComma]) => numberOf(
       text.normalize("NFKC"), { missing: [], decimalComma }, model.spelling)"""
 
-    for text in texts.split("|"):
+    for text in f"{texts}|{refused}".split("|"):
         assert page.evaluate(read, [text, False]) == parse_amount(text, "."), text
     assert page.evaluate(read, ["1.234,5", True]) == 1234.5
     page.fill("#field-0", "$5,000")

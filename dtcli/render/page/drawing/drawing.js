@@ -255,10 +255,11 @@ export class TreeDrawing {
   #draw() {
     const { picture, element, scale } = this.#viewport, { boxes } = this.#layout;
     const area = this.#viewport.area(NEAR), everything = boxes.length <= ALL_DRAWN, drawn = new Map();
+    const distant = scale < SMALLEST_TEXT;
     for (const box of boxes) {
       const { node } = box, active = node === this.#active;
       if (!everything && !active && !overlap(extentOf(box), area)) continue;
-      const state = { share: this.#lit.get(node), selected: node === this.#selected, active };
+      const state = { share: this.#lit.get(node), selected: node === this.#selected, active, distant };
       const summary = JSON.stringify(state), old = this.#drawn.get(box);
       drawn.set(box, old?.summary === summary ? old : { summary, shape: nodeShape(box, this.#data.colours, state) });
       drawn.get(box).shape.id = `${this.#id}-${node.number}`;
@@ -266,7 +267,7 @@ export class TreeDrawing {
     const lines = boxes.filter((box) => box.line && (everything || lineCrosses(box, area)));
     setChildren(picture, [...branchShapes(lines, this.#lit), ...[...drawn.values()].map(({ shape }) => shape)]);
     this.#drawn = drawn;
-    picture.classList.toggle("distant", scale < SMALLEST_TEXT);
+    picture.classList.toggle("distant", distant);
     element.setAttribute("aria-activedescendant", `${this.#id}-${this.#active.number}`);
   }
 }

@@ -5,7 +5,7 @@ import { measureCard, paragraph } from "./measure.js";
 
 const MARGIN = 18;
 const STEM = 16; // the length of a line between a card, the fork and a branch's label
-const WIDEST_INDENT = 26, NARROWEST_INDENT = 8, CARD_ROOM = 170;
+const WIDEST_INDENT = 26, NARROWEST_INDENT = 8, CARD_ROOM = 170, LABEL_ROOM = 190;
 export const LEGIBLE_SCALE = 0.8;
 
 // `room` is the width that an outline keeps to. On `paper` nothing is folded, and nothing may be wider.
@@ -41,7 +41,7 @@ function layered(shown, isFolded, sideways) {
   const boxes = boxesOf(shown, (node) => ({
     ...measureCard(node, isFolded(node)),
     folded: isFolded(node),
-    label: node.parent && { ...paragraph(node.edge ?? node.branch, "edge", 150) },
+    label: node.parent && { ...paragraph(node.edge ?? node.branch, "edge", LABEL_ROOM) },
     below: 0,
     longest: 0,
   }));

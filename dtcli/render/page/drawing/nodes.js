@@ -51,18 +51,24 @@ export class Nodes {
     }
   }
 
-  // The folds as text, with a sign for each node in reading order: its branches, and "+" if it is folded.
+  // The folds as text, with a sign for each node in reading order: its branches, after "+" if it is
+  // folded, or "-" if that was by hand.
   folds() {
-    return this.shown(() => false).map((node) => `${node.folded ? "+" : ""}${node.children.length}`).join(" ");
+    const signOf = ({ folded, byHand, children }) => `${byHand ? "-" : folded ? "+" : ""}${children.length}`;
+    return this.shown(() => false).map(signOf).join(" ");
   }
 
   // Takes the folds of a tree that may have had another shape. What has grown since is unfolded, if readable.
   restoreFolds(folds) {
     const waiting = [this.root];
     for (const sign of folds.split(" ")) {
-      const node = waiting.pop(), branches = Number(sign);
-      if (node && branches) node.folded = !node.leaf && sign.startsWith("+");
-      else if (node) this.unfoldTo(null, node);
+      const node = waiting.pop(), branches = Math.abs(sign);
+      if (node && !node.leaf) {
+        if (branches) node.folded = "+-".includes(sign[0]);
+        else this.unfoldTo(null, node);
+        if (sign[0] === "-") node.byHand = true;
+        else node.byHand &&= undefined;
+      }
       for (let position = branches - 1; position >= 0; position--) waiting.push(node?.children[position]);
     }
   }

@@ -10,8 +10,8 @@ export function branchShapes(boxes, lit) {
   return [path("branches", boxes), path("branches followed", boxes.filter((box) => lit.has(box.node)))];
 }
 
-// `share` is how much of a case reaches the node, if any does.
-export function nodeShape(box, colours, { share, selected, active } = {}) {
+// `share` is how much of a case reaches the node, if any does. From a `distant` view no text can be read.
+export function nodeShape(box, colours, { share, selected, active, distant } = {}) {
   const { node, x, y, width, height, title, notes, mark, folded } = box;
   const radius = node.leaf ? 9 : 0;
   const part = share < 1 - 1e-9 && (node.leaf || folded) ? percentage(share) : "";
@@ -30,12 +30,14 @@ export function nodeShape(box, colours, { share, selected, active } = {}) {
     "aria-expanded": node.leaf ? undefined : !folded,
     "aria-selected": Boolean(selected),
   };
-  const parts = [
-    box.label && labelShape(box.label),
+  const frame = [
     states.lit && ring("glow", 3),
     selected && ring("selection", 3),
     active && ring("cursor", 6),
     svg("rect", { class: "card", x, y, width, height, rx: radius, fill: node.fill, stroke: node.outline }),
+  ];
+  const contents = distant ? [] : [
+    box.label && labelShape(box.label),
     textShape("title", title, x + width / 2, y + 4, node.ink),
     textShape("notes", notes, x + width / 2, y + 3 + title.height, node.ink),
     ...barShapes(node.mix, colours, x + PADDING, y + title.height + notes.height + 5, width - 2 * PADDING),
@@ -43,7 +45,7 @@ export function nodeShape(box, colours, { share, selected, active } = {}) {
     mark && badgeShape(mark, x + (width - mark.width) / 2, y + height - mark.height - 6),
     part && badgeShape(paragraph(part, "note"), x + 4, y + height - 6),
   ];
-  return svg("g", attributes, ...parts.filter(Boolean));
+  return svg("g", attributes, ...[...frame, ...contents].filter(Boolean));
 }
 
 function textShape(className, { lines }, x, top, fill) {

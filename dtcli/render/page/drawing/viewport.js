@@ -3,7 +3,7 @@
 
 import { setAttributes, svg } from "./elements.js";
 
-const LEAST_SCALE = 0.02, MOST_SCALE = 4;
+const LEAST_SCALE = 0.005, MOST_SCALE = 4;
 const DRAG = 4; // pixels, under which a press is a click
 const CLEARANCE = 24;
 
