@@ -10,6 +10,7 @@ from dtcli.io.options import ReadOptions
 from dtcli.io.read import Data, is_path, open_match
 from dtcli.io.source import Block
 from dtcli.io.write.columns import InputColumn
+from dtcli.runtime.feedback import notes_to
 
 MOST_CELLS = 5_000_000  # their text is held in memory
 
@@ -24,7 +25,8 @@ class TypedRows:
         """Of the `table` just read from `data`. None if that is very large, or no file to read again."""
         if not (is_path(data) and os.path.isfile(data)) or len(table) * len(table.columns) > MOST_CELLS:
             return None
-        with open_match(table.schema, data, options, ()) as match:
+        told_already = notes_to(lambda _: None)
+        with told_already, open_match(table.schema, data, options, ()) as match:
             source = match.source
             source.select(range(len(source.names)))
             return cls(source.names, [block for batch in source.batches() for block in batch])

@@ -142,7 +142,8 @@ class SelectedNode:
             if (values == values.round()).all():  # or some bars would span more whole numbers than others
                 step = np.ceil(step)
             edge = best.parameters[0] if best and best.parameters[0] != ANY_NUMBER else values[0]
-            edges = edge + step * np.arange(-BINS, BINS + 1)
+            with np.errstate(over="ignore"):  # only edges that are out of range overflow
+                edges = edge + step * np.arange(-BINS, BINS + 1)
             edges = edges[(values[0] <= edges) & (edges < values[-1])]
             lows, highs = np.append(values[0], edges), np.append(edges, values[-1])
         return Histogram(lows, highs, self.counter.binned(attribute, highs[:-1]))

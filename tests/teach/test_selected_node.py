@@ -24,7 +24,7 @@ WAYS = [
     {"criterion": "error", "missing": "branch"},
     {"algorithm": "id3", "missing": "fill", "numeric_splits": "intervals"},
     {"ordinals": {"shade": list("abcde")}, "attribute_costs": {"x": 3}},
-    {"algorithm": "cart", "class_column": "price"},
+    {"algorithm": "cart", "target": "price"},
 ]
 COLUMNS = {"gain": "gain", "split info": "split_info", "ratio": "ratio", "Gini": "gini", "error": "error"}
 COLUMNS |= {"variance after": "variance", "merit": "merit"}
@@ -43,8 +43,8 @@ def data(tmp_path_factory):
     return path
 
 
-def select(data, **options):
-    request = Request(data, options, arguments.EXPLAIN, None)
+def select(data, target=None, **options):
+    request = Request(data, options, arguments.EXPLAIN, target)
     table = request.tables()[0]
     explainer = Explainer(table, request.learner, None, request["at"], [], False, one_criterion=True)
     place = explainer.place
@@ -91,7 +91,7 @@ def test_the_formulas_are_those_of_explain(data, options):
     for line in panel["attributes"]:
         detail = attribute_panel(node, line["name"])
         json.dumps(detail, allow_nan=False)
-        assert detail["formulas"] in explained or line["name"] == "shade" and "at" in options
+        assert detail["formulas"] in explained or (line["name"], options) == ("shade", WAYS[1])  # one value
 
 
 @pytest.mark.parametrize("options", WAYS, ids=str)
