@@ -60,7 +60,7 @@ export class CaseForm {
       this.server.drop("case");
       return this.#show({ answer: null, probabilities: [], leaves: [], errors: {} });
     }
-    await this.server.ask("case", { cells: Object.fromEntries(typed) }).then((result) => this.#show(result), showError);
+    await this.server.ask("case", { cells: Object.fromEntries(typed) }).then((result) => result && this.#show(result), showError);
   }
 
   #show({ answer, probabilities, leaves, errors }) {

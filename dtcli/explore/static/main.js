@@ -25,17 +25,17 @@ const nodePanel = new NodePanel(byId("node-panel"), {
   edit: (name, args) => edit(name, () => args),
 });
 const tabs = new Tabs(byId("tabs"), () => state && showOpenTab());
-const tools = new Tools(edit);
-const parts = [new Curve(), new Pruning(drawing, edit), new CaseForm(drawing, server), new Saving(server)];
+const tools = new Tools(editOrSayWhy);
+const parts = [new Curve(), new Pruning(drawing, editOrSayWhy), new CaseForm(drawing, server), new Saving(server)];
 
 async function edit(name, argumentsNow) {
-  try {
-    await server.edit(name, argumentsNow);
-    const step = name === "undo" ? `Undone: ${state.redo}` : state.undo;
-    announce(step && name !== "start_pruning" ? `${step}. ${mainFigures(state)}` : mainFigures(state));
-  } catch (error) {
-    showError(error);
-  }
+  await server.edit(name, argumentsNow);
+  const step = name === "undo" ? `Undone: ${state.redo}` : state.undo;
+  announce(step ? `${step}. ${mainFigures(state)}` : mainFigures(state));
+}
+
+function editOrSayWhy(name, argumentsNow) {
+  edit(name, argumentsNow).catch(showError);
 }
 
 function showState(next) {

@@ -1,7 +1,6 @@
 // Talking to the server, one request at a time. Addresses are relative, since the page's own holds the key.
 
 const STALE = 409;
-const NEVER = new Promise(() => {});
 
 function fileName(disposition) {
   const encoded = /filename\*=UTF-8''([^;]+)/.exec(disposition);
@@ -28,13 +27,13 @@ export class Server {
     return this.#inTurn(async () => this.#accept(await this.#post(`api/edit/${name}`, argumentsNow())));
   }
 
-  // A question is dropped, and never settles, once the tree has changed or it has been asked anew.
+  // The answer is null if, meanwhile, the tree has changed or the question has been asked anew.
   async ask(name, args = {}) {
     const revision = this.#revision;
     this.#latest.set(name, args);
     const isCurrent = () => this.#latest.get(name) === args && this.#revision === revision;
-    const answer = await this.#inTurn(() => (isCurrent() ? this.#post(`api/ask/${name}`, args) : undefined));
-    return answer !== undefined && isCurrent() ? answer : NEVER;
+    const answer = await this.#inTurn(() => (isCurrent() ? this.#post(`api/ask/${name}`, args) : null));
+    return isCurrent() ? answer : null;
   }
 
   drop(name) {
