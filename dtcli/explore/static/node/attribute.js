@@ -9,14 +9,16 @@ import { ThresholdChart } from "./threshold.js";
 export class AttributeDetail {
   #tried = {}; // a threshold or groups
   #tested = false;
+  #trying = null;
   #editor = null;
 
   constructor(node, name, { ask, edit }) {
     Object.assign(this, { node, name, edit, ask: latestOnly(ask) });
     this.choices = html("div");
     this.problem = html("p", { class: "node-problem", role: "alert" });
+    this.apply = html("button", { type: "button", class: "node-apply", hidden: true, click: () => this.#split() });
     this.working = html("div");
-    this.element = html("div", { class: "node-detail" }, this.choices, this.problem, this.working);
+    this.element = html("div", { class: "node-detail" }, this.choices, this.problem, this.apply, this.working);
   }
 
   async load(tried = {}) {
@@ -29,7 +31,7 @@ export class AttributeDetail {
   }
 
   close() {
-    this.#editor?.stop();
+    this.#editor?.stop?.();
   }
 
   async #reporting(work) {
@@ -42,9 +44,9 @@ export class AttributeDetail {
   }
 
   async #choose(test, edit, more = {}) {
-    if (!this.#tested) return this.load(test);
+    if (!this.#tested) return (this.#trying = this.load(test));
     await this.#reporting(() => this.edit(edit, { node: this.node, ...test, ...more }));
-    await this.refreshed;
+    await this.refreshed; // the panel's promise of the edited node
   }
 
   #draw(detail) {
@@ -57,10 +59,12 @@ export class AttributeDetail {
     }
     this.choices.hidden = !picture;
     if (picture) this.#editor.draw(picture);
+    this.apply.hidden = !detail.test;
+    this.apply.setAttribute("aria-disabled", detail.tested); // `disabled` would drop the focus
+    this.apply.textContent = `${detail.tested ? "The tree splits on" : "Split on"} ${detail.test}`;
     refill(
       this.working,
       detail.test && [
-        this.#action(detail),
         table("Branches", detail.branches.header, detail.branches.rows, (column) => column > 0),
         formulas(detail.formulas),
       ],
@@ -68,14 +72,9 @@ export class AttributeDetail {
     );
   }
 
-  // One button throughout, so that the focus stays on it once the split is made.
-  #action(detail) {
-    const split = () => this.edit("split", { node: this.node, attribute: this.name, ...this.#tried });
-    const click = () => detail.tested || this.#reporting(split);
-    return html(
-      "button",
-      { type: "button", class: "node-apply", "data-key": "apply", "aria-disabled": String(detail.tested), click },
-      `${detail.tested ? "The tree splits on" : "Split on"} ${detail.test}`,
-    );
+  async #split() {
+    await this.#trying; // leaving the field for this button has only just sent its threshold
+    if (this.#tested || this.problem.textContent) return;
+    await this.#reporting(() => this.edit("split", { node: this.node, attribute: this.name, ...this.#tried }));
   }
 }

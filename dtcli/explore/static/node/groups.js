@@ -21,7 +21,11 @@ export class ValueGroups {
     const branches = [...new Set(values.map((it) => it.branch))].filter((it) => it !== null).sort((a, b) => a - b);
     const shown = values.slice(0, this.#shown);
     const fresh = (branches.at(-1) ?? -1) + 1;
-    const menu = [...branches.map((it, at) => [it, `Branch ${at + 1}`]), [fresh, "New branch"]];
+    const titled = branches.map((it, at) => [it, `Branch ${at + 1}`]);
+    const menu = [...titled.filter(([branch]) => shown.some((it) => it.branch === branch)), [fresh, "New branch"]];
+    const isGrouped = branches.length < values.length;
+    const invitation = html("p", { class: "node-remark" }, "Drop a value here for a new branch.");
+    const apart = () => this.choose(values.map((it) => [it.name]));
     const boxes = [...menu.slice(0, -1), [null, "No branch"]].map(([branch, title]) => {
       const inside = shown.filter((it) => it.branch === branch);
       return inside.length && this.#box(branch, title, inside.map((it) => this.#row(it, menu)));
@@ -34,17 +38,15 @@ export class ValueGroups {
     refill(
       this.element,
       boxes,
-      branches.length < values.length && this.#box(fresh, "New branch", html("p", { class: "node-remark" }, "Drop a value here for a new branch.")),
+      isGrouped && this.#box(fresh, "New branch", invitation),
       html(
         "div",
         { class: "node-controls" },
         values.length > shown.length && button("more", "More values", more),
-        values.length > 2 && button("apart", "A branch for each value", () => this.choose(values.map((it) => [it.name]))),
+        values.length > 2 && button("apart", "A branch for each value", apart),
       ),
     );
   }
-
-  stop() {}
 
   #box(branch, title, rows) {
     const target = branch !== null && {

@@ -114,6 +114,8 @@ export class NodePanel {
     this.more.hidden = !many || Boolean(wanted);
     this.more.textContent = this.#all ? "Show only the best" : `Show all ${attributes.length} attributes`;
     this.element.style.setProperty("--columns", columns.length);
+    const widest = Math.max(0, ...attributes.flatMap((it) => it.figures.map((figure) => figure.length)));
+    this.element.style.setProperty("--digits", widest); // one width for all lines, so that their bars compare
     const titles = columns.map((it) => html("span", { class: "node-figure" }, it));
     refill(this.heading, attributes.length && [html("span", {}, "Attributes, best first"), ...titles]);
     const focused = this.#detail?.element.contains(document.activeElement) && document.activeElement;

@@ -19,6 +19,11 @@ function label(at, down, text, kind) {
   return svg("text", { x: x(place), y: down, "text-anchor": anchor, class: kind }, text);
 }
 
+function tick({ at, text }) {
+  const mark = svg("line", { x1: x(at), x2: x(at), y1: BOTTOM, y2: BOTTOM + 4, class: "node-axis" });
+  return [mark, label(at, BOTTOM + 18, text)];
+}
+
 function column(bar) {
   let top = BOTTOM;
   const room = x(bar.to - bar.from);
@@ -51,6 +56,7 @@ export class ThresholdChart {
   constructor(name, choose) {
     this.choose = choose;
     this.plot = svg("g");
+    this.titles = svg("g");
     this.marker = svg("g", { class: "node-marker" });
     this.slider = svg(
       "svg",
@@ -70,6 +76,7 @@ export class ThresholdChart {
       },
       this.plot,
       this.marker,
+      this.titles,
     );
     this.field = html("input", {
       type: "text",
@@ -89,11 +96,13 @@ export class ThresholdChart {
     this.plot.replaceChildren(
       ...[CURVE_BOTTOM, BOTTOM].map((at) => svg("line", { x2: WIDTH, y1: at, y2: at, class: "node-axis" })),
       ...chart.bars.map(column),
-      ...chart.ticks.map((it) => svg("line", { x1: x(it.at), x2: x(it.at), y1: BOTTOM, y2: BOTTOM + 4, class: "node-axis" })),
-      ...chart.ticks.map((it) => label(it.at, BOTTOM + 18, it.text)),
+      ...chart.ticks.flatMap(tick),
       ...curve(chart.curve),
-      label(0, CURVE_TOP - 9, chart.curve_title),
-      label(0, BARS_TOP - 6, chart.bars_title),
+    );
+    const side = this.#best()?.at < 0.5 ? 1 : 0; // away from where the marker is likely to be
+    this.titles.replaceChildren(
+      label(side, CURVE_TOP - 9, chart.curve_title),
+      label(side, BARS_TOP - 6, chart.bars_title),
     );
     const best = this.#best();
     this.best.hidden = !best;
