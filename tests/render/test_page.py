@@ -191,6 +191,7 @@ def test_the_form_reads_amounts_as_predict_does(visit):
     for text in f"{texts}|{refused}".split("|"):
         assert page.evaluate(read, [text, False]) == parse_amount(text, "."), text
     assert page.evaluate(read, ["1.234,5", True]) == 1234.5
+    assert page.evaluate(read, ["1,200", True]) is None
     page.fill("#field-0", "$5,000")
     assert page.inner_text("#prediction") == "y: a"
 

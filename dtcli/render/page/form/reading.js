@@ -14,10 +14,11 @@ export function valueOf(field, spelling) {
   return field.kind === "time" ? secondsOf(text, field) : numberOf(text, field, spelling);
 }
 
-export function exampleOf({ kind, percent }) {
+export function exampleOf({ kind, percent, decimalComma }) {
   if (kind === "date") return "a whole date, and any time in full";
   if (kind === "time") return "a time such as 8:25:00";
-  return percent ? "a percentage with its sign, such as 20%" : "a number such as 1234.5";
+  if (percent) return "a percentage with its sign, such as 20%";
+  return decimalComma ? "a number that reads only one way, such as 1200 or 1,2" : "a number such as 1234.5";
 }
 
 function secondsOf(text, { minutesFirst }) {
@@ -32,9 +33,11 @@ function secondsOf(text, { minutesFirst }) {
 }
 
 function numberOf(text, { percent, missing, decimalComma }, spelling) {
-  const mark = decimalComma && text.includes(",") ? "," : ".", power = spelling.powers[text.at(-1)] ?? "";
-  const digits = plainDigits(power ? text.slice(0, -1).trimEnd() : text, mark, spelling);
-  const number = digits === null ? NaN : Number(digits + power);
+  const power = spelling.powers[text.at(-1)] ?? "", amount = power ? text.slice(0, -1).trimEnd() : text;
+  const readings = (decimalComma ? [".", ","] : ["."]).map((mark) => plainDigits(amount, mark, spelling));
+  const numbers = new Set(readings.filter(Boolean).map((digits) => Number(digits + power)));
+  if (numbers.size !== 1) return null; // 1,200 has two readings
+  const [number] = numbers;
   if (missing.includes(number)) return NaN;
   const lacksSign = percent && !text.endsWith("%") && Math.abs(number) > 1; // 20 would be 2000%
   return Number.isFinite(number) && !lacksSign ? number : null;
