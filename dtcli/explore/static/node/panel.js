@@ -18,6 +18,7 @@ export class NodePanel {
   #summary;
   #detail = null; // of the opened attribute
   #all = false;
+  #showing;
 
   /** `ask(name, args)` and `edit(name, args)` call the server. After an edit, the page calls `show`. */
   constructor(element, calls) {
@@ -42,28 +43,28 @@ export class NodePanel {
   }
 
   show(node) {
-    const shown = this.#load(node);
+    this.element.setAttribute("aria-busy", "true");
+    const shown = (this.#showing = this.#load(node).finally(() => {
+      if (shown === this.#showing) this.element.removeAttribute("aria-busy");
+    }));
     if (this.#detail) this.#detail.refreshed = shown;
     return shown;
   }
 
   async #load(node) {
-    this.element.setAttribute("aria-busy", "true");
     const summary = await this.ask("node", { node }).catch(this.#report);
-    if (summary === null) return; // a later call is under way
-    if (summary) {
-      this.problem.textContent = "";
-      if (node !== this.#node) this.#open(this.#detail?.name, node);
-      [this.#node, this.#summary] = [node, summary];
-      this.#drawCounts();
-      this.#drawRanking();
-      await Promise.all([this.#detail?.load(), this.rows.show(node)]);
-    }
-    this.element.removeAttribute("aria-busy");
+    if (!summary) return;
+    this.problem.textContent = "";
+    if (node !== this.#node) this.#open(this.#detail?.name, node);
+    [this.#node, this.#summary] = [node, summary];
+    this.#drawCounts();
+    this.#drawRanking();
+    await Promise.all([this.#detail?.load(), this.rows.show(node)]);
   }
 
   #report = (error) => {
     this.problem.textContent = error.message;
+    this.problem.scrollIntoView({ block: "nearest" });
   };
 
   #open(name, node) {
