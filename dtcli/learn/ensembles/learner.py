@@ -102,7 +102,8 @@ class Boosting(_ManyTrees):
 
     @classmethod
     def from_options(cls, options: Mapping[str, Any]) -> Self:
-        return replace(super().from_options(options), min_leaf_given="min_leaf" in options)
+        given = "min_leaf" in options and "lean" not in options  # a model's settings repeat both
+        return replace(super().from_options(options), min_leaf_given=given)
 
     @classmethod
     def defaults(cls, options: Mapping[str, Any]) -> dict[str, Any]:
