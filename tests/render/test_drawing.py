@@ -93,3 +93,17 @@ def test_nothing_overlaps_in_any_layout(weather):
         for layout in "down", "across", "outline":
             weather.evaluate("(name) => drawing.setLayout(name)", layout)
             assert weather.evaluate(OVERLAPS) == 0, (kind, layout)
+
+
+def test_an_overview_of_a_large_tree_opens_the_levels_that_fit(weather):
+    mount = """(data) => {
+      const element = html("div", { id: "overview" });
+      document.body.append(element);
+      element.style.height = "500px";
+      new TreeDrawing(element).setTree(data);
+      const view = element.querySelector(".tree-view");
+      return [view.scrollWidth - view.clientWidth, view.scrollHeight - view.clientHeight];
+    }"""
+
+    assert weather.evaluate(mount, drawing_data(cuts([2] + [0, 2] * 50 + [0, 0]))) == [0, 0]
+    assert 3 < weather.locator("#overview .node").count() < 20

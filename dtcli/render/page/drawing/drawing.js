@@ -13,12 +13,13 @@ const ALL_DRAWN = 120; // of more nodes than this, only those near the view are 
 const NEAR = 200; // pixels
 const NARROW_WINDOW = 900; // where a wide tree becomes an outline
 const SMALLEST_TEXT = 0.25; // as a scale
+const FEW_NODES = 24, MANY_NODES = 150; // unfolded at first
 const MOST_OPENED = 40; // leaves: missing values can spread a case over the whole tree
 let drawings = 0;
 
 export class TreeDrawing {
   #id = `tree-${++drawings}`;
-  #data; #nodes; #layout; #boxes; #viewport; #chooser; #key; #onSelect; #onView;
+  #data; #nodes; #layout; #boxes; #viewport; #chooser; #key; #onSelect; #onView; #overview;
   #active; // where the keyboard is
   #selected = null;
   #lit = new Map();
@@ -27,11 +28,12 @@ export class TreeDrawing {
   #chosenScale = null; // any other is the user's own, and is kept
   #frame = 0;
 
-  constructor(element, { onSelect = () => {}, onView = () => {} } = {}) {
+  // As an `overview`, a large tree starts folded to what fits the view. Otherwise much more of it is open.
+  constructor(element, { onSelect = () => {}, onView = () => {}, overview = true } = {}) {
     const view = html("div", { className: "tree-view", role: "tree", tabIndex: 0, ariaLabel: "Decision tree" });
     const paper = html("div", { className: "tree-paper" });
     view.ariaDescription = KEYS_HELP;
-    [this.#onSelect, this.#onView] = [onSelect, onView];
+    [this.#onSelect, this.#onView, this.#overview] = [onSelect, onView, overview];
     this.#viewport = new Viewport(view, () => this.#drawSoon());
     this.#chooser = layoutChooser(this);
     this.#key = html("div", { className: "tree-key" });
@@ -49,7 +51,7 @@ export class TreeDrawing {
   // A later tree keeps the folds, view, focus and selection. The first has `depth` levels open.
   setTree(data, depth = null) {
     const before = this.#nodes && this.view();
-    [this.#data, this.#nodes] = [data, new Nodes(data.nodes)];
+    [this.#data, this.#nodes] = [data, new Nodes(data.nodes, this.#overview ? FEW_NODES : MANY_NODES)];
     [this.#lit, this.#opened] = [new Map(), []];
     this.#key.replaceChildren(...colourKey(data));
     if (before) return this.restore(before);
@@ -90,8 +92,7 @@ export class TreeDrawing {
   unfold(name) { this.#setFold(this.#nodes.find(name), false); }
 
   fit() {
-    const { width, height } = this.#viewport, layout = this.#layout;
-    this.#viewport.resize(layout, Math.min(width / layout.width, height / layout.height, 1.5));
+    this.#viewport.resize(this.#layout, this.#viewport.scaleToFit(this.#layout));
   }
 
   setLayout(name) {
@@ -101,7 +102,8 @@ export class TreeDrawing {
 
   // Opens this many levels or, given null, as many as are readable.
   unfoldTo(depth) {
-    this.#nodes.unfoldTo(depth);
+    const isLarge = this.#overview && this.#nodes.all.length > FEW_NODES;
+    this.#nodes.unfoldTo(depth ?? (isLarge ? this.#levelsThatFit() : null));
     this.#opened = [];
     this.#arrangeAfresh(this.#nodes.root);
   }
@@ -129,7 +131,7 @@ export class TreeDrawing {
 
   // Lights the way of a case, from pairs of a node and the share of the case that reaches it.
   // Folds on the way open for as long as it is lit, except those made by hand.
-  light(reached) {
+  light(reached, { reveal = true } = {}) {
     const given = new Map(reached.map(([name, share]) => [this.#nodes.find(name), share]));
     const ends = [...given.keys()].filter((node) => !node.children.some((child) => given.has(child)));
     this.#lit = new Map(ends.map((node) => [node, given.get(node)]));
@@ -145,7 +147,7 @@ export class TreeDrawing {
     for (const node of this.#opened) node.folded = false;
     const same = before.length === this.#opened.length && before.every((node) => !node.folded);
     if (!same) this.#arrange(this.#anchor());
-    if (ends.length) this.#viewport.centreIfHidden(extentOf(this.#boxes.get(standIn(ends[0]))));
+    if (reveal && ends.length) this.#viewport.centreIfHidden(extentOf(this.#boxes.get(standIn(ends[0]))));
     this.#draw();
   }
 
@@ -206,19 +208,39 @@ export class TreeDrawing {
     return box && this.#viewport.toView([box.x, box.y]);
   }
 
+  #layoutNames() {
+    if (this.#chooser.value !== "auto") return [this.#chooser.value];
+    return innerWidth > NARROW_WINDOW ? ["down", "across"] : ["down", "across", "outline"];
+  }
+
+  // The scale that shows the whole tree, or else its whole width, as far as the text stays legible.
+  #legibleScale() {
+    const whole = this.#viewport.scaleToFit(this.#layout);
+    if (this.#layout.name === "outline") return 1;
+    if (whole >= LEGIBLE_SCALE) return whole;
+    return Math.min(Math.max(this.#viewport.width / this.#layout.width, LEGIBLE_SCALE), 1);
+  }
+
+  #levelsThatFit() {
+    for (let levels = 1; ; levels++) {
+      this.#nodes.unfoldTo(levels + 1);
+      const shown = this.#nodes.shown();
+      const layout = bestLayout(this.#layoutNames(), shown, this.#viewport.width);
+      if (this.#viewport.scaleToFit(layout) < LEGIBLE_SCALE) return levels;
+      if (shown.length === this.#nodes.all.length) return levels + 1;
+    }
+  }
+
   // Chooses the layout and, unless one is given, the scale. `anchor` goes to `place`, or else to the centre.
   #arrangeAfresh(anchor, place = null, scale = null) {
-    const automatic = innerWidth > NARROW_WINDOW ? ["down", "across"] : ["down", "across", "outline"];
     const previous = this.#layout?.name, viewport = this.#viewport;
-    this.#place(this.#chooser.value === "auto" ? automatic : [this.#chooser.value]);
-    const { name, width } = this.#layout;
-    const fitting = name === "outline" ? 1 : Math.min(Math.max(viewport.width / width, LEGIBLE_SCALE), 1.25);
-    viewport.resize(this.#layout, scale ?? fitting);
+    this.#place(this.#layoutNames());
+    viewport.resize(this.#layout, scale ?? this.#legibleScale());
     this.#chosenScale = scale === null ? viewport.scale : null;
     const box = this.#boxes.get(standIn(anchor));
     if (place) viewport.pin([box.x, box.y], place);
     else viewport.pin([box.x + box.width / 2, box.y + box.height / 2], viewport.centre);
-    if (name !== previous && !overlap(extentOf(box), viewport.area())) viewport.show(extentOf(box));
+    if (this.#layout.name !== previous && !overlap(extentOf(box), viewport.area())) viewport.show(extentOf(box));
     this.#draw();
   }
 

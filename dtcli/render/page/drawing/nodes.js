@@ -1,11 +1,11 @@
 // The tree's nodes and their folds. A path, the list of branches taken from the root, names a node in any
 // version of a tree. Nothing here recurses, since a tree may have thousands of levels.
 
-const READABLE_NODES = 150; // unfolded at first
-
 export class Nodes {
   // `folded` is what the drawing shows. `byHand` is the user's own choice, if there was one.
-  constructor(entries) {
+  // A tree or a new subtree starts with up to `readable` nodes unfolded.
+  constructor(entries, readable) {
+    this.readable = readable;
     this.all = entries.map((entry, number) => ({ ...entry, number, children: [], level: 0, folded: false }));
     this.root = this.all[0];
     for (const node of this.all) {
@@ -45,7 +45,7 @@ export class Nodes {
     for (let level = 0; layer.length; level++) {
       const next = layer.flatMap((node) => node.children);
       count += next.length;
-      const open = depth === null ? level === 0 || count <= READABLE_NODES : level < depth;
+      const open = depth === null ? level === 0 || count <= this.readable : level < depth;
       for (const node of layer) Object.assign(node, { folded: !open && !node.leaf, byHand: undefined });
       layer = next;
     }

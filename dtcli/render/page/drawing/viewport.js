@@ -41,6 +41,11 @@ export class Viewport {
   toPicture(point) { return this.#origin.map((origin, axis) => (point[axis] - origin) / this.scale); }
   toView(point) { return this.#origin.map((origin, axis) => origin + point[axis] * this.scale); }
 
+  // A small picture is enlarged, the more so on a wide screen such as a projector's.
+  scaleToFit({ width, height }) {
+    return Math.min(this.width / width, this.height / height, Math.min(Math.max(innerWidth / 1050, 1.25), 1.8));
+  }
+
   resize({ width, height }, scale = this.scale) {
     this.size = { width, height };
     this.scale = Math.min(Math.max(scale, LEAST_SCALE), MOST_SCALE);

@@ -8,7 +8,7 @@ import { exampleOf, valueOf } from "./reading.js";
 const LISTED_CLASSES = 5;
 const byId = (id) => document.getElementById(id);
 const model = JSON.parse(byId("model").textContent);
-const drawing = new TreeDrawing(byId("tree"));
+const drawing = new TreeDrawing(byId("tree"), { overview: false });
 
 function controlsOf({ kind, values, percent }) {
   if (kind === "numeric") return [html("input", { placeholder: percent ? "missing, or as 20%" : "missing" })];
