@@ -26,7 +26,7 @@ export class CaseForm {
   constructor(drawing, server) {
     this.drawing = drawing;
     this.server = server;
-    byId("fields").addEventListener("input", () => this.#answer());
+    byId("fields").addEventListener("input", () => this.#answer({ reveal: true }));
     onPress(byId("clear-case"), () => {
       for (const { control } of this.#fields) control.value = "";
       this.#answer();
@@ -53,23 +53,24 @@ export class CaseForm {
     return this.#fields.map(({ name, control }) => [name, control.value]).filter(([, text]) => text !== "");
   }
 
-  async #answer() {
+  // Only typing moves the view to the path. After an edit it stays on the edited node.
+  async #answer({ reveal = false } = {}) {
     const typed = this.#typed();
     remember("case", typed);
     if (!typed.length) {
       this.server.drop("case");
-      return this.#show({ answer: null, probabilities: [], leaves: [], errors: {} });
+      return this.#show({ answer: null, probabilities: [], leaves: [], errors: {} }, reveal);
     }
-    await this.server.ask("case", { cells: Object.fromEntries(typed) }).then((result) => result && this.#show(result), showError);
+    await this.server.ask("case", { cells: Object.fromEntries(typed) }).then((result) => result && this.#show(result, reveal), showError);
   }
 
-  #show({ answer, probabilities, leaves, errors }) {
+  #show({ answer, probabilities, leaves, errors }, reveal) {
     const messages = Object.values(errors);
     for (const { name, control } of this.#fields) control.ariaInvalid = Object.hasOwn(errors, name);
     byId("prediction").textContent = answer === null ? "No answer yet" : `${this.#target}: ${answer}`;
     byId("probabilities").replaceChildren(...probabilities.filter(({ probability }) => probability > 0).map(probabilityRow));
     const advice = messages.length || answer !== null ? messages : ["Fill in what you know of a case, and its path lights up."];
     byId("case-advice").replaceChildren(...advice.map(hint));
-    this.drawing.light(leaves.map(({ node, share }) => [node, share]));
+    this.drawing.light(leaves.map(({ node, share }) => [node, share]), { reveal });
   }
 }

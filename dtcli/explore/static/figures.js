@@ -66,7 +66,7 @@ export function showSummary(state) {
   const part = partsOf(state).at(-1), matrix = byId("small-matrix");
   matrix.hidden = !state.classes.length || state.classes.length > SMALL_MATRIX;
   if (matrix.hidden) return;
-  const title = html("p", {}, html("b", {}, PARTS[part]), ": actual ↓ predicted →");
+  const title = html("p", {}, html("b", {}, `${PARTS[part]}, predicted as`));
   matrix.replaceChildren(title, confusionMatrix(state.classes, state[part].confusion));
 }
 

@@ -19,7 +19,7 @@ export function confusionMatrix(classes, confusion) {
     label(isNumbered ? `${actual + 1}. ${classes[actual]}` : classes[actual], classes[actual]),
     ...weights.map((weight, predicted) => cell(weight, actual, predicted)),
   ]);
-  const made = table(["", ...classes.map((name, at) => label(isNumbered ? at + 1 : name, name))], rows);
+  const made = table(["Actual", ...classes.map((name, at) => label(isNumbered ? at + 1 : name, name))], rows);
   made.classList.toggle("numbered", isNumbered);
   return made;
 }
