@@ -23,12 +23,14 @@ if TYPE_CHECKING:
     from dtcli.api.calls.train import train, training
     from dtcli.api.calls.tune import tune
     from dtcli.api.model import Model, load
+    from dtcli.api.workbench.bench import Workbench
 
 __version__ = VERSION
 __all__ = [
     "DtreeError",
     "Model",
     "SettingsError",
+    "Workbench",
     "check",
     "compare",
     "comparison",
@@ -54,6 +56,7 @@ __all__ = [
 # Any other name has a module of its own in api/calls.
 _MODULES = {
     "Model": "model",
+    "Workbench": "workbench.bench",
     "load": "model",
     "comparison": "calls.compare",
     "cross_validate": "calls.evaluate",

@@ -109,7 +109,10 @@ BIAS_REPEATS = 10
 
 # What each call takes, besides the options for learning and reading.
 TRAINING = [JOBS, MEMORY, CLUSTER, VALIDATION]
-TRAIN = [*TRAINING, POSITIVE]
+TRAIN = [
+    Option("split", OWN, Percentage(1, 100), "Learn from this share of DATA alone, as eval --split does."),
+    *TRAINING, POSITIVE,
+]
 SHOW = [
     DEPTH, SHOW_MISSING, DETAILS, TREE, POSITIVE,
     THRESHOLD._replace(help="In SQL and Python, answer that class where its probability is at least P."),
@@ -176,6 +179,15 @@ EXPLAIN = [
     Option("propose", OWN, Texts(), "Score a split of your own: 'humidity<=80'.", (), metavar="TEST"),
     JOBS, VALIDATION,
 ]
+WORKBENCH = [
+    MODEL._replace(help="Start from this saved tree."),
+    _switch("bare", "Start from a bare root."),
+    Option("split", OWN, Percentage(1, 100),
+           "Train on this share of DATA, and hold the rest out.  [default: 66; all, below 100 rows]"),
+    TEST._replace(help="Train on DATA, and hold out the rows of this file."),
+    _switch("all_rows", "Train on all of DATA, and hold no rows out."),
+    JOBS, VALIDATION, POSITIVE,
+]
 PLOT = [
     FOLDS, REPEATS, TEST,
     POSITIVE,
@@ -201,5 +213,5 @@ def every_option() -> list[Option]:
 
     elsewhere = [*EXERCISE, *Preparation.options().values(), *Division.options().values()]
     form = Option("form", OWN, Choice(*PRUNE_FORMATS, *PLOT_FORMATS, *DATA_FORMATS), "", singular="format")
-    own = [form, HISTOGRAMS, *SHOW, *PREDICT, *EVALUATE, *COMPARE, *PRUNE, *EXPLAIN, *PLOT]
+    own = [form, HISTOGRAMS, *WORKBENCH, *SHOW, *PREDICT, *EVALUATE, *COMPARE, *PRUNE, *EXPLAIN, *PLOT]
     return [*elsewhere, *own, *learning_options().values(), *reading_options().values()]

@@ -25,7 +25,7 @@ def with_case_read(schema: Schema, data: Data) -> Data:
     for attribute, text in _pairs(schema, data):
         if attribute.name in given:
             raise DtreeError(f"The case gives {quoted(attribute.name)} twice. Give it one value.")
-        given[attribute.name] = _value(schema, attribute, text)
+        given[attribute.name] = typed_value(schema, attribute, text)
     attributes = [schema.attributes[index] for index in schema.inputs]
     return [given | {it.name: None for it in attributes if it.name not in given}]
 
@@ -57,7 +57,7 @@ def _refuse_name(schema: Schema, pair: str, remark: str = "") -> None:
     raise DtreeError(f"The model has no attribute {quoted(name.strip())}. {advice}{remark}")
 
 
-def _value(schema: Schema, attribute: Attribute, typed: str) -> str | None:
+def typed_value(schema: Schema, attribute: Attribute, typed: str) -> str | None:
     """A label as the model spells it. A number or a date stays text, and is left to the reader of files."""
     if typed.strip() in attribute.values:
         return typed.strip()

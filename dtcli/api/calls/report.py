@@ -38,6 +38,7 @@ class ReportResult(Result):
     """Its `model` is the saved one, or else that of all the rows."""
 
     formats, any_suffix = DOCUMENT_FORMATS, "html"
+    purpose = "To repeat this report"  # of its commands
 
     def __init__(self, request: Request, tested: Tested | None, later: LaterFile | None = None) -> None:
         """A `later` file is for a saved model, which is `tested` on it only if some row has a class."""
@@ -95,7 +96,7 @@ class ReportResult(Result):
             yield from (Heading("What has moved since training"), *drift_report(self._drift))
         if tested:
             yield from (Heading(tested.title), *tested.document()[1:], *self._charts(tested, form))
-        yield from parts.closing(self._importances, self._commands(output, form))
+        yield from parts.closing(self._importances, self._commands(output, form), self.purpose)
 
     def _charts(self, tested: Tested, form: str) -> Iterator[Block]:
         """A class has curves if the test has rows of it, and of another."""
@@ -151,16 +152,16 @@ class ReportResult(Result):
             return {"": f"dtcli.report({', '.join([names['data'], *keywords])})"}
         words = ["dtree", "report"]
         for use, source in sources.items():
-            words += [_file_word(source)] if use in ("model", "data") else [f"--{use}", _file_word(source)]
+            words += [file_word(source)] if use in ("model", "data") else [f"--{use}", file_word(source)]
         words += [word for it, value in options for word in it.words(value)]
         if form != (format_for(output, self.formats) if output else "text"):
             words += ["--format", form]
-        words += ["-o", _file_word(output)] if output else []
+        words += ["-o", file_word(output)] if output else []
         bash, powershell = shell.join(words, windows=False), shell.join(words, windows=True)
         return {"": bash} if bash == powershell else {"bash or zsh": bash, "PowerShell": powershell}
 
 
-def _file_word(file: Any) -> str:
+def file_word(file: Any) -> str:
     """With the slashes that every system takes, and not to be read as an option."""
     name = Path(file).as_posix()
     return f"./{name}" if name.startswith(("-", "~")) and name != "-" else name

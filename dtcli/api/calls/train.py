@@ -85,10 +85,18 @@ def training(
 ) -> TrainingResult:
     """What `dtree train` prints. Without `fit`, the model is not tested on its training rows."""
     request = Request(data, options, arguments.TRAIN, target)
-    with within(request["memory"], request.learner), request.resources():
+    with within(request["memory"], request.learner, request.given("split")), request.resources():
         table, held_out = request.tables()
         positive_label(table.schema, request["positive"])  # a misspelt class is refused before the work
-        model = with_positive(request.learner.train(table, held_out), request["positive"])
+        if request["split"] is None:
+            model = request.learner.train(table, held_out)
+        else:
+            from dtcli.learn.part import TrainingPart
+            from dtcli.learn.training import TrainingData
+
+            part = TrainingPart(TrainingData(table, held_out), request["split"], request.learner.seed)
+            model, table = part.train(request.learner), part.table()
+        model = with_positive(model, request["positive"])
         if any(it.kind == "date" or it.is_year for it in table.schema.attributes):  # spares an import
             from dtcli.evaluate.calendar import dates_cut, note_dates
 

@@ -13,6 +13,7 @@ from dtcli.model.tree import Tree
 LONGEST_PATH = 8
 
 Path = tuple[tuple[Split, int], ...]  # the last LONGEST_PATH tests above, each with the branch taken
+Way = tuple["Way", int] | None  # the whole way to the parent, and the branch taken there
 
 
 class Step(NamedTuple):
@@ -26,6 +27,16 @@ class Step(NamedTuple):
     verdict: Literal["keep", "cut", "raise"]
     counts: Floats  # the node's, then each branch's
     leaves: list[int]  # the branches that are leaves by now
+    way: Way = None
+    raised: int | None = None  # the branch that takes the node's place
+
+    def branches_taken(self) -> list[int]:
+        """From the root down to the node, in the tree as the earlier verdicts have left it."""
+        taken, way = [], self.way
+        while way:
+            way, branch = way
+            taken.append(branch)
+        return taken[::-1]
 
 
 class Pass(NamedTuple):
@@ -58,6 +69,7 @@ def replay(tree: Tree, log: Iterable[Any]) -> Iterator[Step]:
     depths, branches = tree.depths.tolist(), tree.branches.tolist()
     tests = {node: tree.tests(node)[0] for node in np.flatnonzero(tree.branches).tolist()}
     paths: dict[int, Path] = {0: ()}  # those worked out so far
+    ways: dict[int, Way] = {0: None}
 
     def path_to(node: int) -> Path:
         below = []
@@ -66,6 +78,7 @@ def replay(tree: Tree, log: Iterable[Any]) -> Iterator[Step]:
             node = parents[node]
         for child in reversed(below):
             paths[child] = (*paths[node][1 - LONGEST_PATH :], (tests[node], child - first_child[node]))
+            ways[child] = ways[node], child - first_child[node]
             node = child
         return paths[node]
 
@@ -73,7 +86,8 @@ def replay(tree: Tree, log: Iterable[Any]) -> Iterator[Step]:
         verdict: Any = "cut" if cut else "raise" if raised else "keep"
         leaves = [branch for branch in range(branches[node]) if not branches[first_child[node] + branch]]
         figures = rows, as_leaf, as_subtree, as_raised
-        yield Step(path_to(node), depths[node], tests[node], *figures, verdict, counts, leaves)
+        path, branch = path_to(node), raised - first_child[node] if raised else None
+        yield Step(path, depths[node], tests[node], *figures, verdict, counts, leaves, ways[node], branch)
         if cut:
             branches[node] = 0
         if raised:

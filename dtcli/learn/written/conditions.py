@@ -10,6 +10,7 @@ from dtcli.io.values.spelling import narrow
 from dtcli.learn.written.source import Mistake
 from dtcli.learn.written.vocabulary import Terms, Vocabulary
 from dtcli.messages import quoted, type_option
+from dtcli.model.splits import ANY_NUMBER
 
 Subject = int | Terms
 MOST_TRIES = 16  # places at which one line is divided, so that no line takes long
@@ -29,6 +30,7 @@ _PLAIN = {synonym: sign for sign, synonyms in _SYNONYMS.items() for synonym in s
 _TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _ELSE = "else", "otherwise", "other", "others", "否则", "其他", "其它", "其余"
 _MISSING = "missing", "?", "缺失"
+_OR_MISSING = re.compile(r"(?i)\sor (is )?missing$")
 _INTERVAL = re.compile(r"([(\[])(.+?)(?:, |;|,)(.+)([)\]])")
 _INFINITY = re.compile(r"(?i)\s*[-+−]?(inf|infinity|∞)\s*")
 
@@ -41,6 +43,8 @@ class WrittenCondition(NamedTuple):
     codes: frozenset[int] = frozenset()
     low: float = -math.inf
     high: float = math.inf
+    is_set: bool = False  # written in braces, even if it is one value
+    takes_missing: bool = False  # it ends in `or missing`
 
 
 def just_below(number: float) -> float:
@@ -50,6 +54,15 @@ def just_below(number: float) -> float:
 
 def read_condition(words: Vocabulary, text: str, subject: Subject | None) -> WrittenCondition:
     """`subject` is that of a heading above, whose name the condition may leave out."""
+    try:
+        return _read(words, text, subject)
+    except Mistake:  # so `missing` is no value of the attribute
+        if not (ending := _OR_MISSING.search(text)):
+            raise
+    return _read(words, text[: ending.start()].strip(), subject)._replace(takes_missing=True)
+
+
+def _read(words: Vocabulary, text: str, subject: Subject | None) -> WrittenCondition:
     if isinstance(subject, int) and (code := words.find_value(subject, text)) is not None:
         return WrittenCondition(subject, "among", frozenset([code]))
     if text.casefold() in _ELSE:
@@ -114,15 +127,22 @@ def _condition(words: Vocabulary, subject: Subject, text: str) -> WrittenConditi
     is_value = isinstance(subject, int) and words.find_value(subject, value) is not None
     if sign == "=" and narrow(value).lower() in _MISSING and (relation[0] == "is" or not is_value):
         return WrittenCondition(subject, "missing")
+    if (sign, value) == ("=", "any other value") and not is_value:
+        return WrittenCondition(subject, "else")
     attribute = (
         words.schema.attributes[subject] if isinstance(subject, int) else Attribute("the sum", "numeric")
     )
     if attribute.kind != "nominal":
+        if (sign, value) == ("=", "known"):
+            return WrittenCondition(subject, "range", high=ANY_NUMBER)
         return WrittenCondition(subject, "range", frozenset(), *_range(words, attribute, sign, value))
     assert isinstance(subject, int)
     if sign not in _TURNED:
         codes = words.values(subject, value, set_first=sign.endswith("in"))
-        return WrittenCondition(subject, "among" if sign in ("=", "in") else "not among", codes)
+        is_set = sign == "in" and value.startswith("{")
+        return WrittenCondition(
+            subject, "among" if sign in ("=", "in") else "not among", codes, is_set=is_set
+        )
     for spelling in text, *(it + value for it in (sign, *_SYNONYMS.get(sign, ()))):
         if (code := words.find_value(subject, spelling)) is not None:  # savings <100, or age >=30 for ≥30
             return WrittenCondition(subject, "among", frozenset([code]))

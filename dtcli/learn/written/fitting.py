@@ -35,12 +35,18 @@ class OpenBranch(NamedTuple):
 class WrittenTree:
     """The written nodes come first, in `top` and in `grown()`."""
 
-    def __init__(self, builder: TreeBuilder, settings: GreedyTree, start: Start) -> None:
+    def __init__(
+        self, builder: TreeBuilder, settings: GreedyTree, start: Start, root: WrittenNode | None = None
+    ) -> None:
+        """Without a `root`, the settings say what is written."""
         self.builder, self.settings, self.start, self.schema = builder, settings, start, builder.table.schema
         self.notes: list[str] = []  # on what the outline left unsaid
         self.open: list[OpenBranch] = []
         self.nodes: dict[int, WrittenNode] = {}  # by number, those that the learner has no say in
-        if (outline := settings.outline) is not None:
+        outline = settings.outline
+        if root is not None:
+            self.top = self._counted(root, "the tree")
+        elif outline is not None:
             text = outline.text
             top = read_outline(text, self.schema, outline.name)
             self.top = self._counted(top, outline.name)
@@ -76,11 +82,12 @@ class WrittenTree:
         return replace(model, tree=tree.compacted())
 
     def _whole(self, subtrees: dict[int, Tree]) -> TreeModel:
-        settings, tree = self.settings, _grafted(self.top, subtrees)
+        settings, tree = self.settings, grafted(self.top, subtrees)
         prices = attribute_costs(self.schema, settings) if settings.attribute_costs else None
-        model = TreeModel(
-            self.schema, tree, settings.recorded, settings.laplace, self.start.cost_matrix, prices
-        )
+        recorded = settings.recorded
+        if any(it.takes_missing for it in self.nodes.values()):
+            recorded["routes_missing"] = True
+        model = TreeModel(self.schema, tree, recorded, settings.laplace, self.start.cost_matrix, prices)
         return with_answers(model, self.nodes)
 
     def _below(self, branch: OpenBranch) -> GreedyTree:
@@ -147,7 +154,7 @@ class WrittenTree:
         return np.array([weight, mean, (weights * (target - mean) ** 2).sum()])
 
 
-def _grafted(top: Tree, subtrees: dict[int, Tree]) -> Tree:
+def grafted(top: Tree, subtrees: dict[int, Tree]) -> Tree:
     """Each subtree's root takes the place of a leaf, and its other nodes go at the end."""
 
     def links(tree: Tree) -> Ints:

@@ -65,7 +65,7 @@ def parts(stump: Tree, sample: Sample, fresh_shares: bool) -> list[Sample]:
     return samples
 
 
-def _stump(tests: list[Split], branches: int) -> Tree:
+def stump_of(tests: list[Split], branches: int) -> Tree:
     records = np.array([*chain(*(it.record() for it in tests))], float)
     links = np.zeros((4, branches + 1), np.int32)
     links[:, 0] = 1, branches, 0, len(records)
@@ -75,7 +75,7 @@ def _stump(tests: list[Split], branches: int) -> Tree:
 
 def _by_branch(split: Split, branches: int, sample: Sample) -> Floats:
     """The weight that each branch takes, and then that with no answer."""
-    samples = parts(_stump([split, _always(branches)], branches + 1), sample, fresh_shares=True)
+    samples = parts(stump_of([split, _always(branches)], branches + 1), sample, fresh_shares=True)
     return np.array([it.weights.sum() for it in samples])
 
 
@@ -97,10 +97,12 @@ class NodeTests:
         elif left_out := sum(weight for weight, it in zip(weights, children, strict=False) if not it):
             self._note(node, f"no branch takes {counted(left_out, 'row')}, so a leaf was added.")
         if for_missing:
-            return _stump([split, _always(len(children))], len(children) + 1), children + for_missing
+            return stump_of([split, _always(len(children))], len(children) + 1), children + for_missing
+        for branch in (at for at, it in enumerate(children) if it and it.takes_missing):
+            return stump_of([split, _always(branch)], len(children)), children
         if self.settings.missing == "surrogates" and weights.sum() >= EPSILON:
-            return _stump(self._with_surrogates(split, len(children), start), len(children)), children
-        stump = _stump([split], len(children))
+            return stump_of(self._with_surrogates(split, len(children), start), len(children)), children
+        stump = stump_of([split], len(children))
         return missing.with_fills(stump, start.typical) if start.typical else stump, children
 
     def _note(self, node: WrittenNode, text: str) -> None:
@@ -145,7 +147,8 @@ class NodeTests:
         unwritten = [at for at in range(len(children)) if at not in lines]
         reached = [at for at in unwritten if weights[at] >= EPSILON]
         in_sets = not by_value or self.settings.nominal_splits in ("subsets", "groups")
-        shared = in_sets and len(kept) > 1  # as with the learner's own sets
+        for_missing = node.children[len(children) :]
+        shared = in_sets and len(kept) + len(for_missing) > 1  # as with the learner's own sets
         if reached:
             seen = listed([values[code] for at in reached for code in groups[at]])
             fate = "count as missing a value" if shared else "got leaves of their own"

@@ -25,6 +25,7 @@ class WrittenNode:
     grow: bool = False
     undecided: tuple[float, ...] = ()  # thresholds that neither side claims, as in `< 80` and `> 80`
     rounded: bool = False  # the thresholds are as Weka prints them
+    takes_missing: bool = False  # the rows that its parent's test has no answer for come here too
 
     @property
     def test_line(self) -> int:
@@ -102,7 +103,9 @@ class _Reader:
                     "or take the class or the ... off that one.",
                     line=line.below[0].number,
                 )
-        node.split, numbers, node.undecided = split_of(self.schema, conditions, reaching)
+        node.split, numbers, node.undecided, joined = split_of(self.schema, conditions, reaching)
+        if joined is not None:
+            children[joined].takes_missing = True
         node.children = [None if number is None else children[number] for number in numbers]
         for branch, number in reversed(list(enumerate(numbers))):
             if number in later:

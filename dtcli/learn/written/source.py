@@ -44,6 +44,13 @@ class OutlineSource(str):
             raise Unfit("a file's name, or the text of a tree", value)
         return value if isinstance(value, cls) else cls(os.fspath(value))
 
+    @classmethod
+    def holding(cls, name: str, text: str) -> Self:
+        """As if a file of this name had been read."""
+        source = cls(name)
+        source._content = text.encode()
+        return source
+
     @property
     def name(self) -> str:
         return "the outline" if "\n" in self else name_of(Path(self))

@@ -9,7 +9,7 @@ from dtcli.data.schema import Attribute, Schema
 from dtcli.learn.written.conditions import Subject, WrittenCondition, just_below
 from dtcli.learn.written.source import Mistake
 from dtcli.messages import quoted
-from dtcli.model.splits import Split, SplitKind
+from dtcli.model.splits import ANY_NUMBER, Split, SplitKind
 
 Conditions = dict[int, WrittenCondition]  # by line
 
@@ -18,6 +18,7 @@ class WrittenSplit(NamedTuple):
     split: Split
     lines: list[int | None]  # of each branch, and then of any for missing values; None if it is left out
     undecided: tuple[float, ...] = ()  # as 80 is between `< 80` and `> 80`. It goes above
+    takes_missing: int | None = None  # the line of a branch that missing values join
 
 
 def split_of(schema: Schema, conditions: Conditions, reaching: Mapping[int, range]) -> WrittenSplit:
@@ -27,6 +28,9 @@ def split_of(schema: Schema, conditions: Conditions, reaching: Mapping[int, rang
         if twice := [line for line, it in conditions.items() if it.kind == kind][1:]:
             raise Mistake(f"this test has a branch for {kind!r} already. Leave one out.", line=twice[0])
     missing = [line for line, it in conditions.items() if it.kind == "missing"]
+    joined = [line for line, it in conditions.items() if it.takes_missing]
+    if twice := sorted({*missing, *joined})[1:]:
+        raise Mistake("this test has a branch for missing values already. Leave one out.", line=twice[0])
     known = {line: it for line, it in conditions.items() if it.kind != "missing"}
     if all(it.kind == "else" for it in known.values()):
         raise Mistake("this test needs a branch for some value, or a threshold.", line=min(conditions))
@@ -43,9 +47,11 @@ def split_of(schema: Schema, conditions: Conditions, reaching: Mapping[int, rang
             known = _as_ranges(attribute, known, reaching.get(subject, range(len(attribute.values))))
         cuts, lines, undecided = _cuts(known)
         written = WrittenSplit(Split(SplitKind.CUTS, subject, tuple(cuts)), lines, undecided)
-    if len(written.lines) < 2:
+    if missing and written.split.parameters == (ANY_NUMBER,) and written.lines[1] is None:  # `is known`
+        return WrittenSplit(written.split, [written.lines[0], *missing], takes_missing=missing[0])
+    if len(written.lines) + len(missing) < 2:
         raise Mistake("every row takes this branch. A test needs two.", line=min(known))
-    return written._replace(lines=[*written.lines, *missing])
+    return written._replace(lines=[*written.lines, *missing], takes_missing=next(iter(joined), None))
 
 
 def _subject(schema: Schema, conditions: Conditions) -> Subject:
@@ -89,7 +95,7 @@ def _on_values(index: int, attribute: Attribute, conditions: Conditions) -> Writ
             raise Mistake(f"no value of {quoted(attribute.name)} is left for this branch.", line=line)
     single = [line for line, it in conditions.items() if it.kind == "among" and len(it.codes) == 1]
     line_of = {code: line for line, group in groups.items() for code in group}
-    if len(single) == len(groups):
+    if len(single) == len(groups) and not all(it.is_set for it in conditions.values()):
         return WrittenSplit(Split(SplitKind.VALUES, index, ()), [*map(line_of.get, range(count))])
     others = [line for line, it in conditions.items() if it.kind != "among"]
     if len(groups) == 2 and single and others and len(line_of) == count:

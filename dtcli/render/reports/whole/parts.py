@@ -43,13 +43,13 @@ def charts(roc: Chart | None, of_ranking: Sequence[Chart]) -> Iterator[Block]:
         yield from (Image(chart.title, cache(partial(_chart_png, chart))) for chart in of_ranking)
 
 
-def closing(importances: list[Importance], commands: Mapping[str, str]) -> Iterator[Block]:
+def closing(importances: list[Importance], commands: Mapping[str, str], purpose: str) -> Iterator[Block]:
     """The `commands` are by the shell that each is for."""
     if used := [it for it in importances if it.tests]:
         yield from (Heading("Which attributes matter"), *importance_report(used[:MOST_LISTED]))
         if used[MOST_LISTED:]:
             yield Remark(f"and {counted(len(used) - MOST_LISTED, 'more attribute')}")
-    yield Heading("To repeat this report")
+    yield Heading(purpose)
     for place, command in commands.items():
         if place:
             yield Prose(f"In {place}:")

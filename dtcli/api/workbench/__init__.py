@@ -1,0 +1,1 @@
+"""`dtcli.Workbench`: a tree to grow and prune by hand."""
