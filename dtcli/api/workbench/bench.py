@@ -20,7 +20,7 @@ from dtcli.render.page.drawing_data import drawing_data
 from dtcli.render.reports.explain.panel import attribute_panel, node_panel, rows_panel
 from dtcli.render.words import way_to
 from dtcli.runtime import threads
-from dtcli.teach.node_view import NodeView
+from dtcli.teach.selected_node import SelectedNode
 from dtcli.teach.selection import Plans
 from dtcli.workbench import edits, pruning
 from dtcli.workbench.figures import Point, Scores
@@ -49,7 +49,7 @@ class Workbench:
         self._editor = opening.editor
         self._recipes = {it: Recipe(opening, it) for it in {True, not opening.is_learnt}}
         self._last: SavedTree | None = None
-        self._view: tuple[Any, int, NodeView] | None = None
+        self._view: tuple[Any, int, SelectedNode] | None = None
         self._points: list[Point] = [self._current.scores.point]  # the first tree's, then one for each step
 
     def find(self, *branches: int) -> int:
@@ -161,9 +161,9 @@ class Workbench:
         editor = self._editor
         row, errors = read_case(editor.schema, cells)
         model = editor.model
-        if row is not None and editor.skips_surrogates and editor.is_edited:
-            if any(row.missing(it)[0] for it in model.tested_attributes()):
-                model = editor.with_surrogates_for(row)
+        lacks_values = row is not None and any(row.missing(it)[0] for it in model.tested_attributes())
+        if row is not None and lacks_values and editor.skips_surrogates and editor.is_edited:
+            model = editor.with_surrogates_for(row)
         return case_json(model, row, errors)
 
     def node(self, node: int) -> dict[str, Any]:
@@ -214,11 +214,12 @@ class Workbench:
         editor, rows = self._editor, len(self._editor.start.rows)
         return Plans.around(Plan(editor.start.presorted, editor.settings, rows, editor.start.left_out), rows)
 
-    def _view_of(self, node: int) -> NodeView:
+    def _view_of(self, node: int) -> SelectedNode:
         editor, tree, node = self._editor, self._editor.draft.tree, self._editor.checked(node)
         if self._view is None or self._view[:2] != (tree, node):
             start, above = editor.start_at(node), [*way_to(tree, node)][::-1]
             test = tree.tests(node)[0] if tree.branches[node] else None
-            view = NodeView(self._plans, start.growing.rows, start.weights, above, test, editor.builder.table)
+            rows, table = start.growing.rows, editor.builder.table
+            view = SelectedNode(self._plans, rows, start.weights, above, test, table, tree.counts[0])
             self._view = tree, node, view
         return self._view[2]
