@@ -88,6 +88,13 @@ def models(programs, folder):
     return {case: (folder / f"{number}.json").read_bytes() for number, case in enumerate(SAME_MODELS)}
 
 
+def scripts(programs, folder):
+    """The files that the pages are made of."""
+    found = succeed(programs / "python", "-c", "import dtcli; print(dtcli.__path__[0])", cwd=folder)
+    package = Path(found.decode().strip())
+    return {it.relative_to(package) for it in package.rglob("*") if it.suffix in (".css", ".html", ".js")}
+
+
 @pytest.fixture(scope="session")
 def assert_works(tmp_path_factory):
     expected = models(HERE, tmp_path_factory.mktemp("expected"))
@@ -105,6 +112,7 @@ def assert_works(tmp_path_factory):
             dtree(f"convert 0.arff {name}")
             assert b"outlook" in dtree(f"train {name}")
         assert b"<script" in dtree("show 0.json --format html")
+        assert scripts(programs, folder) == scripts(HERE, folder)
         assert b"held out" in dtree("plot learning 0.arff")
         assert b"PNG" in dtree("plot impurity --format png -o -")
 

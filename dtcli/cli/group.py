@@ -26,6 +26,7 @@ COMMANDS = {  # each with the first line of its help, so that listing them impor
     "plot": "Draw curves and decision boundaries.",
     "report": "Write one document about a model and its test.",
     "explain": "Show the calculation that chooses the test at a node.",
+    "explore": "Grow and prune a tree by hand, in a browser.",
     "check": "Mark written trees against the procedure that the options describe.",
     "exercise": "Make a table, questions and a worked key for each student.",
     "describe": "Show how DATA is read: types, missing values, ranges and classes.",
