@@ -1,14 +1,19 @@
 import os
+import shutil
 import subprocess
 import sysconfig
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from support.drawing import require
 
 from dtcli.cli.group import main
 
 ROOT = Path(__file__).parent.parent
+OFFLINE = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
+)
 
 
 @pytest.fixture(autouse=True)
@@ -57,3 +62,12 @@ def shell(tmp_path):
         return subprocess.run(["bash", "-c", line], cwd=tmp_path, encoding="utf-8", timeout=120, **options)
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = require(shutil.which("chromium") or shutil.which("chromium-browser"), "chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=[*OFFLINE.split(), "--disable-sync"])

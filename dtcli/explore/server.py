@@ -55,4 +55,6 @@ def listen(port: int = 0) -> socket.socket:
     try:
         return socket.create_server((HOST, port))
     except OSError as error:
-        raise DtreeError(f"Port {port} is in use, or not allowed. Leave out --port for a free one.") from error
+        raise DtreeError(
+            f"Port {port} is in use, or not allowed. Leave out --port for a free one."
+        ) from error

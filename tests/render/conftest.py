@@ -1,22 +1,6 @@
-"""A browser for the tests of pictures."""
-
-import shutil
+"""Opening pictures in a browser."""
 
 import pytest
-from support.drawing import require
-
-OFFLINE = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
-)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    path = require(shutil.which("chromium") or shutil.which("chromium-browser"), "chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=[*OFFLINE.split(), "--disable-sync"])
 
 
 @pytest.fixture
