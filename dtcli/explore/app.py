@@ -12,6 +12,7 @@ from werkzeug.exceptions import HTTPException
 
 from dtcli.errors import DtreeError
 from dtcli.explore.guards import MOST_REQUEST_BYTES, Guard, restrict
+from dtcli.explore.parsing import revision_and_arguments
 from dtcli.explore.turns import Turns
 from dtcli.render import page
 
@@ -78,13 +79,13 @@ def make_app(workbench: "Workbench", guard: Guard, turns: Turns) -> Flask:
     @app.post(f"{root}/api/edit/<name>")
     def edit(name: str) -> Response:
         _require(name, workbench.EDITS)
-        revision, arguments = _body()
+        revision, arguments = revision_and_arguments()
         return answer(lambda: shared.edit(name, revision, arguments))
 
     @app.post(f"{root}/api/ask/<name>")
     def ask(name: str) -> Response:
         _require(name, workbench.ASKS)
-        revision, arguments = _body()
+        revision, arguments = revision_and_arguments()
         return answer(lambda: shared.call(name, revision, arguments))
 
     @app.get(f"{root}/api/save/<kind>")
@@ -101,19 +102,6 @@ def make_app(workbench: "Workbench", guard: Guard, turns: Turns) -> Flask:
 def _require(name: str, offered: Collection[str]) -> None:
     if name not in offered:
         abort(404, "There is nothing at this address.")
-
-
-def _body() -> tuple[int, dict[str, Any]]:
-    """The revision, and the call's arguments."""
-    if not request.is_json:
-        abort(415, "Send the request as application/json.")
-    try:
-        body = orjson.loads(request.get_data())
-    except orjson.JSONDecodeError:
-        abort(400, "The request is not valid JSON.")
-    if not isinstance(body, dict) or type(body.get("revision")) is not int:
-        abort(400, "Send an object that has the tree's revision.")
-    return body.pop("revision"), body
 
 
 def _file(folder: Path, name: str) -> Response:
