@@ -1,9 +1,10 @@
-"""A server of the test's own, in this process."""
+"""A server of the test's own, in this process, and its page."""
 
 import threading
 from contextlib import ExitStack
 
 import pytest
+from support.explorer import Explorer
 
 import dtcli
 from dtcli.api.wording import by_command
@@ -29,3 +30,32 @@ def serve():
 
     with ExitStack() as stack:
         yield start
+
+
+@pytest.fixture
+def explore(browser, serve, dtree):
+    """Opens the page. It must ask nothing of any other address, and cause no error."""
+    context, addresses, requests, errors = (
+        browser.new_context(viewport={"width": 1400, "height": 900}),
+        [],
+        [],
+        [],
+    )
+    context.set_default_timeout(20_000)
+    context.on("request", lambda request: requests.append(request.url))
+    context.on("weberror", lambda error: errors.append(error.error))
+    context.on("console", lambda message: "409" in message.text or errors.append(message.text))
+
+    def start(data=None, **options):
+        """With no data, another tab of the last page."""
+        if data:
+            addresses.append(serve(data, **options))
+        user = Explorer(context.new_page())
+        user.page.goto(addresses[-1])
+        user.settle()
+        return user
+
+    yield start
+    context.close()
+    assert [url for url in requests if not url.startswith(tuple(addresses))] == []
+    assert errors == []
