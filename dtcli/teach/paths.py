@@ -74,10 +74,10 @@ def _admits(attribute: Attribute, relation: str, value: str, option: str) -> Cal
                 f"{option}: the values of {quoted(attribute.name)} have no order. "
                 "Use = or !=, or see --ordinal."
             )
-        bound = parse_cell(attribute, value, option)
+        bound = _cell(attribute, value, option)
         return lambda cells: np.asarray(_ORDERS[relation](cells, bound))
     if attribute.kind != "nominal" and (interval := re.fullmatch(r"\((.+),(.+)\]", value)):
-        low, high = (parse_cell(attribute, end.strip(), option) for end in interval.groups())
+        low, high = (_cell(attribute, end.strip(), option) for end in interval.groups())
         return lambda cells: (cells > low) & (cells <= high)
     several = value not in attribute.values and value[:1] + value[-1:] in ("{}", "｛｝")
     items = (
@@ -85,11 +85,11 @@ def _admits(attribute: Attribute, relation: str, value: str, option: str) -> Cal
     )
     if several:
         items = [name for item in items for name in names_in(item, attribute.values)]
-    wanted = [parse_cell(attribute, item.strip(), option) for item in items]
+    wanted = [_cell(attribute, item.strip(), option) for item in items]
     return lambda cells: np.isin(cells, wanted, invert=relation == "!=")
 
 
-def parse_cell(attribute: Attribute, text: str, option: str) -> Any:
+def _cell(attribute: Attribute, text: str, option: str) -> Any:
     if attribute.kind == "nominal":
         alike = [code for code, value in enumerate(attribute.values) if value.casefold() == text.casefold()]
         if text in attribute.values or len(alike) == 1:

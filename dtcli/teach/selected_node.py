@@ -1,6 +1,5 @@
 """A node that a person has selected: its attributes in rank, and any test that they try on it."""
 
-import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -12,7 +11,6 @@ from dtcli.errors import DtreeError
 from dtcli.messages import quoted
 from dtcli.model.splits import ANY_NUMBER, Split, SplitKind
 from dtcli.teach.counting import Alternatives, Branch, RowCounter, gain_key
-from dtcli.teach.paths import parse_cell
 from dtcli.teach.selection import AttributeScore, Plans, Selection
 
 BINS, CURVE_POINTS = 32, 200
@@ -81,42 +79,10 @@ class SelectedNode:
         entry = self.selection.attributes.get(attribute)
         return entry.split.test if entry else None
 
-    def proposed(
-        self, name: str, threshold: float | str | None = None, groups: Sequence[Sequence[str]] | None = None
-    ) -> Split:
-        """The test at this threshold, or with these groups of values; by default, the attribute's best."""
-        index = self.schema.input_named(name, "Split")
-        if groups is not None:
-            return self._grouped(index, groups)
-        if threshold is not None:
-            return self._cut(index, threshold)
-        if best := self.best(index):
-            return best
-        raise DtreeError(f"There is no threshold of {quoted(name)} to choose here. Type one.")
-
-    def _cut(self, index: int, threshold: float | str) -> Split:
-        attribute = self.schema.attributes[index]
-        if attribute.kind == "nominal" and not attribute.ordered:
-            raise DtreeError(f"The values of {quoted(attribute.name)} have no order. Give groups of them.")
-        if isinstance(threshold, str):
-            threshold = float(parse_cell(attribute, threshold.strip(), "Threshold"))
-        if not math.isfinite(threshold):
-            raise DtreeError("A threshold must be a finite number.")
-        return Split(SplitKind.CUTS, index, (float(threshold),))
-
-    def _grouped(self, index: int, groups: Sequence[Sequence[str]]) -> Split:
-        attribute, groups = self.schema.attributes[index], [*filter(None, groups)]
-        if attribute.kind != "nominal":
-            raise DtreeError(f"{quoted(attribute.name)} has no values to group. Give a threshold.")
-        branch_of = {
-            parse_cell(attribute, it, "Groups"): at for at, group in enumerate(groups) for it in group
-        }
-        if len(groups) < 2 or len(branch_of) < sum(map(len, groups)):
-            raise DtreeError("A split needs two or more branches, with each value in only one.")
-        if len(groups) == len(attribute.values) and not attribute.ordered:
-            return Split(SplitKind.VALUES, index, ())
-        codes = sorted(branch_of)
-        return Split(SplitKind.GROUPS, index, (*codes, *(branch_of[code] for code in codes)))
+    def value_weights(self, attribute: int) -> Floats:
+        if (declared := self.schema.attributes[attribute]).kind != "nominal":
+            raise DtreeError(f"{quoted(declared.name)} has no values to group. Give a threshold.")
+        return self.counter.sizes(self.selection.by_value(attribute).branches)
 
     def branch_of_values(self, test: Split) -> list[int | None]:
         """Of a test on a nominal attribute. A value with no branch is treated as missing."""

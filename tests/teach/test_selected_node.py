@@ -121,7 +121,7 @@ def test_the_histogram_parts_the_known_rows_at_the_best_threshold(data):
 
 @pytest.mark.parametrize(
     ("name", "tried", "proposal"),
-    [("x", {"threshold": "0.25"}, "x<=0.25"), ("shade", {"groups": ["ad", "bce"]}, "shade in {a,d}")],
+    [("x", {"threshold": "0.25"}, "x<=0.25"), ("shade", {"groups": [["a", "d"]]}, "shade in {a,d}")],
 )
 def test_a_tried_test_scores_as_a_proposal_does(data, name, tried, proposal):
     (wanted,) = dtcli.explain(data, propose=[proposal]).to_json()["proposed"]
@@ -134,12 +134,12 @@ def test_a_tried_test_scores_as_a_proposal_does(data, name, tried, proposal):
 @pytest.mark.parametrize(
     ("name", "tried", "message"),
     [
-        ("x", {"threshold": "warm"}, "needs a number"),
-        ("x", {"threshold": "inf"}, "finite"),
-        ("x", {"groups": ["a", "b"]}, "Give a threshold"),
+        ("x", {"threshold": "warm"}, "number"),
+        ("x", {"threshold": "inf"}, "number"),
+        ("x", {"groups": [["a"]]}, "Give a threshold"),
         ("shade", {"threshold": 1}, "no order"),
-        ("shade", {"groups": ["abcde"]}, "two or more"),
-        ("shade", {"groups": ["ab", "bc"]}, "only one"),
+        ("shade", {"groups": [[*"abcde"]]}, "two or more"),
+        ("shade", {"groups": [[*"ab"], [*"bc"]]}, "two groups"),
         ("label", {}, "no tested attribute"),
     ],
 )

@@ -25,6 +25,7 @@ from dtcli.render.words import exact_threshold, quantity
 from dtcli.teach.counting import CountTable
 from dtcli.teach.selected_node import SelectedNode
 from dtcli.teach.selection import AttributeScore
+from dtcli.workbench import given_tests
 
 PAGE_ROWS = 25
 
@@ -92,8 +93,10 @@ def attribute_panel(
     if (entry := node.selection.attributes.get(index)) is None:
         return {"name": attribute, "remarks": ["No row comes here."]}
     test = node.test if node.tests(index) else entry.split.test
-    if threshold is not None or groups is not None:
-        test = node.proposed(attribute, threshold, groups)
+    if groups is not None:
+        test = given_tests.grouped(node.schema, index, groups, node.value_weights(index))
+    elif threshold is not None:
+        test = given_tests.cut_at(node.schema, index, threshold)
     panel: dict[str, Any] = {"name": attribute, "tested": node.tests(index), "remarks": []}
     if reason := obstacle_words(node.selection, entry):
         panel["remarks"].append(f"The learner would not take it: {reason}.")
