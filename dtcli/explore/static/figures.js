@@ -22,7 +22,8 @@ const FOR_POSITIVE = [
   ["precision", "Precision", percent],
   ["recall", "Recall", percent],
   ["roc_area", "ROC area", ratio],
-  ["lift", "Lift in the top tenth", ratio],
+  ["lift", "Lift of the likeliest rows", ratio],
+  ["lift_share", "Share of those rows", percent],
   ["false_positive_rate", "False positive rate", percent],
   ["rate", "Observed rate", percent],
 ];
