@@ -15,7 +15,8 @@ function fieldFor({ name, kind, values }) {
 }
 
 function probabilityRow({ class: name, probability }) {
-  const bar = html("meter", { value: probability, ariaHidden: true });
+  const bar = html("span", { className: "share" });
+  bar.style.width = `${100 * probability}%`;
   return html("li", {}, html("span", {}, name), bar, html("span", {}, percentage(probability)));
 }
 

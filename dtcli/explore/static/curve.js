@@ -16,7 +16,8 @@ function evenTicks(most, leastStep = 0) {
 
 function sizeAxis(most) {
   if (most > LINEAR_LEAVES) {
-    const ticks = Array.from({ length: Math.floor(Math.log10(most)) + 1 }, (_, at) => 10 ** at);
+    const powers = Array.from({ length: Math.floor(Math.log10(most)) + 1 }, (_, at) => 10 ** at);
+    const ticks = (most < 1000 ? powers.flatMap((power) => [power, 3 * power]) : powers).filter((tick) => tick <= most);
     return { ticks, place: (leaves) => Math.log(leaves) / Math.log(most) };
   }
   const ticks = [1, ...evenTicks(most, 1).filter((tick) => tick > 1 && tick <= most)];

@@ -41,16 +41,17 @@ function editOrSayWhy(name, argumentsNow) {
 function showState(next) {
   const isFirst = state === null, view = isFirst ? recall("view") : null;
   state = next;
-  document.title = `${state.data} – dtree explore`;
+  const name = state.data.split(/[\\/]/).at(-1);
+  document.title = `${name} – dtree explore`;
   document.body.dataset.revision = state.revision;
-  byId("title").replaceChildren(state.data, byId("target"));
+  byId("title").replaceChildren(name, byId("target"));
   byId("target").textContent = state.positive === null ? state.target : `${state.target} = ${state.positive}`;
   showSummary(state); // before the drawing, which gets the room that is left
   drawing.setTree(state.drawing);
   if (view) drawing.restore(view);
   const node = view?.selected ? drawing.numberOf(view.selected) : (state.pruning?.next?.node ?? state.selected);
   drawing.select(node, { reveal: !view });
-  if (!isFirst && !state.pruning) drawing.unfold(node); // so that a new split is seen
+  if (!isFirst) drawing.unfold(node); // to show the new split, or the one that is judged
   select(node);
   for (const part of parts) part.show(state);
 }

@@ -47,7 +47,7 @@ export class Pruning {
     if (pruning?.next) this.#method.value = pruning.method;
     enable(byId("start-pruning"), size.leaves > 1);
     for (const id of Object.keys(STEPS)) enable(byId(id), pruning?.next);
-    byId("pruning-help").hidden = pruning !== null;
+    byId("pruning-help").hidden = Boolean(pruning?.next);
     byId("verdict").replaceChildren(...(pruning ? progress(pruning) : []));
     if (pruning?.next) this.drawing.mark([[pruning.next.node, `${pruning.next.verdict}?`]]);
   }
