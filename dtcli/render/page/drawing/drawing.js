@@ -163,6 +163,10 @@ export class TreeDrawing {
     if (node.leaf) return;
     Object.assign(node, { folded, byHand: folded });
     this.#arrange(node);
+    if (!folded && !this.#hasOwnScale()) {
+      this.#viewport.zoom(Math.min(this.#legibleScale() / this.#viewport.scale, 1), this.#placeOf(standIn(node)));
+      this.#chosenScale = this.#viewport.scale;
+    }
     if (!folded) this.#show(standIn(node.children[0]));
     this.#show(standIn(node));
   }
