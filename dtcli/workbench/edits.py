@@ -1,5 +1,6 @@
 """The edits. Each works out its whole subtree before it changes anything."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,6 @@ from dtcli.errors import DtreeError
 from dtcli.learn.tree.builder import Start
 from dtcli.learn.tree.learner import GreedyTree
 from dtcli.learn.written.fitting import WrittenTree
-from dtcli.learn.written.node_tests import root_on
 from dtcli.learn.written.outline import WrittenNode
 from dtcli.messages import quoted
 from dtcli.model.splits import Split, SplitKind
@@ -22,7 +22,14 @@ from dtcli.workbench.given_tests import Groups, Threshold
 MOST_GROWING = 2 * 10**8  # leaves × the table's rows, which growing each leaf passes over
 
 
-def split(editor: Editor, node: int, name: str, threshold: Threshold | None, groups: Groups | None) -> None:
+def split(
+    editor: Editor,
+    node: int,
+    name: str,
+    threshold: Threshold | None,
+    groups: Groups | None,
+    best_test: Callable[[int], Split | None],
+) -> None:
     """A given test of the attribute that the node tests already keeps what is below."""
     index, start = given_tests.attribute_named(editor.schema, name), _with_rows(editor, node)
     name, old = editor.schema.attributes[index].name, editor.draft.tree.tests(node)[:1]
@@ -37,10 +44,10 @@ def split(editor: Editor, node: int, name: str, threshold: Threshold | None, gro
         if is_same and len(old[0].parameters) == 1:
             return move(editor, node, threshold, 0)
         test = given_tests.cut_at(editor.schema, index, threshold)
-    elif best := root_on(editor.builder, replace(editor.settings, root=name), start).split:
+    elif best := best_test(index):
         test = best
     else:
-        raise DtreeError(f"No test on {quoted(name)} separates the classes here. Give one of your own.")
+        raise DtreeError(f"The learner has no test on {quoted(name)} for these rows. Give one of your own.")
     branches = test.branches(editor.schema)
     is_apart = (
         editor.settings.missing == "branch" and start.presorted.table.missing(index)[start.growing.rows].any()

@@ -91,7 +91,7 @@ class Scores:
     def _losses_by_node(self) -> list[Floats] | None:
         """For each side, unless they don't add up to its figure, as when missing values are shared."""
         model, is_leaf = self.model, self.model.tree.branches == 0
-        losses = []
+        losses: list[Floats] = []
         for side, error in zip(self.sides, self.point[1:], strict=False):
             by_node = _losses(model, side.sample) if losses else model.errors
             if not math.isclose(side.error(by_node[is_leaf].sum()), error or 0, rel_tol=1e-9, abs_tol=1e-12):

@@ -43,7 +43,8 @@ def start(editor: Editor, method: str | None, held_out: Sample | None) -> None:
         raise DtreeError("The tree is one leaf, so there is nothing to prune.")
     if method != settings.prune:
         defaults = {name: it for name, it in asdict(PruneSettings()).items() if name in OF_THE_METHOD}
-        settings = replace(settings, **defaults | {"prune": method})
+        defaults["prune"] = method
+        settings = replace(settings, **defaults)
     passes, alpha = list[Pass](), settings.alpha
     pruner = Pruner(editor.schema, settings, rows.costs, rows.growing, rows.held_out or held_out, passes)
     tree = editor.written_model().tree

@@ -65,7 +65,8 @@ class Workbench:
         self, node: int, attribute: str, threshold: Threshold | None = None, groups: Groups | None = None
     ) -> None:
         """Test the attribute here: at this threshold, by these groups, or else as the learner would."""
-        self._edit(edits.split, self._editor.checked(node), attribute, threshold, groups)
+        node = self._editor.checked(node)
+        self._edit(edits.split, node, attribute, threshold, groups, self._view_of(node).best)
 
     def move(self, node: int, threshold: Threshold, cut: int = 0) -> None:
         """Move the node's threshold, and keep what is below. `cut` picks one of several."""

@@ -37,7 +37,7 @@ def read_case(schema: Schema, cells: Mapping[str, Any]) -> tuple[Table | None, d
 
 
 def case_json(model: TreeModel, row: Table | None, errors: Mapping[str, str]) -> dict[str, Any]:
-    found = {"answer": None, "probabilities": [], "nodes": [], "leaves": [], "errors": errors}
+    found: dict[str, Any] = {"answer": None, "probabilities": [], "nodes": [], "leaves": [], "errors": errors}
     if row is None:
         return found
     tree, classes, answers = model.tree, model.schema.classes, model.probabilities(row)

@@ -1,0 +1,21 @@
+import pytest
+
+import dtcli
+
+ROWS = [{"x": x, "y": y} for x, y in [(1, "a"), (2, "a"), (8, "b"), (9, "b"), (None, "b"), (None, "b")]]
+
+
+@pytest.mark.parametrize(
+    ("outline", "counts"),
+    [("x <= 5\nx > 5 or missing\n", [[2, 0], [0, 4]]), ("x is known\nx is missing\n", [[2, 2], [0, 2]])],
+)
+def test_an_outline_may_say_which_branch_missing_values_join(outline, counts):
+    model = dtcli.train(ROWS, outline=outline)
+
+    assert model.learnt.tree.counts[1:].tolist() == counts
+    assert dtcli.train(ROWS, outline=model.export()).export() == model.export()
+
+
+def test_missing_values_take_only_one_branch():
+    with pytest.raises(dtcli.DtreeError, match=r"line 2: .*missing values already"):
+        dtcli.train(ROWS, outline="x <= 5 or missing\nx > 5 or missing\n")
