@@ -137,18 +137,19 @@ export class NodePanel {
       },
       html("span", { class: "node-name" }, test),
       html("small", {}, [tested && "in the tree", note].filter(Boolean).join(", ")),
-      bar([[eligible ? "var(--node-accent)" : "var(--node-line)", length]]),
     );
+    const merit = bar([[eligible ? "var(--node-accent)" : "var(--node-line)", length]]);
     const split = () => this.calls.edit("split", { node: this.#node, attribute: name }).catch(this.#report);
     const cells = figures.map((figure, at) => {
       const title = html("span", { class: "node-unseen" }, `${this.#summary.columns[at]} `);
       return html("span", { class: "node-figure" }, title, figure);
     });
     const button = { type: "button", "data-key": `split ${name}`, "aria-label": `Split on ${name}`, click: split };
+    const splitter = html("button", { ...button, disabled: !canSplit }, "Split");
     return html(
       "div",
       { role: "listitem", class: tested ? "node-attribute node-tested" : "node-attribute" },
-      html("div", { class: "node-line" }, opener, cells, html("button", { ...button, disabled: !canSplit }, "Split")),
+      html("div", { class: "node-line" }, opener, merit, cells, splitter),
       isOpen && this.#detail.element,
     );
   }

@@ -124,6 +124,8 @@ def _working(
     best = entry.split
     if split.branches.shape == best.branches.shape and np.allclose(split.branches, best.branches, 1e-12):
         formulas += adjustments(selection, entry)  # the charge is the learner's, for choosing this test
+        if best.test and (words := question(counter, best.test)) != question(counter, split.test):
+            remarks = [*remarks, f"This test parts these rows just as {words} does."]
     elif not selection.allows(entry.attribute, split):
         remarks = [*remarks, "The learner would not allow branches this small."]
     return {
