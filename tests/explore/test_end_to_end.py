@@ -41,8 +41,7 @@ def test_a_tree_built_by_clicks_is_the_written_one(explore, dtree, datasets):
 
     Path("by-hand.txt").write_text(BY_HAND, "utf-8")
     dtree("train", datasets / "weather.arff", "--from", "by-hand.txt", "-o", "written.json")
-    clicked, written = (json.loads(Path(it).read_bytes()) for it in (user.save("model"), "written.json"))
-    assert clicked["tree"] == written["tree"]
+    assert user.save("model").read_bytes() == Path("written.json").read_bytes()
 
 
 @pytest.mark.parametrize(("branch", "at"), [(None, []), ("outlook = sunny", ["--at", "outlook=sunny"])])
