@@ -4,6 +4,7 @@ import { byId, hint, onPress } from "./dom.js";
 import { html, percentage } from "./drawing/elements.js";
 import { recall, remember } from "./memory.js";
 import { showError } from "./notices.js";
+import { pathInWords } from "./path.js";
 
 const EXAMPLES = { numeric: "missing", date: "missing, or as 2024-01-31", time: "missing, or as 8:25:00" };
 
@@ -23,6 +24,7 @@ function probabilityRow({ class: name, probability }) {
 export class CaseForm {
   #fields = null;
   #target;
+  #nodes;
 
   constructor(drawing, server) {
     this.drawing = drawing;
@@ -34,8 +36,8 @@ export class CaseForm {
     });
   }
 
-  show({ attributes, target }) {
-    this.#target = target;
+  show({ attributes, target, drawing }) {
+    [this.#target, this.#nodes] = [target, drawing.nodes];
     if (!this.#fields) {
       const typed = new Map(recall("case"));
       this.#fields = attributes.map(fieldFor);
@@ -65,12 +67,17 @@ export class CaseForm {
     await this.server.ask("case", { cells: Object.fromEntries(typed) }).then((result) => result && this.#show(result, reveal), showError);
   }
 
+  #way(leaves) {
+    if (leaves.length === 1) return pathInWords(this.#nodes, leaves[0].node);
+    return `Missing values share the case among ${leaves.length} leaves.`;
+  }
+
   #show({ answer, probabilities, leaves, errors }, reveal) {
-    const messages = Object.values(errors);
     for (const { name, control } of this.#fields) control.ariaInvalid = Object.hasOwn(errors, name);
     byId("prediction").textContent = answer === null ? "No answer yet" : `${this.#target}: ${answer}`;
     byId("probabilities").replaceChildren(...probabilities.filter(({ probability }) => probability > 0).map(probabilityRow));
-    const advice = messages.length || answer !== null ? messages : ["Fill in what you know of a case, and its path lights up."];
+    const advice = answer === null ? Object.values(errors) : [this.#way(leaves)];
+    if (!advice.length) advice.push("Fill in what you know of a case, and its path lights up.");
     byId("case-advice").replaceChildren(...advice.map(hint));
     this.drawing.light(leaves.map(({ node, share }) => [node, share]), { reveal });
   }

@@ -68,7 +68,7 @@ export function showSummary(state) {
   matrix.hidden = !state.classes.length || state.classes.length > SMALL_MATRIX;
   if (matrix.hidden) return;
   const title = html("p", {}, html("b", {}, `${PARTS[part]}, predicted as`));
-  matrix.replaceChildren(title, confusionMatrix(state.classes, state[part].confusion));
+  matrix.replaceChildren(title, confusionMatrix(state.classes, state[part].confusion, 2));
 }
 
 export function showFigures(state) {
@@ -83,6 +83,6 @@ export function showFigures(state) {
   for (const box of state.classes.length ? byId("matrices").querySelectorAll("[data-part]") : []) {
     const figures = state[box.dataset.part];
     box.parentElement.hidden = !figures;
-    if (figures) box.replaceChildren(confusionMatrix(state.classes, figures.confusion));
+    if (figures) box.replaceChildren(confusionMatrix(state.classes, figures.confusion, 3));
   }
 }

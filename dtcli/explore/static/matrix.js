@@ -4,12 +4,13 @@ import { hint, table } from "./dom.js";
 import { html } from "./drawing/elements.js";
 import { count } from "./numbers.js";
 
-const NAMED_COLUMNS = 4; // more are numbered, since their names would not fit
+const DENSE = 6; // classes, beyond which the print is small
 const MOST_CLASSES = 60;
 
-export function confusionMatrix(classes, confusion) {
+// With more classes than `mostNamed` the columns are numbered, since their names would not fit.
+export function confusionMatrix(classes, confusion, mostNamed) {
   if (!confusion || classes.length > MOST_CLASSES) return hint("There are too many classes to show here. Save the report.");
-  const isNumbered = classes.length > NAMED_COLUMNS;
+  const isNumbered = classes.length > mostNamed;
   const cell = (weight, actual, predicted) => {
     const className = weight === 0 ? "none" : actual === predicted ? "right" : "wrong";
     return html("td", { className, title: `${classes[actual]}, predicted as ${classes[predicted]}` }, count(weight));
@@ -20,6 +21,6 @@ export function confusionMatrix(classes, confusion) {
     ...weights.map((weight, predicted) => cell(weight, actual, predicted)),
   ]);
   const made = table(["Actual", ...classes.map((name, at) => label(isNumbered ? at + 1 : name, name))], rows);
-  made.classList.toggle("numbered", isNumbered);
+  made.classList.toggle("dense", classes.length > DENSE);
   return made;
 }

@@ -1,12 +1,7 @@
 // The buttons that change the tree, and the name of the node that they work on.
 
 import { byId, enable, onPress } from "./dom.js";
-
-function conditionsTo(nodes, number) {
-  const conditions = [];
-  for (let node = nodes[number]; node.parent >= 0; node = nodes[node.parent]) conditions.push(`${node.subject} ${node.branch}`);
-  return conditions.reverse();
-}
+import { pathInWords } from "./path.js";
 
 export class Tools {
   #node = 0;
@@ -19,7 +14,7 @@ export class Tools {
 
   show({ drawing: { nodes }, undo, redo }, node) {
     this.#node = node;
-    const path = conditionsTo(nodes, node).join("  ›  ") || "The root";
+    const path = pathInWords(nodes, node);
     byId("selected").title = byId("selected-path").textContent = path;
     enable(byId("cut"), !nodes[node].leaf);
     enable(byId("restart"), !nodes[0].leaf);
