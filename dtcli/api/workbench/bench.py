@@ -1,6 +1,7 @@
 """A tree to grow and prune by hand. `dtree explore` only calls this."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +15,7 @@ from dtcli.api.workbench.opening import Opening
 from dtcli.api.workbench.saving import FILES, Download, Recipe, SavedTree, WorkbenchReport
 from dtcli.api.workbench.verdicts import pruning_json
 from dtcli.errors import DtreeError
+from dtcli.io.typed_rows import TypedRows
 from dtcli.learn.greedy.plan import Plan
 from dtcli.learn.prune.methods import TITLES
 from dtcli.render.page.drawing_data import drawing_data
@@ -47,6 +49,7 @@ class Workbench:
     def __init__(self, data: Data, target: Target = None, **options: Any) -> None:
         self._opening = opening = Opening(data, target, options)
         self._editor = opening.editor
+        self._typed = TypedRows.read(data, opening.request.reading, opening.table)
         self._recipes = {it: Recipe(opening, it) for it in {True, not opening.is_learnt}}
         self._last: SavedTree | None = None
         self._view: tuple[Any, int, SelectedNode] | None = None
@@ -179,7 +182,7 @@ class Workbench:
 
     def rows(self, node: int, start: int = 0) -> dict[str, Any]:
         """Some of the training rows at the node."""
-        return rows_panel(self._view_of(node), start)
+        return rows_panel(self._view_of(node), start, self._typed)
 
     @property
     def model(self) -> TrainedModel:
@@ -213,7 +216,8 @@ class Workbench:
     @cached_property
     def _plans(self) -> Plans:
         editor, rows = self._editor, len(self._editor.start.rows)
-        return Plans.around(Plan(editor.start.presorted, editor.settings, rows, editor.start.left_out), rows)
+        settings = replace(editor.settings, attributes_per_node=None)  # a person may choose any attribute
+        return Plans.around(Plan(editor.start.presorted, settings, rows), rows)
 
     def _view_of(self, node: int) -> SelectedNode:
         editor, tree, node = self._editor, self._editor.draft.tree, self._editor.checked(node)

@@ -143,7 +143,7 @@ class Opening:
         settings = self.written.learner
         assert isinstance(settings, GreedyTree)
         if self.saved:
-            first = self.train(self.written, outline_of(self.saved), self.request.name + "'s model")
+            first = self.train(self.written, outline_of(self.saved), "The saved model's outline")
         elif not self.is_learnt:
             first = self.train(self.written, "-> ?\n")
         source = self.saved or first
