@@ -49,7 +49,7 @@ class Opening:
         self._keywords |= {name: request[name] for name in ("validation", "positive", "jobs")}
         learning = request.changes
         if request["model"] is not None:
-            self.saved = one_tree(load(request["model"]).learnt, "Editing")
+            self.saved = one_tree(load(request["model"]).learnt, "Editing", "Start from a model of one tree.")
             learning = learning if "algorithm" in learning else _growing(self.saved) | learning
             self._keywords = {"target": self.saved.schema.target.name} | self._keywords
             if request["positive"] is None:
