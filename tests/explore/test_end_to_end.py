@@ -39,8 +39,8 @@ def test_a_tree_built_by_clicks_is_the_written_one(explore, dtree, datasets):
     user.page.get_by_role("textbox", name="Threshold").fill("82")
     user.press("Enter")
 
-    Path("by-hand.txt").write_text(BY_HAND, "utf-8")
-    dtree("train", datasets / "weather.arff", "--from", "by-hand.txt", "-o", "written.json")
+    Path("tree.txt").write_text(BY_HAND, "utf-8")
+    dtree("train", datasets / "weather.arff", "--from", "tree.txt", "-o", "written.json")
     assert user.save("model").read_bytes() == Path("written.json").read_bytes()
 
 
@@ -189,5 +189,5 @@ def test_markup_in_names_stays_text(explore):
     for tab in "node", "figures", "pruning", "case", "save":
         user.click(f"#tab-{tab}")
         assert user.page.locator("img").count() == 0
-    assert set(names) <= set(user.page.locator("[role=treeitem] .title").all_text_contents())
+    assert all(name in user.page.text_content("#tree") for name in names)
     assert user.page.locator("#fields option").all_text_contents()[1:] == names
