@@ -48,7 +48,7 @@ function showState(next) {
   byId("target").textContent = state.positive === null ? state.target : `${state.target} = ${state.positive}`;
   showSummary(state); // before the drawing, which gets the room that is left
   drawing.setTree(state.drawing);
-  if (view) drawing.restore(view);
+  if (view) drawing.restore(view, { keepLayout: true });
   const node = view?.selected ? drawing.numberOf(view.selected) : (state.pruning?.next?.node ?? state.selected);
   drawing.select(node, { reveal: !view });
   if (!isFirst) drawing.unfold(node); // to show the new split, or the one that is judged

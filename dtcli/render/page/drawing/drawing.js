@@ -65,6 +65,7 @@ export class TreeDrawing {
     return {
       folds: this.#nodes.folds(),
       layout: this.#chooser.value,
+      inUse: this.#layout.name,
       scale: this.#hasOwnScale() ? this.#viewport.scale : null,
       anchor: pathTo(anchor),
       place: this.#placeOf(anchor),
@@ -73,13 +74,14 @@ export class TreeDrawing {
     };
   }
 
-  restore({ folds, layout, scale, anchor, place, active, selected }) {
+  // An automatic layout is chosen anew, unless `keepLayout` says that tree and window are as they were.
+  restore({ folds, layout, inUse, scale, anchor, place, active, selected }, { keepLayout = false } = {}) {
     const nodes = this.#nodes;
     nodes.restoreFolds(folds);
     this.#chooser.value = layout;
     this.#active = nodes.find(active);
     this.#selected = selected && nodes.find(selected);
-    this.#arrangeAfresh(nodes.find(anchor), place, scale);
+    this.#arrangeAfresh(nodes.find(anchor), place, scale, keepLayout ? [inUse] : undefined);
   }
 
   get selected() { return this.#selected && pathTo(this.#selected); }
@@ -236,9 +238,9 @@ export class TreeDrawing {
   }
 
   // Chooses the layout and, unless one is given, the scale. `anchor` goes to `place`, or else to the centre.
-  #arrangeAfresh(anchor, place = null, scale = null) {
+  #arrangeAfresh(anchor, place = null, scale = null, layouts = this.#layoutNames()) {
     const previous = this.#layout?.name, viewport = this.#viewport;
-    this.#place(this.#layoutNames());
+    this.#place(layouts);
     viewport.resize(this.#layout, scale ?? this.#legibleScale());
     this.#chosenScale = scale === null ? viewport.scale : null;
     const box = this.#boxes.get(standIn(anchor));
