@@ -33,16 +33,24 @@ class Guard:
         self.host = HOST if port == 80 else f"{HOST}:{port}"  # as a browser writes it
         self.origin = f"http://{self.host}"
         self.address = f"{self.origin}/{self.key}/"
+        self._tickets: dict[str, str] = {}  # by path: the address that each leads to
 
-    def check(self) -> None:
+    def single_use_address(self) -> str:
+        """To start a browser with, since other users of the computer can read its command line."""
+        path = f"/{secrets.token_hex(16)}"
+        self._tickets[path] = self.address
+        return self.origin + path
+
+    def check(self) -> Response | None:
         """Host stops a site whose name has been pointed at this computer, and Origin any other site."""
-        key = request.path.split("/")[1]
-        if request.headers.get("Host") != self.host or not secrets.compare_digest(
-            key.encode(), self.key.encode()
-        ):
+        key, right_host = request.path.split("/")[1], request.headers.get("Host") == self.host
+        if right_host and (address := self._tickets.pop(request.path, None)):
+            return Response(status=303, headers={"Location": address})
+        if not (right_host and secrets.compare_digest(key.encode(), self.key.encode())):
             abort(403, "Open the whole address that dtree explore printed. It is new on each run.")
         if request.headers.get("Origin", self.origin) != self.origin:
             abort(403, "Only dtree's own page may ask this.")
+        return None
 
 
 def restrict(response: Response) -> Response:

@@ -32,7 +32,7 @@ class Server:
         self._http = make_server(
             HOST, port, app, threaded=True, request_handler=QuietHandler, fd=listener.fileno()
         )
-        self.address = guard.address
+        self.address, self.single_use_address = guard.address, guard.single_use_address
 
     def __enter__(self) -> Self:
         threading.Thread(target=self._http.serve_forever, args=[WAKE_SECONDS], daemon=True).start()

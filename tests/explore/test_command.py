@@ -71,18 +71,26 @@ def test_ctrl_c_ends_it_in_the_middle_of_a_request(process):
         assert_ends_cleanly(process)
 
 
-def test_it_opens_the_address_that_it_prints(dtree, datasets, monkeypatch):
-    opened = queue.SimpleQueue()
+def test_the_browser_is_led_to_the_printed_address_once_and_without_the_key(dtree, datasets, monkeypatch):
+    opened, visits = queue.SimpleQueue(), []
+
+    def visit_twice(server):
+        address = opened.get(timeout=30)
+        visits.extend([address, Client(address).get(""), Client(address).get("")])
+
     monkeypatch.setattr(webbrowser, "open", opened.put)
-    monkeypatch.setattr(Server, "run", lambda self: None)
+    monkeypatch.setattr(Server, "run", lambda server: None)
     with listen() as listener:
         port = listener.getsockname()[1]
 
     dtree("explore", datasets / "weather.arff", "--no-browser")
+    monkeypatch.setattr(Server, "run", visit_twice)
     printed = dtree("explore", datasets / "weather.arff", "--port", port).stdout
 
     assert re.fullmatch(rf"http://127\.0\.0\.1:{port}/[0-9a-f]{{32}}/\n", printed)
-    assert opened.get(timeout=30) == printed.strip()
+    address, first, second = visits
+    assert printed.split("/")[3] not in address
+    assert (first.status, first.headers["Location"], second.status) == (303, printed.strip(), 403)
     assert opened.empty()
 
 

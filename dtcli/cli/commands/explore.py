@@ -49,5 +49,6 @@ def command(data: Path | None, weka_data: Path | None, port: int, no_browser: bo
             click.echo(server.address)
             tell("Open this address in a browser. Save your tree there, then press Ctrl-C here to end.")
             if not no_browser:  # on a thread, since some ways to open one wait for it to close
-                threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+                address = server.single_use_address()
+                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
             server.run()
