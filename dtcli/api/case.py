@@ -7,7 +7,7 @@ from dtcli.api.files import Data
 from dtcli.data.schema import Attribute, Schema
 from dtcli.errors import DtreeError
 from dtcli.io.values.dates import is_date
-from dtcli.io.values.numbers import parse_amount
+from dtcli.io.values.numbers import is_ambiguous, parse_amount
 from dtcli.io.values.spelling import label_key, name_key, narrow, tidy
 from dtcli.io.values.times import parse_time
 from dtcli.messages import quoted, suggestion
@@ -81,7 +81,19 @@ def typed_value(schema: Schema, attribute: Attribute, typed: str) -> str | None:
         raise _unfit(attribute, "a date such as 2024-12-31", text)
     if attribute.kind == "time" and parse_time(text, attribute.minutes_first) is None:
         raise _unfit(attribute, "a time such as 08:30", text)
+    if attribute.decimal_comma and is_ambiguous(text):
+        return _with_decimal_comma(attribute, narrow(text))
     return narrow(text)
+
+
+def _with_decimal_comma(attribute: Attribute, text: str) -> str:
+    """1,200 as 1,2000, which has one reading, however the case's other numbers are typed."""
+    if "," not in text:  # the training file's points marked thousands, but a printed tree's mark decimals
+        raise DtreeError(
+            f"{quoted(text)} in {quoted(attribute.name)} is ambiguous: training had decimal commas. "
+            f"Write {text.replace('.', '')} or {text.replace('.', ',')}."
+        )
+    return re.sub(r",\d+", r"\g<0>0", text)
 
 
 def _unfit(attribute: Attribute, wanted: str, text: str) -> DtreeError:

@@ -146,6 +146,11 @@ class NumberReader(Reader):
             if mark := self.file_mark():
                 return mark
             doubt = f"{quoted(text)} in {quoted(self.name)}"
+            if self.trained and self.trained.decimal_comma:
+                if "," in text or self.source.delimiter == ";":
+                    return ","
+                advice = "Add --decimal . if its point marks decimals, or --decimal , if it marks thousands."
+                raise self.source.error(line, f"{doubt} is ambiguous: training had decimal commas. {advice}")
             if "," in text and self.source.delimiter != ",":
                 advice = "Add --decimal , if its comma marks decimals, or --decimal . if it marks thousands."
                 raise self.source.error(line, f"{doubt} is ambiguous. {advice}")
