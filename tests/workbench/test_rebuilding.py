@@ -104,3 +104,15 @@ def test_a_saved_model_opens_with_the_rows_that_it_held_out(dtree, loans, name):
     assert again.state()["held_out"]["error"] == pytest.approx(bench.state()["held_out"]["error"])
     assert again.state()["caution"] == bench.state()["caution"]
     assert_rebuilt(dtree, again)
+
+
+@pytest.mark.parametrize("name", ["compact", "compact numbers"])
+def test_a_reopened_compact_tree_keeps_its_shrunk_rates(dtree, loans, name):
+    missing, options = CASES[name]
+    bench = dtcli.Workbench(loans(missing), **options)
+    Path("saved.json").write_bytes(bench.download("model").content)
+
+    again = dtcli.Workbench("loans.csv", model="saved.json", only=INPUTS)
+
+    assert again.model.learnt.answers == pytest.approx(bench.model.learnt.answers)
+    assert_rebuilt(dtree, again)

@@ -69,6 +69,7 @@ class Opening:
             self.sides = [TestedRows(self.part.data.table, self.part.rows)]
             self._hold_out(learning_request)
             self.learnt = self.training(learning)  # what `train` takes to learn the first tree
+            self.is_learnt = not (self.saved or request["bare"])  # whether `learnt` gives that tree
             self.editor = self._editor(learning)
 
     def training(self, learning: Mapping[str, Any]) -> Request:
@@ -82,11 +83,6 @@ class Opening:
             assert isinstance(learner, GreedyTree)
             learner = replace(learner, outline=OutlineSource.holding(name, outline))
         return with_positive(one_tree(self.part.train(learner), "Editing"), request["positive"])
-
-    @property
-    def is_learnt(self) -> bool:
-        """Whether `learnt` gives the first tree."""
-        return not (self.saved or self.request["bare"])
 
     @cached_property
     def held_out_source(self) -> str:
@@ -144,6 +140,7 @@ class Opening:
         assert isinstance(settings, GreedyTree)
         if self.saved:
             first = self.train(self.written, outline_of(self.saved), "The saved model's outline")
+            first = self._learnt_again(self.saved, first) or first
         elif not self.is_learnt:
             first = self.train(self.written, "-> ?\n")
         source = self.saved or first
@@ -158,6 +155,19 @@ class Opening:
             held_out.missing(it).any() for it in held_out.schema.inputs
         )
         return Editor(builder, settings, builder.winnowed(settings, self.part.rows), first, is_complete)
+
+    def _learnt_again(self, saved: TreeModel, written: TreeModel) -> TreeModel | None:
+        """An outline can't state shrunk rates, but the model's own options give them on its own rows."""
+        has_same_rows = np.array_equal(saved.training_totals, written.training_totals)
+        if "outline" in saved.settings or not has_same_rows or _same_answers(saved, written):
+            return None
+        names = arguments.learning_options().keys() - self._keywords.keys()
+        options = {name: it for name, it in saved.settings.items() if name in names and it is not None}
+        request = self.training(fewest_options(options))
+        if not _same_answers(saved, again := self.train(request)):
+            return None
+        self.learnt, self.is_learnt = request, True
+        return again
 
 
 def outline_of(model: TreeModel, draft: Draft | None = None) -> str:
