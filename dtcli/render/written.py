@@ -45,11 +45,14 @@ def _condition(attribute: Attribute, test: Split, branch: int, condition: Condit
     if test.kind != SplitKind.OBLIQUE:
         subject = _word(subject)
     if attribute.kind == "nominal" and relation != "is":
-        if (
-            test.kind == SplitKind.GROUPS
-        ):  # in braces even one value is a set, and any others count as missing
-            codes = test.groups(max(map(int, test.parameters[len(test.parameters) // 2 :])) + 1)[branch]
-            relation, value = "in", "{" + ", ".join(_word(attribute.values[it]) for it in codes) + "}"
+        if test.kind == SplitKind.GROUPS:
+            groups = test.groups(max(map(int, test.parameters[len(test.parameters) // 2 :])) + 1)
+            relation, value = (
+                "in",
+                "{" + ", ".join(_word(attribute.values[it]) for it in groups[branch]) + "}",
+            )
+            if all(len(it) == 1 for it in groups):  # or the values left out would get leaves of their own
+                value += " only"
         elif relation != "in":
             value = _word(value)
     return f"{subject} {relation} {value}"

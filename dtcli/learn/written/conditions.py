@@ -43,7 +43,7 @@ class WrittenCondition(NamedTuple):
     codes: frozenset[int] = frozenset()
     low: float = -math.inf
     high: float = math.inf
-    is_set: bool = False  # written in braces, even if it is one value
+    is_set: bool = False  # even if it is one value, as `in {a} only` says
     takes_missing: bool = False  # it ends in `or missing`
 
 
@@ -138,8 +138,9 @@ def _condition(words: Vocabulary, subject: Subject, text: str) -> WrittenConditi
         return WrittenCondition(subject, "range", frozenset(), *_range(words, attribute, sign, value))
     assert isinstance(subject, int)
     if sign not in _TURNED:
+        if is_set := sign == "in" and value.endswith("} only"):
+            value = value.removesuffix(" only")
         codes = words.values(subject, value, set_first=sign.endswith("in"))
-        is_set = sign == "in" and value.startswith("{")
         return WrittenCondition(
             subject, "among" if sign in ("=", "in") else "not among", codes, is_set=is_set
         )

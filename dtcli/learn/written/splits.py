@@ -95,7 +95,7 @@ def _on_values(index: int, attribute: Attribute, conditions: Conditions) -> Writ
             raise Mistake(f"no value of {quoted(attribute.name)} is left for this branch.", line=line)
     single = [line for line, it in conditions.items() if it.kind == "among" and len(it.codes) == 1]
     line_of = {code: line for line, group in groups.items() for code in group}
-    if len(single) == len(groups) and not all(it.is_set for it in conditions.values()):
+    if len(single) == len(groups) and not any(it.is_set for it in conditions.values()):
         return WrittenSplit(Split(SplitKind.VALUES, index, ()), [*map(line_of.get, range(count))])
     others = [line for line, it in conditions.items() if it.kind != "among"]
     if len(groups) == 2 and single and others and len(line_of) == count:

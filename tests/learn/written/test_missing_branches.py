@@ -19,3 +19,11 @@ def test_an_outline_may_say_which_branch_missing_values_join(outline, counts):
 def test_missing_values_take_only_one_branch():
     with pytest.raises(dtcli.DtreeError, match=r"line 2: .*missing values already"):
         dtcli.train(ROWS, outline="x <= 5 or missing\nx > 5 or missing\n")
+
+
+def test_values_left_out_of_single_sets_get_leaves_unless_the_outline_says_only(datasets):
+    def leaves(ending):
+        outline = f"outlook in {{sunny}}{ending}\noutlook in {{rainy}}{ending}\n"
+        return dtcli.train(datasets / "weather.arff", outline=outline).learnt.leaves
+
+    assert (leaves(""), leaves(" only")) == (3, 2)
