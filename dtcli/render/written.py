@@ -51,7 +51,7 @@ def _condition(attribute: Attribute, test: Split, branch: int, condition: Condit
                 "in",
                 "{" + ", ".join(_word(attribute.values[it]) for it in groups[branch]) + "}",
             )
-            if all(len(it) == 1 for it in groups):  # or the values left out would get leaves of their own
+            if len(groups) == 1 or all(len(it) == 1 for it in groups):  # or values left out get leaves
                 value += " only"
         elif relation != "in":
             value = _word(value)

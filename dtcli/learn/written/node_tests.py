@@ -147,7 +147,7 @@ class NodeTests:
         unwritten = [at for at in range(len(children)) if at not in lines]
         reached = [at for at in unwritten if weights[at] >= EPSILON]
         in_sets = not by_value or self.settings.nominal_splits in ("subsets", "groups")
-        for_missing = node.children[len(children) :]
+        for_missing = node.children[len(children) :] if node.says_only else []
         shared = in_sets and len(kept) + len(for_missing) > 1  # as with the learner's own sets
         if reached:
             seen = listed([values[code] for at in reached for code in groups[at]])

@@ -26,6 +26,7 @@ class WrittenNode:
     undecided: tuple[float, ...] = ()  # thresholds that neither side claims, as in `< 80` and `> 80`
     rounded: bool = False  # the thresholds are as Weka prints them
     takes_missing: bool = False  # the rows that its parent's test has no answer for come here too
+    says_only: bool = False  # some branch is `in {a} only`
 
     @property
     def test_line(self) -> int:
@@ -104,6 +105,7 @@ class _Reader:
                     line=line.below[0].number,
                 )
         node.split, numbers, node.undecided, joined = split_of(self.schema, conditions, reaching)
+        node.says_only = any(it.is_set for it in conditions.values())
         if joined is not None:
             children[joined].takes_missing = True
         node.children = [None if number is None else children[number] for number in numbers]

@@ -27,3 +27,9 @@ def test_values_left_out_of_single_sets_get_leaves_unless_the_outline_says_only(
         return dtcli.train(datasets / "weather.arff", outline=outline).learnt.leaves
 
     assert (leaves(""), leaves(" only")) == (3, 2)
+
+
+@pytest.mark.parametrize(("ending", "leaves"), [("", 3), (" only", 2)])
+def test_values_left_out_of_a_lone_set_stay_apart_from_missing_ones(datasets, ending, leaves):
+    outline = f"outlook in {{sunny, rainy}}{ending}\noutlook is missing\n"
+    assert dtcli.train(datasets / "weather.arff", outline=outline).learnt.leaves == leaves
