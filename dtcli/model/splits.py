@@ -6,6 +6,7 @@ shared among the branches.
 """
 
 import sys
+from bisect import bisect_left
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -89,6 +90,12 @@ class Split(NamedTuple):
         if self.kind == SplitKind.SIDES:
             return given[:1], [*map(int, given[1:])]
         return given, [*range(len(given) + 1)]
+
+    def branch_of_values(self, schema: Schema) -> list[int | None]:
+        """Of a test on a nominal attribute. A value with no branch is treated as missing."""
+        cuts, branches = self.ranges(schema)
+        codes = range(len(schema.attributes[self.attribute].values))
+        return [branches[bisect_left(cuts, code)] for code in codes]
 
     def record(self) -> list[float]:
         return [self.kind, self.attribute, len(self.parameters), *self.parameters]

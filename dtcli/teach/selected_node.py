@@ -84,12 +84,6 @@ class SelectedNode:
             raise DtreeError(f"{quoted(declared.name)} has no values to group. Give a threshold.")
         return self.counter.sizes(self.selection.by_value(attribute).branches)
 
-    def branch_of_values(self, test: Split) -> list[int | None]:
-        """Of a test on a nominal attribute. A value with no branch is treated as missing."""
-        cuts, branches = test.ranges(self.schema)
-        codes = np.arange(len(self.schema.attributes[test.attribute].values))
-        return [branches[at] for at in np.searchsorted(cuts, codes).tolist()]
-
     def curve(self, attribute: int) -> Alternatives | None:
         """As many of a numeric attribute's thresholds as can be drawn, the best among them."""
         if not (known := self._known(attribute)).size or known.min() == known.max():

@@ -71,7 +71,9 @@ def regroup(editor: Editor, node: int, groups: Groups) -> None:
     test, children = given_tests.grouped(schema, old.attribute, groups, weights), draft.tree.children(node)
     branches = test.branches(schema)
     flows = np.zeros((branches, len(children)))  # by new branch and old
-    for weight, new, former in zip(weights, *(_taken(editor, it) for it in (test, old)), strict=True):
+    for weight, new, former in zip(
+        weights, *(it.branch_of_values(schema) for it in (test, old)), strict=True
+    ):
         if new is not None and former is not None:
             flows[new, former] += weight
     sources = {at: int(it.argmax()) for at, it in enumerate(flows) if it.any()}
@@ -151,10 +153,3 @@ def _by_value(start: Start, index: int) -> Floats:
         raise DtreeError(f"{quoted(attribute.name)} has no values to group. Give a threshold.")
     codes = table.columns[index][start.growing.rows] + 1
     return np.bincount(codes, start.growing.weights, len(attribute.values) + 1)[1:].astype(float)
-
-
-def _taken(editor: Editor, test: Split) -> list[int | None]:
-    """The branch of each value."""
-    cuts, branches = test.ranges(editor.schema)
-    codes = np.arange(len(editor.schema.attributes[test.attribute].values))
-    return [branches[at] for at in np.searchsorted(cuts, codes)]

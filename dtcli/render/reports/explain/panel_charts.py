@@ -85,7 +85,7 @@ def value_chart(node: SelectedNode, test: Split) -> list[dict[str, Any]]:
     bars = Bars(node).of(node.selection.by_value(test.attribute).branches)
     return [
         {"name": name, "branch": branch, **bar}
-        for name, branch, bar in zip(names, node.branch_of_values(test), bars, strict=True)
+        for name, branch, bar in zip(names, test.branch_of_values(node.schema), bars, strict=True)
     ]
 
 
