@@ -93,12 +93,12 @@ def score(split: NamedSplit, branches: list[Counts], total: float, charge: float
 
 
 @dataclass
-class Node:
+class TreeNode:
     counts: Counts
     split: NamedSplit | None = None
-    children: list["Node"] = field(default_factory=list)
+    children: list["TreeNode"] = field(default_factory=list)
 
-    def leaves(self) -> list["Node"]:
+    def leaves(self) -> list["TreeNode"]:
         return [leaf for child in self.children for leaf in child.leaves()] or [self]
 
     def probabilities(self, row: Row) -> Counts:
@@ -106,7 +106,7 @@ class Node:
             return {label: count / size(self.counts) for label, count in self.counts.items()}
         if is_known(value := row.get(self.split.attribute)):
             child = self.children[self.split.branch(value)]
-            return (child if size(child.counts) >= EPSILON else Node(self.counts)).probabilities(row)
+            return (child if size(child.counts) >= EPSILON else TreeNode(self.counts)).probabilities(row)
         answers = [(size(it.counts), it.probabilities(row)) for it in self.children if size(it.counts)]
         return {label: sum(n * p[label] for n, p in answers) / size(self.counts) for label in self.counts}
 
@@ -130,19 +130,19 @@ class C45:
         }
         self.classes = list(dict.fromkeys(row[target] for row in self.rows if is_known(row[target])))
 
-    def train(self) -> Node:
+    def train(self) -> TreeNode:
         cases = [(row, 1.0) for row in self.rows if is_known(row[self.target])]
         return self.prune(self.collapse(self.grow(cases)), cases)
 
     def count(self, cases: Cases) -> Counts:
         return {k: sum(weight for row, weight in cases if row[self.target] == k) for k in self.classes}
 
-    def grow(self, cases: Cases) -> Node:
+    def grow(self, cases: Cases) -> TreeNode:
         counts = self.count(cases)
         small = size(counts) < 2 * self.min_leaf - EPSILON
         if small or errors(counts) < EPSILON or not (split := self.choose(cases, size(counts))):
-            return Node(counts)
-        return Node(counts, split, [self.grow(branch) for branch in split.partition(cases)])
+            return TreeNode(counts)
+        return TreeNode(counts, split, [self.grow(branch) for branch in split.partition(cases)])
 
     def choose(self, cases: Cases, total: float) -> NamedSplit | None:
         """The split with the highest gain ratio, among those with at least the average gain."""
@@ -193,19 +193,19 @@ class C45:
         # J48: a threshold is lowered to a value that some training row has.
         return float(max(row[name] for row in self.rows if is_known(row[name]) and row[name] <= midpoint))
 
-    def collapse(self, node: Node) -> Node:
+    def collapse(self, node: TreeNode) -> TreeNode:
         # J48: collapsing. A subtree that makes no fewer training errors than a leaf becomes that leaf.
         if sum(errors(leaf.counts) for leaf in node.leaves()) >= errors(node.counts) - 1e-3:
-            return Node(node.counts)
-        return Node(node.counts, node.split, [self.collapse(child) for child in node.children])
+            return TreeNode(node.counts)
+        return TreeNode(node.counts, node.split, [self.collapse(child) for child in node.children])
 
-    def prune(self, node: Node, cases: Cases) -> Node:
+    def prune(self, node: TreeNode, cases: Cases) -> TreeNode:
         """From the leaves up, keep what has the fewest estimated errors: leaf, largest branch or subtree."""
         if node.split is None:
             return node
         children = [*map(self.prune, node.children, node.split.partition(cases))]
-        subtree = Node(node.counts, node.split, children)
-        leaf, raised = Node(node.counts), self.raise_largest_branch(subtree, cases)
+        subtree = TreeNode(node.counts, node.split, children)
+        leaf, raised = TreeNode(node.counts), self.raise_largest_branch(subtree, cases)
         allowance = 0.1 + EPSILON  # J48: the simpler tree wins even if it is this much worse
         if self.estimate(leaf) < min(self.estimate(subtree), self.estimate(raised)) + allowance:
             return leaf
@@ -213,15 +213,15 @@ class C45:
             return self.prune(raised, cases)
         return subtree
 
-    def estimate(self, node: Node) -> float:
+    def estimate(self, node: TreeNode) -> float:
         leaves = [leaf.counts for leaf in node.leaves()]
         return sum(estimated_errors(size(counts), errors(counts), self.confidence) for counts in leaves)
 
-    def raise_largest_branch(self, node: Node, cases: Cases) -> Node:
+    def raise_largest_branch(self, node: TreeNode, cases: Cases) -> TreeNode:
         most = max(size(child.counts) for child in node.children)
         largest = [child for child in node.children if size(child.counts) > most - EPSILON]
         return self.recount(largest[-1], cases)  # J48: of equally large branches, the last
 
-    def recount(self, node: Node, cases: Cases) -> Node:
+    def recount(self, node: TreeNode, cases: Cases) -> TreeNode:
         branches = node.split.partition(cases) if node.split else []
-        return Node(self.count(cases), node.split, [*map(self.recount, node.children, branches)])
+        return TreeNode(self.count(cases), node.split, [*map(self.recount, node.children, branches)])

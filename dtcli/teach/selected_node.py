@@ -16,7 +16,7 @@ from dtcli.teach.selection import AttributeScore, Plans, Selection
 BINS, CURVE_POINTS = 32, 200
 
 
-class Histogram(NamedTuple):
+class NodeHistogram(NamedTuple):
     """A bar for each of a few values, or else for each of some equal ranges."""
 
     lows: Floats
@@ -91,7 +91,7 @@ class SelectedNode:
         best = self.best(attribute)
         return self.counter.cuts(attribute, best.parameters if best else (), False, CURVE_POINTS)
 
-    def histogram(self, attribute: int) -> Histogram | None:
+    def histogram(self, attribute: int) -> NodeHistogram | None:
         """Of a numeric attribute, if any row has a value. The best threshold falls between two bars."""
         values = np.unique(self._known(attribute))
         if not values.size:
@@ -106,7 +106,7 @@ class SelectedNode:
                 edges = edge + step * np.arange(-BINS, BINS + 1)
             edges = edges[(values[0] <= edges) & (edges < values[-1])]
             lows, highs = np.append(values[0], edges), np.append(edges, values[-1])
-        return Histogram(lows, highs, self.counter.binned(attribute, highs[:-1]))
+        return NodeHistogram(lows, highs, self.counter.binned(attribute, highs[:-1]))
 
     def _known(self, attribute: int) -> Floats:
         cells = self.counter.table.columns[attribute][self.rows]

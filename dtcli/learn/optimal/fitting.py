@@ -33,7 +33,7 @@ class TreeSize(NamedTuple):
     depth: int
 
 
-class Pruning(NamedTuple):
+class SubtreeLoss(NamedTuple):
     """What a tree loses."""
 
     training: float
@@ -111,14 +111,13 @@ class Fitting:
 
     def _prunings(
         self, tree: Subtree | None, rows: Ints, training: Floats, held_out: Floats
-    ) -> dict[TreeSize, Pruning]:
+    ) -> dict[TreeSize, SubtreeLoss]:
         """Of the ways to cut a tree to each size, the one that does best in training."""
         labels = self.labels[rows]
         totals, tested = (np.bincount(labels, it[rows], len(self.costs)) for it in (training, held_out))
         costs = self.costs[:, best_classes(totals[np.newaxis].astype(float), self.costs)[0]]
-        ways = {
-            TreeSize(1, 0): Pruning((totals * costs).sum(), (tested * costs).sum(), (tested * costs**2).sum())
-        }
+        as_leaf = SubtreeLoss((totals * costs).sum(), (tested * costs).sum(), (tested * costs**2).sum())
+        ways = {TreeSize(1, 0): as_leaf}
         if tree:
             left = self.orders.ranks[tree.order, rows] <= tree.threshold
             lefts = self._prunings(tree.left, rows[left], training, held_out)
@@ -126,10 +125,10 @@ class Fitting:
             for (first, one), (second, other) in product(lefts.items(), rights.items()):
                 size = TreeSize(first.leaves + second.leaves, max(first.depth, second.depth) + 1)
                 if size not in ways or one.training + other.training < ways[size].training:
-                    ways[size] = Pruning(*(a + b for a, b in zip(one, other, strict=True)))
+                    ways[size] = SubtreeLoss(*(a + b for a, b in zip(one, other, strict=True)))
         return ways
 
 
-def _best_within(most: TreeSize, prunings: list[tuple[TreeSize, Pruning]]) -> Pruning:
+def _best_within(most: TreeSize, prunings: list[tuple[TreeSize, SubtreeLoss]]) -> SubtreeLoss:
     fitting = ((size, it) for size, it in prunings if size.leaves <= most.leaves and size.depth <= most.depth)
     return min(fitting, key=lambda it: (it[1].training, it[0]))[1]

@@ -22,7 +22,7 @@ Cases = list[tuple[int, float]]  # sets of rows, each as bits, with the weight t
 Counts = tuple[float, float]  # of no and yes
 
 
-class ScoredTest(NamedTuple):
+class DraftTest(NamedTuple):
     """A test that was scored at a node."""
 
     score: float
@@ -97,7 +97,7 @@ class Solution:
         self.flaws += self.kind == "pruning" and leaf.tied  # it may become a leaf
         return DraftNode(counts, best.trait, children)
 
-    def _choose(self, cases: Cases, size: float) -> ScoredTest | None:
+    def _choose(self, cases: Cases, size: float) -> DraftTest | None:
         at_root = cases[0][0] == self._all
         by_trait = [self._trials(trait, cases, size) for trait in range(len(self.traits))]
         ranked = _ranked([trials[0] for trials in by_trait if trials])
@@ -119,7 +119,7 @@ class Solution:
             self.on_topic |= any(weight < 1 for _, weight in cases)  # a shared row counts in a later choice
         return best
 
-    def _trials(self, trait: int, cases: Cases, size: float) -> list[ScoredTest]:
+    def _trials(self, trait: int, cases: Cases, size: float) -> list[DraftTest]:
         """The best comes first."""
         having, here = self._having[trait], sum(rows for rows, _ in cases)
         present = [at for at, rows in enumerate(having) if rows & here]
@@ -134,15 +134,15 @@ class Solution:
         trials = []
         for branches in tests:
             counts = tuple([self._count(cases, branch) for branch in branches])
-            trials.append(ScoredTest(*_scores(self.kind, counts, size), trait, branches, counts))
+            trials.append(DraftTest(*_scores(self.kind, counts, size), trait, branches, counts))
         return _ranked(trials)
 
 
-def _ranked(trials: list[ScoredTest]) -> list[ScoredTest]:
+def _ranked(trials: list[DraftTest]) -> list[DraftTest]:
     return sorted(trials, key=lambda it: -it.score)
 
 
-def _ties(ranked: list[ScoredTest]) -> int:
+def _ties(ranked: list[DraftTest]) -> int:
     return sum(first.score - second.score < MARGIN - NOISE for first, second in pairwise(ranked))
 
 

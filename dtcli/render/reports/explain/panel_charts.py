@@ -16,7 +16,7 @@ from dtcli.render.reports.explain.verdict import short_threshold
 from dtcli.render.text import amount, counted
 from dtcli.render.words import sides
 from dtcli.teach.counting import Alternatives, CountTable, gain_key
-from dtcli.teach.selected_node import BINS, Histogram, SelectedNode
+from dtcli.teach.selected_node import BINS, NodeHistogram, SelectedNode
 
 # From Paul Tol's muted scheme: for a node's commonest classes among those that the tree draws in grey.
 SPARE_COLOURS = "#332288", "#882255", "#999933", "#44aa99", "#aa4499", "#cc6677", "#117733"
@@ -128,7 +128,7 @@ def number_chart(node: SelectedNode, index: int, split: CountTable) -> dict[str,
 
 
 def _columns(
-    node: SelectedNode, attribute: Attribute, histogram: Histogram, place: Place
+    node: SelectedNode, attribute: Attribute, histogram: NodeHistogram, place: Place
 ) -> list[dict[str, Any]]:
     lows, highs = histogram.lows.tolist(), histogram.highs.tolist()
     half = float(np.diff([*map(place, lows)]).min(initial=2 / BINS)) / 2 if lows == highs else 0
