@@ -5,7 +5,7 @@ from typing import Any
 
 from dtcli.data.table import Floats
 from dtcli.model.splits import SplitKind
-from dtcli.render.reports.explain.calculation import choice_columns
+from dtcli.render.reports.explain.choice import choice_columns
 from dtcli.render.reports.explain.verdict import branch_names, obstacle_words, path_words, question, verdict
 from dtcli.render.words import subject
 from dtcli.teach.calculation import Calculation

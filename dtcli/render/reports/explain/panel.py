@@ -10,13 +10,8 @@ from dtcli.data.schema import Attribute
 from dtcli.data.table import Ints, Table
 from dtcli.io.typed_rows import TypedRows
 from dtcli.render.reports.document import Figures
-from dtcli.render.reports.explain.calculation import (
-    NOTES,
-    adjustments,
-    count_blocks,
-    criterion_columns,
-    node_formulas,
-)
+from dtcli.render.reports.explain.choice import NOTES, criterion_columns
+from dtcli.render.reports.explain.counts import adjustments, count_blocks, node_formulas
 from dtcli.render.reports.explain.formulas import number_format, split_equations, weight
 from dtcli.render.reports.explain.panel_charts import Bars, number_chart, value_chart
 from dtcli.render.reports.explain.verdict import obstacle_words, question

@@ -5,13 +5,9 @@ from typing import Any
 
 from dtcli.learn.greedy.criteria import CRITERIA
 from dtcli.render.reports.document import Block, Figures, Prose
-from dtcli.render.reports.explain.calculation import (
-    criterion_columns,
-    node_formulas,
-    proposal_blocks,
-    rows_words,
-)
 from dtcli.render.reports.explain.calculation_json import node_json, proposal_json
+from dtcli.render.reports.explain.choice import criterion_columns
+from dtcli.render.reports.explain.counts import node_formulas, proposal_blocks, rows_words
 from dtcli.render.reports.explain.formulas import TITLES, figure, weight
 from dtcli.teach.counting import RowCounter
 from dtcli.teach.proposals import Proposal
