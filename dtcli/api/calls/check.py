@@ -36,7 +36,7 @@ class MarkingResult(Result):
     @property
     def answers(self) -> list[dict[str, Any]]:
         """For each: its `file`, whether it is `correct`, its `mark` from 0 to 1, and its `mistakes`."""
-        from dtcli.render.marks import answer_json
+        from dtcli.render.reports.marking.marks import answer_json
 
         return [answer_json(it) for it in self._marked]
 
@@ -49,7 +49,7 @@ class MarkingResult(Result):
         return {"answers": self.answers, "scheme": self.scheme and self.scheme.to_json()}
 
     def document(self, display: Display) -> "Iterable[Block]":
-        from dtcli.render.marks import marks_report
+        from dtcli.render.reports.marking.marks import marks_report
 
         return marks_report(self._marked, display.details)
 
@@ -58,8 +58,8 @@ class MarkingResult(Result):
             raise SettingsError("A workbook is not text. Name a .xlsx file for it with -o.")
         if display.form != "csv":
             return super().lines(display, screen)
-        from dtcli.render.marks import sheet
         from dtcli.render.reports.document import document_lines
+        from dtcli.render.reports.marking.marks import sheet
 
         return document_lines([sheet(self._marked)], "csv", screen)  # one table, to import
 
@@ -71,7 +71,7 @@ class MarkingResult(Result):
 
         from dtcli.io.write.columns import NumberColumn, TextColumn
         from dtcli.io.write.excel import write_workbook
-        from dtcli.render.marks import SHEET, SHEET_WORDS, sheet_rows
+        from dtcli.render.reports.marking.marks import SHEET, SHEET_WORDS, sheet_rows
         from dtcli.render.text import printable
         from dtcli.runtime.files import atomic_write
 

@@ -1,38 +1,19 @@
-"""Marked answers in words: a sheet with a row for each, and each one's mistakes with their figures."""
+"""A mistake in words: where it is, what was expected, and why."""
 
 import math
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from dtcli.data.schema import Schema
 from dtcli.learn.prune.methods import TITLES
 from dtcli.model.splits import Split, SplitKind
 from dtcli.model.tree import MEAN
-from dtcli.render.reports.document import Block, Figures, Heading, Prose
 from dtcli.render.text import amount, counted, decimal, exact_number
 from dtcli.render.words import conditions, subject
-from dtcli.teach.marking.figures import ScoredTest, scored_tests
-from dtcli.teach.marking.marker import MarkedAnswer, WrongNode
+from dtcli.teach.marking.figures import scored_tests
+from dtcli.teach.marking.marker import WrongNode
 from dtcli.teach.marking.positions import NodePosition, Procedure
 
 MOST_TESTS = 4  # named in one sentence
-SHEET = ["file", "result", "mark", "right", "out of", "line", "first wrong node", "mistake", "explanation"]
-SHEET_WORDS = 0, 1, 6, 7, 8  # the columns that hold text
-FAULTS = {
-    "wrong_attribute": "wrong attribute",
-    "wrong_split": "wrong split",
-    "wrong_root": "not the given root",
-    "undecided": "rows in neither branch",
-    "stopped_early": "stopped early",
-    "needless_test": "should be a leaf",
-    "not_pruned": "not pruned",
-    "not_raised": "subtree not raised",
-    "wrong_class": "wrong class",
-    "wrong_value": "wrong value",
-    "no_class": "no answer at a leaf",
-    "missing_branch": "branch left out",
-    "unfinished": "unfinished",
-}
 SLIPS = {
     "average_gain": "leaving out the rule that a gain must reach the average",
     "mdl_correction": "leaving out the MDL charge on a numeric attribute's gain",
@@ -62,117 +43,9 @@ WEIGHED = {
     "penalty": "errors and penalties",
     "ccp": "risk and alpha, for each of these rows",
 }
-UNCERTAIN = "There are too many ties to prune every tree that they allow, so look at this answer yourself."
 
 
-def marks_report(answers: Sequence[MarkedAnswer], details: bool) -> Iterator[Block]:
-    """A lone answer needs no sheet, and always has its details."""
-    if len(answers) > 1:
-        yield _short_sheet(answers)
-        yield Prose(_summary(answers))
-    for answer in answers:
-        if details or len(answers) == 1:
-            yield from _feedback(answer)
-        elif answer.problem:
-            yield Prose(answer.problem)
-
-
-def sheet_rows(answers: Sequence[MarkedAnswer]) -> Iterator[list[Any]]:
-    """Under the headers of SHEET. A cell is text, a number or None."""
-    for answer in answers:
-        row = [answer.file, _result(answer), round(answer.mark, 4), answer.right, answer.out_of]
-        if not answer.mistakes:
-            yield [*row, None, None, None, answer.problem]
-            continue
-        first, procedure = answer.mistakes[0], answer.procedure
-        words = _message(procedure, first) + ("" if answer.certain else f" {UNCERTAIN}")
-        yield [*row, first.line, _path(procedure.schema, first), FAULTS[first.fault], words]
-
-
-def sheet(answers: Sequence[MarkedAnswer]) -> Figures:
-    rows = [["" if it is None else str(it) for it in row] for row in sheet_rows(answers)]
-    return Figures(SHEET, rows, words=SHEET_WORDS)
-
-
-def answer_json(answer: MarkedAnswer) -> dict[str, Any]:
-    procedure, schema = answer.procedure, answer.procedure.schema
-    mistakes = [
-        {
-            "line": it.line,
-            "at": _path(schema, it),
-            "kind": it.fault,
-            "slip": next(iter(it.slips), None),
-            "slips": [*it.slips],
-            "expected": [_test(schema, test) for test in it.expected],
-            "message": _message(procedure, it),
-            "scores": [row._asdict() | {"test": _test(schema, row.test)} for row in scored_tests(it)],
-        }
-        for it in answer.mistakes
-    ]
-    figures = {"mark": answer.mark, "right_nodes": answer.right, "nodes": answer.out_of}
-    rest = {"certain": answer.certain, "problem": answer.problem, "mistakes": mistakes}
-    return {"file": answer.file, "correct": answer.correct} | figures | rest
-
-
-def _result(answer: MarkedAnswer) -> str:
-    if answer.problem or answer.correct:
-        return "unreadable" if answer.problem else "right"
-    return "wrong" if answer.certain else "doubtful"
-
-
-def _mark(answer: MarkedAnswer) -> str:
-    """Only a right answer rounds to 100%."""
-    return f"{min(answer.mark, 1 if answer.correct else 0.99):.0%}"
-
-
-def _short_sheet(answers: Sequence[MarkedAnswer]) -> Figures:
-    def first(schema: Schema, mistakes: Sequence[WrongNode]) -> str:
-        return f"{_path(schema, mistakes[0])}: {FAULTS[mistakes[0].fault]}" if mistakes else ""
-
-    rows = [[it.file, _result(it), _mark(it), first(it.procedure.schema, it.mistakes)] for it in answers]
-    return Figures(["file", "result", "mark", "first mistake"], rows, words=(1, 3), ends_in_prose=True)
-
-
-def _summary(answers: Sequence[MarkedAnswer]) -> str:
-    results = [*map(_result, answers)]
-    kinds = [it for it in ("right", "wrong", "doubtful", "unreadable") if it in results]
-    return f"{counted(len(answers), 'answer')}: {', '.join(f'{results.count(it):,} {it}' for it in kinds)}."
-
-
-def _feedback(answer: MarkedAnswer) -> Iterator[Block]:
-    procedure = answer.procedure
-    yield Heading(f"{answer.file}: {_result(answer)}")
-    if answer.problem:
-        yield Prose(answer.problem)
-        return
-    yield Prose(f"Mark: {_mark(answer)}, for {answer.right:,} of {counted(answer.out_of, 'node')}.")
-    for mistake in answer.mistakes:
-        yield Prose(
-            f"Line {mistake.line}, at {_path(procedure.schema, mistake)}. {_message(procedure, mistake)}"
-        )
-        if mistake is answer.mistakes[0] and (tests := scored_tests(mistake)):
-            yield _scores(procedure, tests)
-    if not answer.certain:
-        yield Prose(UNCERTAIN)
-
-
-def _scores(procedure: Procedure, tests: Sequence[ScoredTest]) -> Figures:
-    columns = {"score": _score_name(procedure)}
-    if procedure.plans().strict.criterion.by_ratio or procedure.settings.attribute_costs:
-        columns = {"gain": "gain"} | columns
-
-    def remark(it: ScoredTest) -> str:
-        notes = ["right" if it.right else OBSTACLES.get(it.obstacle or ""), "written" if it.written else None]
-        return ", ".join(filter(None, notes))
-
-    rows = [
-        [_test(procedure.schema, it.test), *(decimal(getattr(it, key), 4) for key in columns), remark(it)]
-        for it in tests
-    ]
-    return Figures(["test", *columns.values(), ""], rows, words=(len(columns) + 1,))
-
-
-def _score_name(procedure: Procedure) -> str:
+def score_name(procedure: Procedure) -> str:
     criterion = procedure.plans().strict.criterion
     if procedure.settings.attribute_costs:
         return "gain for its cost"
@@ -181,7 +54,7 @@ def _score_name(procedure: Procedure) -> str:
     return f"{criterion.label} gain"
 
 
-def _path(schema: Schema, mistake: WrongNode) -> str:
+def place_words(schema: Schema, mistake: WrongNode) -> str:
     return ", ".join(_conditions(schema, test)[branch] for test, branch in mistake.path) or "the root"
 
 
@@ -195,7 +68,7 @@ def _conditions(schema: Schema, test: Split) -> list[str]:
     return [f"{name} {signs.get(sign, sign)} {value}" for name, sign, value in conditions(schema, test)]
 
 
-def _test(schema: Schema, test: Split) -> str:
+def split_words(schema: Schema, test: Split) -> str:
     """One with a branch for each value is known by its attribute, and a two-way one by its first branch."""
     if test.kind == SplitKind.VALUES:
         return subject(schema, test)
@@ -206,7 +79,7 @@ def _test(schema: Schema, test: Split) -> str:
 def _tests(schema: Schema, tests: Sequence[Split]) -> str:
     rest = len(tests) - MOST_TESTS
     more = f" or {counted(rest, 'other')}" if rest > 0 else ""
-    return " or ".join(_test(schema, it) for it in tests[:MOST_TESTS]) + more
+    return " or ".join(split_words(schema, it) for it in tests[:MOST_TESTS]) + more
 
 
 def _rows(schema: Schema, position: NodePosition) -> str:
@@ -216,7 +89,7 @@ def _rows(schema: Schema, position: NodePosition) -> str:
     return f"{counted(position.counts.sum(), 'row')} ({', '.join(counts)})"
 
 
-def _message(procedure: Procedure, mistake: WrongNode) -> str:
+def mistake_words(procedure: Procedure, mistake: WrongNode) -> str:
     schema, position, written = procedure.schema, mistake.position, mistake.written
     expected = _tests(schema, mistake.expected)
     if mistake.decider:
@@ -244,14 +117,15 @@ def _message(procedure: Procedure, mistake: WrongNode) -> str:
         case "not_raised":
             return f"Subtree raising leaves the test {expected} here.{_verdict(mistake)}"
     assert written and written.split
-    return f"The test should be {expected}, not {_test(schema, written.split)}.{_reason(procedure, mistake)}"
+    given = split_words(schema, written.split)
+    return f"The test should be {expected}, not {given}.{_reason(procedure, mistake)}"
 
 
 def _reason(procedure: Procedure, mistake: WrongNode) -> str:
     tests = scored_tests(mistake)
     right, own = (next(it for it in tests if getattr(it, key)) for key in ("right", "written"))
     places = next((it for it in range(3, 9) if decimal(right.score, it) != decimal(own.score, it)), 3)
-    name, figures = _score_name(procedure), [decimal(it.score, places) for it in (right, own)]
+    name, figures = score_name(procedure), [decimal(it.score, places) for it in (right, own)]
     reason = f" Their {name}s are {figures[0]} and {figures[1]}."
     if procedure.settings.attribute_costs:
         reason = f" For their costs, they gain {figures[0]} and {figures[1]}."
