@@ -14,7 +14,7 @@ from dtcli.model.tree import Tree
 from dtcli.model.tree_model import TreeModel
 
 MOST_LEAVES = 32  # a row with many missing values can reach every leaf
-Trail = int | Sequence[tuple[int, int, bool]]  # as `follow` gives it
+RowPath = int | Sequence[tuple[int, int, bool]]  # as `follow` gives it
 
 
 def shares(tree: Tree) -> Floats:
@@ -25,8 +25,8 @@ def shares(tree: Tree) -> Floats:
     return np.divide(weights, family, out=evenly, where=family > 0)
 
 
-def trails(model: TreeModel, table: Table, node_shares: Floats) -> tuple[list[Trail], Ints]:
-    """The distinct trails, and each row's position among them."""
+def row_paths(model: TreeModel, table: Table, node_shares: Floats) -> tuple[list[RowPath], Ints]:
+    """The distinct paths, and each row's position among them."""
     router = Router(model.tree, Cells.plain(table, model.tested_attributes()))
     codes = np.empty(len(table), np.int32)
     return follow(router, view((node_shares > 0).view(np.uint8)), MOST_LEAVES, view(codes)), codes

@@ -1,11 +1,11 @@
-"""From the rows of a table to a compact tree: bins, a lesson, the search, and then each node's answer."""
+"""From the rows of a table to a compact tree: bins, the teacher, the search, and then each node's answer."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from dtcli.data.table import Column, Flags, Floats, Ints, Table
-from dtcli.learn.compact.lessons import Lesson, lesson_of
+from dtcli.learn.compact.distillation import SearchData, distilled
 from dtcli.learn.compact.monotone import made_monotone, pooling_losses
 from dtcli.learn.compact.search import CandidateTest, Place, Search, TreeLimits
 from dtcli.learn.compact.thresholds import readable_bins
@@ -25,15 +25,15 @@ def compact_tree(table: Table, rows: Ints, limits: TreeLimits, seed: int, draft:
     """`rows` all have a class."""
     rows = rows[table.weights[rows] > 0]
     binned = readable_bins(table, rows)
-    lesson = lesson_of(table, rows, binned, limits.directions, seed, draft)
+    data = distilled(table, rows, binned, limits.directions, seed, draft)
     if not binned.columns:
         limits = limits._replace(depth=0)
-    search = Search(lesson, limits, draft)
+    search = Search(data, limits, draft)
     best_gain, best, penalties = -np.inf, None, dict[CandidateTest | None, float]()
     for _ in range(MONOTONE_TRIES):
         places = search.best_tree()
         free, reach = _assembled(places, binned, table, rows)
-        free = replace(free, values=_values(free, places, lesson))
+        free = replace(free, values=_values(free, places, data))
         if not limits.directions.any():
             return free.compacted()
         # The search can't see what pooling will cost, so it is told afterwards and tries again.
@@ -91,14 +91,14 @@ def _counts(target: Column, weights: Floats, classes: int) -> Floats:
     return np.array([weights.sum(), mean, (weights * np.square(target - mean)).sum()])
 
 
-def _values(tree: Tree, places: list[Place], lesson: Lesson) -> Floats:
+def _values(tree: Tree, places: list[Place], data: SearchData) -> Floats:
     """Each node's observed rates, or mean, shrunk towards what else is known."""
     values = tree.counts[:, [MEAN]] if tree.regression else tree.counts / tree.weights[:, None]
     values = np.ascontiguousarray(values)
     for node, place in enumerate(places):
         priors = [(PARENT_ROWS, values[tree.parents[node]])]
-        if (taught := lesson.teacher_mean(place.node.rows)) is not None:
-            priors.append((lesson.teacher_rows, taught))
+        if (taught := data.teacher_mean(place.node.rows)) is not None:
+            priors.append((data.teacher_rows, taught))
         if not tree.regression:
             priors.append((EVEN_ROWS, np.full(values.shape[1], 1 / values.shape[1])))
         pull = sum(rows * (prior - values[node]) for rows, prior in priors)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dtcli.data.table import Floats, Ints
+from dtcli.learn.compact.distillation import SearchData
 from dtcli.learn.compact.kernels.sides import SideFinder
-from dtcli.learn.compact.lessons import Lesson
 from dtcli.learn.gradient.binning import Directions
 from dtcli.learn.gradient.kernels.histograms import add_rows
 from dtcli.model.boosted.bins import Codes
@@ -71,11 +71,11 @@ class Place(NamedTuple):
 
 
 class Search:
-    def __init__(self, lesson: Lesson, limits: TreeLimits, draft: bool) -> None:
-        self.lesson, self.limits, binned = lesson, limits, lesson.binned
+    def __init__(self, data: SearchData, limits: TreeLimits, draft: bool) -> None:
+        self.data, self.limits, binned = data, limits, data.binned
         ordered = np.array([it.ordered for it in binned.columns], np.uint8)
-        self.finder = SideFinder(binned.starts, ordered, limits.directions, lesson.regression, limits.least)
-        cells = (binned.codes.size + BIN_WORK * int(binned.starts[-1])) * lesson.sums.shape[1]
+        self.finder = SideFinder(binned.starts, ordered, limits.directions, data.regression, limits.least)
+        cells = (binned.codes.size + BIN_WORK * int(binned.starts[-1])) * data.sums.shape[1]
         affordable = MOST_WORK // (1 + cells * max(limits.leaves, 16))
         self.breadth = 1 if draft else min(max(affordable, 1), MOST_BREADTH)
         self.nodes: list[SearchNode] = []
@@ -141,7 +141,7 @@ class Search:
     def _children(self, node: SearchNode, split: CandidateTest) -> tuple[SearchNode, ...]:
         if not split.children:
             threads.checkpoint()
-            right = split.sides.view(bool).take(self.lesson.by_column[split.column].take(node.rows))
+            right = split.sides.view(bool).take(self.data.by_column[split.column].take(node.rows))
             rows = node.rows.compress(~right), node.rows.compress(right)
             smaller = self._histogram(min(rows, key=len))
             larger = node.histogram - smaller
@@ -152,23 +152,23 @@ class Search:
         return split.children
 
     def _histogram(self, rows: Ints) -> Floats:
-        binned, sums = self.lesson.binned, self.lesson.sums
+        binned, sums = self.data.binned, self.data.sums
         histogram = np.zeros((binned.starts[-1], sums.shape[1]))
         add_rows(*map(view, (binned.codes, binned.starts, rows, sums, histogram)))
         return histogram
 
     def _node(self, rows: Ints, histogram: Floats, depth: int) -> SearchNode:
-        target = self.lesson.target.take(self.lesson.real(rows))
-        settled = target.min() == target.max() and not self.lesson.scarce
+        target = self.data.target.take(self.data.real(rows))
+        settled = target.min() == target.max() and not self.data.scarce
         splits = [] if settled or depth == self.limits.depth else self._splits(histogram)
         self.nodes.append(SearchNode(rows, histogram, depth, splits, solved=len(self.nodes) + 1))
         return self.nodes[-1]
 
     def _splits(self, histogram: Floats) -> list[CandidateTest]:
         """The best split of each of the best columns."""
-        starts = self.lesson.binned.starts
+        starts = self.data.binned.starts
         gains, sides = self.finder.find(histogram, histogram[: starts[1]].sum(axis=0))
-        columns, net = np.flatnonzero(gains), gains - self.lesson.price * self.lesson.luck
+        columns, net = np.flatnonzero(gains), gains - self.data.price * self.data.luck
         best = columns[np.argsort(-net[columns].round(9), kind="stable")[: self.breadth]].tolist()
-        net[best[1:]] -= SURCHARGE * self.lesson.luck[best[1:]]
+        net[best[1:]] -= SURCHARGE * self.data.luck[best[1:]]
         return [CandidateTest(it, sides[starts[it] : starts[it + 1]], float(net[it])) for it in best]

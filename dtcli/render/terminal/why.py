@@ -5,12 +5,12 @@ from functools import cache, lru_cache
 
 from dtcli.data.table import Table
 from dtcli.io.write.columns import TextColumn
-from dtcli.model.paths import Trail, shares, trails
+from dtcli.model.paths import RowPath, row_paths, shares
 from dtcli.model.splits import Split, SplitKind
 from dtcli.model.tree_model import TreeModel
 from dtcli.render.words import conditions, has_strict_cuts, leaf_value, way_to
 
-REMEMBERED = 1 << 16  # texts, of trails and of the ways to nodes
+REMEMBERED = 1 << 16  # texts, of paths and of the ways to nodes
 
 
 class Reasons:
@@ -24,7 +24,7 @@ class Reasons:
         self._way, self._text = lru_cache(REMEMBERED)(self._way_to), lru_cache(REMEMBERED)(self._text_of)
 
     def column(self, table: Table) -> TextColumn:
-        distinct, codes = trails(self.model, table, self.shares)
+        distinct, codes = row_paths(self.model, table, self.shares)
         return TextColumn("why", list(map(self._text, distinct)), codes, "string")
 
     def _words_of(self, node: int, answered: int, missing: bool) -> list[str]:
@@ -65,10 +65,10 @@ class Reasons:
             words.append(self._words(node, 0, False)[child - self.first_child[node]])
         return " and ".join(reversed(words))
 
-    def _text_of(self, trail: Trail) -> str:
-        if isinstance(trail, int):
-            return self._way_to(trail) or "the tree is one leaf"
-        return " and ".join(filter(None, [self._way(trail[0][0]), self._detour(trail)]))
+    def _text_of(self, path: RowPath) -> str:
+        if isinstance(path, int):
+            return self._way_to(path) or "the tree is one leaf"
+        return " and ".join(filter(None, [self._way(path[0][0]), self._detour(path)]))
 
     def _detour(self, visits: Sequence[tuple[int, int, bool]]) -> str:
         """A shared row's branches go in brackets, each with its share."""
@@ -77,7 +77,7 @@ class Reasons:
         previous, chosen = -1, (0, False)
         for node, answered, missing in visits:
             if answered and self.model.tree.tests(node)[0].kind == SplitKind.OBLIQUE:
-                missing = True  # the trail tells only of the sum's first term
+                missing = True  # the path tells only of the sum's first term
             parent = self.parents[node]
             while forks and forks[-1][0] != parent and not self.branches[previous]:
                 forks.pop()
@@ -93,7 +93,7 @@ class Reasons:
                 pieces.append(f"{name} {'is missing' if missing else 'has a value unseen here'}: [")
                 forks.append((node, self.first_child[node] + self.branches[node]))
             previous, chosen = node, (answered, missing)
-        for fork, stop in reversed(forks):  # a trail that was cut short has branches left
+        for fork, stop in reversed(forks):  # a path that was cut short has branches left
             while self.parents[previous] != fork:
                 previous = self.parents[previous]
             pieces.append(" | ...]" if self.shares[previous + 1 : stop].any() else "]")

@@ -8,14 +8,14 @@ from sklearn.metrics import roc_auc_score
 from sklearn.tree import DecisionTreeRegressor
 from support.tables import from_arrays, random_table, table
 
-from dtcli.learn.compact import lessons
+from dtcli.learn.compact import distillation
 from dtcli.learn.compact.learner import CompactTree
 from dtcli.learn.compact.thresholds import CLOCK_STEPS, roundest
 
 
 @pytest.fixture(autouse=True)
 def few_made_up_rows(monkeypatch):
-    monkeypatch.setattr(lessons, "MADE_ROWS", 2000)
+    monkeypatch.setattr(distillation, "MADE_ROWS", 2000)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -85,14 +85,14 @@ def test_made_up_rows_mix_rows_of_one_class():
     classes = np.array([2, 0, 2, 2, 0, 3])
     codes = np.repeat(np.arange(6, dtype=np.uint8)[:, None], 4, axis=1)  # each cell names its row
 
-    made, origins = lessons._made_up(codes, classes, 600, 0.5, seed=1)
+    made, origins = distillation._made_up(codes, classes, 600, 0.5, seed=1)
 
     for row, kind in enumerate(classes):
         assert {*made[origins == row].flat} == {*np.flatnonzero(classes == kind)}
 
 
 def test_ranks_go_by_weight_and_share_ties():
-    ranks = lessons._ranks(np.array([0.9, 0.01, 0.02, 0.01]), np.array([4.0, 1.0, 2.0, 3.0]))
+    ranks = distillation._ranks(np.array([0.9, 0.01, 0.02, 0.01]), np.array([4.0, 1.0, 2.0, 3.0]))
 
     assert ranks[:, 1] == pytest.approx([0.8, 0.2, 0.5, 0.2])
 

@@ -17,7 +17,7 @@ from dtcli.runtime import threads
 RANDOMISED = BoostSettings(rounds=10, max_leaves=8, row_share=0.7, column_share=0.7, cuts=3, noise=0.5)
 
 
-def lesson(table, **binning):
+def binned_rows(table, **binning):
     """The first arguments of `boost`."""
     rows = table.labelled()
     return (
@@ -65,7 +65,7 @@ def test_trees_equal_a_plain_search_of_every_split(seed):
     numbers = [np.where(random.random(120) < 0.2 * k, np.nan, random.normal(size=120)) for k in range(4)]
     levels = random.integers(-1, 4, 120)
     target = np.nan_to_num(numbers[1], nan=1) + levels % 2 + np.isnan(numbers[2]) + random.normal(size=120)
-    binned, target, weights, _ = lesson(
+    binned, target, weights, _ = binned_rows(
         from_arrays([*numbers, levels], target, random.random(120) + 0.5), most_bins=6
     )
     settings = BoostSettings(
@@ -97,7 +97,7 @@ def test_chances_equal_scikit_learns(classes):
     peer = ensemble.HistGradientBoostingClassifier(
         max_iter=5, max_leaf_nodes=4, min_samples_leaf=1, l2_regularization=1
     )
-    binned, *rest = lesson(from_arrays(list(numbers.T), target, weights))
+    binned, *rest = binned_rows(from_arrays(list(numbers.T), target, weights))
 
     booster = boost(binned, *rest, BoostSettings(rounds=5, max_leaves=4, least_hessian=1e-3))
 
@@ -112,7 +112,7 @@ def test_the_threads_change_nothing(seed, monkeypatch):
     monkeypatch.setattr(run, "WORTH_THREADS", 5)
     settings = replace(RANDOMISED, draws=seed % 2 * 1000, least_weight=seed % 3)
     monkeypatch.setattr(run, "BLOCK", 64)
-    binned, *rest = lesson(random_table(seed))
+    binned, *rest = binned_rows(random_table(seed))
     answers = set()
     for jobs in 1, 2, 3:
         with threads.limit(jobs):
@@ -127,7 +127,7 @@ def test_monotone_columns_hold_for_every_possible_row(seed, numeric):
     levels = random.integers(-1, 3, 300)
     signal = x - y + 2 * np.sin(3 * x * y) + levels + random.normal(size=300)
     x[:30] = np.nan
-    binned, *rest = lesson(
+    binned, *rest = binned_rows(
         from_arrays([x, y, levels], signal if numeric else (signal > 0).astype(int)), most_bins=12
     )
     sizes = [column.size for column in binned.columns]
@@ -148,7 +148,7 @@ def test_a_weight_counts_as_so_many_copies(classes):
     x, counts = random.integers(0, 6, (2, 200)).astype(float), random.integers(0, 4, 200)
     signal = x[0] + x[1] + random.normal(size=200)
     table = from_arrays(list(x), signal.astype(int) % classes if classes else signal)
-    binned, target, _, _ = lesson(table)
+    binned, target, _, _ = binned_rows(table)
     copies = np.repeat(table.all_rows(), counts)
     settings = BoostSettings(rounds=5, max_leaves=4)
 
@@ -162,7 +162,7 @@ def test_a_weight_counts_as_so_many_copies(classes):
 
 def test_values_that_training_never_met_go_the_heavier_way():
     for column in np.repeat([0, 1], [30, 10]), np.repeat([1.0, 0.0], [30, 10]):
-        binned, *rest = lesson(from_arrays([column], np.repeat([0.0, 1.0], [30, 10])))
+        binned, *rest = binned_rows(from_arrays([column], np.repeat([0.0, 1.0], [30, 10])))
         booster = boost(binned, *rest, BoostSettings(rounds=3))
         assert booster.predict(np.zeros((1, 1), np.uint8)) == booster.predict(binned.codes[:1])
 
@@ -170,7 +170,7 @@ def test_values_that_training_never_met_go_the_heavier_way():
 def test_the_rounds_end_where_held_out_rows_lose_least():
     random = np.random.default_rng(0)
     x = random.normal(size=300)
-    binned, target, weights, _ = lesson(from_arrays([x], x + random.normal(size=300)))
+    binned, target, weights, _ = binned_rows(from_arrays([x], x + random.normal(size=300)))
     test = np.arange(300) % 3 == 0
     fold = FoldWeights(weights * ~test, weights * test)
 
@@ -187,7 +187,7 @@ def test_the_rounds_end_where_held_out_rows_lose_least():
 def test_columns_that_share_a_byte_give_the_same_trees(seed, monkeypatch):
     random = np.random.default_rng(seed)
     columns = [random.integers(-(k % 2), k % 5 + 1, 300) for k in range(9)] + [random.random(300).round(1)]
-    binned, *rest = lesson(from_arrays(columns, sum(columns) + random.normal(size=300)))
+    binned, *rest = binned_rows(from_arrays(columns, sum(columns) + random.normal(size=300)))
     counts, answers = [], []
     for rows_per_bin in 1, 1000:
         monkeypatch.setattr(bundles, "ROWS_PER_BIN", rows_per_bin)
@@ -200,7 +200,7 @@ def test_columns_that_share_a_byte_give_the_same_trees(seed, monkeypatch):
 def test_drawn_rows_stand_for_them_all():
     x = np.arange(20_000) % 2
     target = (np.random.default_rng(0).random(len(x)) < np.where(x, 0.3, 0.02)).astype(int)
-    binned, *rest = lesson(from_arrays([x], target))
+    binned, *rest = binned_rows(from_arrays([x], target))
 
     def chances(draws):
         return boost(binned, *rest, BoostSettings(20, 0.3, draws=draws)).predict(binned.codes[:2])[:, 1]
@@ -217,7 +217,7 @@ def test_leaves_weigh_what_their_rows_do_and_no_less_than_asked(seed):
         random.integers(-1, 60, 600),
     )
     table = from_arrays([x, levels], (levels % 3 + (x > 1)) % 3, random.random(600) + 0.5)
-    binned, target, weights, classes = lesson(table)
+    binned, target, weights, classes = binned_rows(table)
     trees = boost(binned, target, weights, classes, replace(RANDOMISED, least_weight=25)).trees[0]
 
     for moves, found in zip(np.split(trees.moves, trees.ends[:-1]), trees.weights, strict=True):
@@ -229,7 +229,7 @@ def test_leaves_weigh_what_their_rows_do_and_no_less_than_asked(seed):
 
 
 def test_histograms_sum_each_bins_rows():
-    binned, *_ = lesson(random_table(3))
+    binned, *_ = binned_rows(random_table(3))
     values, rows = (
         np.random.default_rng(0).random((len(binned), 3)),
         np.arange(0, len(binned), 2, dtype=np.int32),

@@ -35,7 +35,7 @@ MOST_SUMS = 1 << 25  # rows times classes; beyond it, a sample of the rows is le
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class SearchData:
     binned: Binned  # the real rows come first
     target: Column  # of the real rows
     sums: Floats  # by row: the real cases in it, then its weight by class seen, or its weight and sum
@@ -61,9 +61,9 @@ class Lesson:
         return np.average(self.answers[made], 0, self.made_weights[made]) if len(made) else None
 
 
-def lesson_of(
+def distilled(
     table: Table, rows: Ints, binned: Binned, directions: Directions, seed: int, draft: bool
-) -> Lesson:
+) -> SearchData:
     """`binned` is of these `rows`, which have a class and some weight."""
     regression, target, weights = table.schema.regression, table.target[rows], table.weights[rows]
     seen = np.zeros(0, int) if regression else np.flatnonzero(np.bincount(target))
@@ -81,13 +81,13 @@ def lesson_of(
     cases = weights if table.counted else np.ones(len(weights))
     actual = target[:, None] if regression else target[:, None] == seen
     luck = _luck(binned, len(seen))
-    lesson = Lesson(binned, target, sums(cases, weights, actual), luck, regression, *np.zeros((2, 0)))
+    data = SearchData(binned, target, sums(cases, weights, actual), luck, regression, *np.zeros((2, 0)))
     if draft:
-        return replace(lesson, price=DRAFT_PRICE)
+        return replace(data, price=DRAFT_PRICE)
     if max(cases.sum(), len(rows)) > MOST_TAUGHT_ROWS or len(seen) > MOST_TAUGHT_CLASSES:
-        return lesson
+        return data
     if not binned.columns or target.min() == target.max():
-        return lesson
+        return data
 
     teacher, outputs = (
         fit_teacher(table, rows, binned, weights, directions, seed),
@@ -114,7 +114,7 @@ def lesson_of(
         taught = taught + RANK_SHARE * (1 - doubt) * (_ranks(taught[:, 1], made_weights) - taught)
     made_sums = sums(np.zeros(len(made)), made_weights, taught)
     return replace(
-        lesson,
+        data,
         binned=Binned(binned.columns, np.vstack([binned.codes, made])),
         sums=np.vstack([sums(cases, weights * real_share, actual), made_sums]),
         price=_between(LEAST_PRICE, doubt)
