@@ -10,7 +10,7 @@ from contextlib import suppress
 from dtcli import shell
 from dtcli.cli.console import discard, prepare_streams
 
-M_ARENA_MAX = -8
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # glibc's settings
 ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
 
 _received: list[int] = []
@@ -26,10 +26,7 @@ def run() -> None:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own pool holds 45 MB more
     gc.set_threshold(100_000)  # imports make many objects and little garbage: 6% of a small run
     if sys.platform == "linux" and len(sys.argv) > 2:
-        import ctypes
-
-        with suppress(AttributeError):  # only glibc has it
-            ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)  # so that one thread reuses what another freed
+        _reuse_freed_memory()
     prepare_streams()
     from dtcli.cli.group import main  # only now, or importing click would set off the collector
 
@@ -37,6 +34,17 @@ def run() -> None:
         main(shell.expanded(sys.argv[1:]) if shell.WINDOWS else None, windows_expand_args=False)
     finally:
         gc.freeze()  # or exiting would search them all for cycles: 6% again
+
+
+def _reuse_freed_memory() -> None:
+    """Memory that goes back to the system costs a fault for each page when it is next needed."""
+    import ctypes
+
+    with suppress(AttributeError):  # only glibc has it
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(M_ARENA_MAX, 1)  # so that one thread reuses what another freed
+        mallopt(M_MMAP_THRESHOLD, 32 << 20)  # glibc would raise both this far, but only step by step
+        mallopt(M_TRIM_THRESHOLD, 64 << 20)
 
 
 def _unwind(number: int, _frame: object) -> None:
