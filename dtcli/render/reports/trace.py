@@ -111,8 +111,11 @@ def _rule(model: TreeModel, pruning: PruningRun, method: str) -> str:
     raise ValueError(f"Unknown pruning method {method!r}")
 
 
-def _steps(model: TreeModel, pruning: PruningRun, run: Pass) -> list[dict[str, Any]]:
-    worded = cache(lambda test, above: [" ".join(it) for it in conditions(model.schema, test, above=above)])
+def _steps(model: TreeModel, pruning: PruningRun, run: Pass, quoted: bool = False) -> list[dict[str, Any]]:
+    @cache
+    def worded(test: Split, above: tuple[tuple[Split, int], ...]) -> list[str]:
+        return [" ".join(it.quoted() if quoted else it) for it in conditions(model.schema, test, above=above)]
+
     steps, bounds = [], Bounds(model, pruning.settings) if run.method == "ebp" else None
     for step, figures in zip(run.steps, step_figures(model, run, pruning.data_weight), strict=True):
         path, ordinal = [], tuple[tuple[Split, int], ...]()
@@ -146,7 +149,7 @@ def trace_blocks(model: TreeModel, pruning: PruningRun) -> Iterator[Block]:
             if not run.steps:
                 continue
             rule += " Only the cuts are listed. --no-collapse leaves them to the method."
-        steps = _steps(model, pruning, run)
+        steps = _steps(model, pruning, run, quoted=True)
         yield Heading(TITLES[method])
         if not steps:
             yield Prose("The tree is one leaf, so there is no test to weigh.")
