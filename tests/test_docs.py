@@ -117,7 +117,7 @@ def test_the_command_reference_is_current():
 def test_each_method_is_given_with_options_that_work(dtree, datasets):
     rows = re.findall(r"^\|.*?\|(.*?)\|", (ROOT / "docs/methods.md").read_text("utf-8"), re.M)
     options = [text.split() for row in rows for text in re.findall("`(--.*?)`", row)]
-    known = dtree("train", "--help").stdout.replace(",", " ").split()
+    known = dtree("train", "--help-all").stdout.replace(",", " ").split()
 
     assert options and {words[0] for words in options} <= set(known)
     for words in options:

@@ -97,7 +97,7 @@ RAW = _switch("raw", "Add nothing for spreadsheets: no apostrophe before formula
 MODEL = Option("model", OWN, File(), "Test this saved model on DATA.", weka="-l", metavar="MODEL")
 FOLDS = Option("folds", OWN, Whole(2), "Cross-validate on N folds.", 10, weka="-x")
 TEST = Option("test", OWN, File(), "Train on DATA, and test on this file.", weka="-T")
-REPEATS = Option("repeats", OWN, Whole(1), "Draw the folds N times, on N seeds.", 1)
+REPEATS = Option("repeats", OWN, Whole(1), "Repeat N times, with new folds each time.", 1)
 JOBS = Option("jobs", RESOURCES, Whole(1), "Use N threads.  [default: all cores]")
 MEMORY = Option("memory", RESOURCES, Text(),
                 "Keep to this much memory, such as 512M, with the rest on disk.  [default: what is free]",
@@ -136,7 +136,7 @@ EVALUATE = [
            weka="-split-percentage"),
     TEST,
     MODEL,
-    REPEATS._replace(help="Draw the folds or the split N times, on N seeds."),
+    REPEATS._replace(help="Repeat N times, with new folds or a new split each time."),
     _switch("bias_variance", f"Split the error into bias and variance, over {BIAS_REPEATS} repeats."),
     _switch("segments", "Add the leaves by rate, with their conditions and held-out rates."),
     Option("predictions", OWN, File(), "Write each test row's answer here. With -, print only them."),
@@ -147,7 +147,7 @@ REPORT = [
     DEPTH, DETAILS,
 ]
 COMPARE = [
-    Option("settings", OWN, Texts(), "A setting: learning options, --tune, --ignore or --only. Give several.",
+    Option("settings", OWN, Texts(), "One setting to test: learning options, --ignore or --only. Repeat it.",
            singular="with", metavar='"OPTIONS"'),
     _switch("pruning", "Compare all the pruning methods."),
     Option("vary", OWN, Variation(), "Try each value of one option: min-leaf=1,2,5,10."),
@@ -161,7 +161,7 @@ PRUNE = [
            "One of those above.  [default: ebp; ccp with --path or for a regression tree]", metavar="METHOD"),
     _switch("trace", "Show the figures and the verdict at each test."),
     _switch("path", "ccp: list the subtree that each alpha gives."),
-    Option("at", OWN, Texts(), "Only cut this node to a leaf: 'outlook=sunny,humidity<=75'.", (),
+    Option("at", OWN, Texts(), 'Only cut this node to a leaf: "outlook=sunny,humidity<=75".', (),
            metavar="PATH"),
     Option("leaves", OWN, Whole(1), "Keep the subtree of at most N leaves that errs least."),
     JOBS, POSITIVE,
@@ -171,17 +171,17 @@ PRUNE_SETTINGS = [  # the learning options that it takes
     "seed", "entropy_rise", "penalty", "collapse", "global_pruning",
 ]
 EXPLAIN = [
-    Option("at", OWN, Texts(), "The node: 'outlook=sunny,humidity<=75'.", (), metavar="PATH"),
-    Option("attributes", OWN, Texts(), "Calculate only this one, in full.", (), "attribute", metavar="NAME"),
+    Option("at", OWN, Texts(), 'The node: "outlook=sunny,humidity<=75".', (), metavar="PATH"),
+    Option("attributes", OWN, Texts(), "Calculate it alone, in full.", (), "attribute", metavar="NAME"),
     _switch("below", "Go on to every node below.", singular="all"),
     _switch("brief", "Print only the table of choices, for the criterion in use."),
     _switch("one_criterion", "Calculate in full, but only the criterion in use."),
-    Option("propose", OWN, Texts(), "Score a split of your own: 'humidity<=80'.", (), metavar="TEST"),
+    Option("propose", OWN, Texts(), 'Score a split of your own: "humidity<=80".', (), metavar="TEST"),
     JOBS, VALIDATION,
 ]
 WORKBENCH = [
     MODEL._replace(help="Start from this saved tree."),
-    _switch("bare", "Start from a bare root."),
+    _switch("bare", "Start from the root alone, with no tests."),
     Option("split", OWN, Percentage(1, 100),
            "Train on this share of DATA, and hold the rest out.  [default: 66; all, below 100 rows]"),
     TEST._replace(help="Train on DATA, and hold out the rows of this file."),

@@ -1,4 +1,4 @@
-"""A command whose flags come from declared options, and whose help groups them under headings."""
+"""A command whose flags come from declared options."""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -7,35 +7,36 @@ from typing import Any
 
 import click
 
-from dtcli.api.arguments import OWN, learning_options, reading_options
+from dtcli.api.arguments import learning_options, reading_options
 from dtcli.api.files import check_output
 from dtcli.api.wording import by_command
 from dtcli.cli.console import tell
 from dtcli.cli.flags import FILE, Flag, among, close_flags, flags_of, take_keywords
+from dtcli.cli.help import HelpedCommand
 from dtcli.errors import SettingsError
 from dtcli.options.table import SECTIONS, Option
 from dtcli.options.values import either
 from dtcli.runtime.feedback import notes_to
 from dtcli.runtime.threads import setting
 
-COMMON = "--class --algorithm --prune --max-depth --min-leaf"  # what most people need, to lead a help page
+BASICS = "--class --algorithm --prune --max-depth --min-leaf"  # what most people need to learn a tree
 _WEKAS_UNUSED = [  # J48 takes these, and they change no result
     click.Option(["-Q"], type=int, hidden=True, expose_value=False),
     click.Option(["-L"], is_flag=True, hidden=True, expose_value=False),
 ]
 
 
-class Command(click.Command):
+class Command(HelpedCommand):
     """It gets the options that were given, as the API's keywords.
 
     Besides its `own` it takes those for reading, and those for learning whose names `learns` accepts.
-    They are listed as it runs, since a learner may be registered at any time. `lead` begins its help.
+    They are listed as it runs, since a learner may be registered at any time.
     """
 
     def __init__(
         self, *args: Any, own: Sequence[Option] = (), learns: Any = None, reads: bool = True, **rest: Any
     ) -> None:
-        self.own, self.learns, self.reads, self.lead = own, learns, reads, rest.pop("lead", "")
+        self.own, self.learns, self.reads = own, learns, reads
         super().__init__(*args, **rest)
 
     def flags(self) -> dict[click.Option, Flag]:
@@ -71,18 +72,8 @@ class Command(click.Command):
         with setting(by_command, True), notes_to(lambda text: tell(f"Note: {text}")):
             return super().invoke(ctx)
 
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        options = [it for it in self.get_params(ctx) if isinstance(it, click.Option)]
-        headings = {it: flag.option.section for it, flag in self.flags().items()}
-        leading = [it for spelling in self.lead.split() for it in options if spelling in it.opts]
-        others = "More options" if leading else OWN
-        sections = {OWN: leading, others: []} if leading else {OWN: []}
-        for option in [it for it in options if it not in leading]:
-            heading = headings.get(option, OWN)
-            sections.setdefault(others if heading == OWN else heading, []).append(option)
-        for heading, group in sections.items():
-            with formatter.section(heading):
-                formatter.write_dl(filter(None, (it.get_help_record(ctx) for it in group)), col_max=24)
+    def headings(self) -> dict[click.Option, str]:
+        return {it: flag.option.section for it, flag in self.flags().items()}
 
 
 @functools.cache
@@ -91,7 +82,7 @@ def _flags(options: tuple[Option, ...]) -> dict[click.Option, Flag]:
 
 
 def _place_in_help(option: Option) -> tuple[int, int]:
-    sections, common = [*SECTIONS, option.section], [*COMMON.split(), option.flag]
+    sections, common = [*SECTIONS, option.section], [*BASICS.split(), option.flag]
     return sections.index(option.section), common.index(option.flag)
 
 

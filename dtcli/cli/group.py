@@ -15,25 +15,34 @@ from dtcli.errors import DtreeError, SettingsError
 from dtcli.render.text import printable
 from dtcli.version import kernels_are_compiled
 
-COMMANDS = {  # each with the first line of its help, so that listing them imports none
-    "train": "Learn a tree from DATA, and print it with its fit.",
-    "show": "Print the tree, rule set or ensemble saved in MODEL.",
-    "predict": "Print MODEL's prediction for each row of DATA.",
-    "prune": "Prune the tree in MODEL, and compare before and after.",
-    "eval": "Measure how well a tree predicts rows it has not seen.",
-    "compare": "Test settings side by side, on the same folds.",
-    "tune": "Search for the settings that suit DATA.",
-    "plot": "Draw curves and decision boundaries.",
-    "report": "Write one document about a model and its test.",
-    "explain": "Show the calculation that chooses the test at a node.",
-    "explore": "Grow and prune a tree by hand, in a browser.",
-    "check": "Mark written trees against the procedure that the options describe.",
-    "exercise": "Make a table, questions and a worked key for each student.",
-    "describe": "Show how DATA is read: types, missing values, ranges and classes.",
-    "convert": "Write the table in IN to OUT: in another format, or prepared.",
-    "split": "Divide the rows of DATA between two files.",
-    "datasets": "List the sample data sets, or save or print the one called NAME.",
+TASKS = {  # each command with the first line of its help, so that listing them imports none
+    "Learn and use a model": {
+        "train": "Learn a tree from DATA, and print it with its fit.",
+        "show": "Print, draw or export the model saved in MODEL.",
+        "predict": "Print MODEL's prediction for each row of DATA.",
+        "prune": "Prune the tree in MODEL, and compare before and after.",
+    },
+    "Test and choose": {
+        "eval": "Measure how well a model predicts rows it has not seen.",
+        "compare": "Test algorithms or settings side by side, on the same folds.",
+        "tune": "Search for the settings that suit DATA.",
+        "plot": "Draw learning curves, ROC curves, decision boundaries and more.",
+        "report": "Write one document about a model and how well it predicts.",
+    },
+    "Study and teach": {
+        "explain": "Show the calculation that chooses the test at a node.",
+        "explore": "Grow and prune a tree by hand, in a browser.",
+        "exercise": "Make a table, questions and a worked key for each student.",
+        "check": "Mark trees that were worked out by hand.",
+    },
+    "Prepare data": {
+        "datasets": "List the sample data sets, or save or print the one called NAME.",
+        "describe": "Show how DATA is read: types, missing values, ranges and classes.",
+        "convert": "Copy a table to another format, or sample or discretise it.",
+        "split": "Divide the rows of DATA between two files.",
+    },
 }
+COMMANDS = {name: summary for commands in TASKS.values() for name, summary in commands.items()}
 INTERRUPTED = 130  # what shells report for Ctrl-C
 
 
@@ -44,8 +53,10 @@ class Commands(click.Group):
         return [*COMMANDS]
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl([*COMMANDS.items()])
+        width = max(map(len, COMMANDS))
+        for task, commands in TASKS.items():
+            with formatter.section(task):
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in commands.items()])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
@@ -60,7 +71,7 @@ class Commands(click.Group):
             if not args[1:] or args[1] == "help" or args[1].startswith("-"):
                 click.echo(ctx.get_help())
                 ctx.exit()
-            args = [args[1], "--help"]
+            args = [args[1], "--help-all" if "--help-all" in args else "--help"]
         if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
             from difflib import get_close_matches
 
@@ -105,7 +116,12 @@ def _kernels() -> str:
     )
 
 
-@click.group("dtree", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    "dtree",
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="For one command: dtree COMMAND --help, or --help-all for every option.",
+)
 @click.version_option(
     f"{dtcli.__version__} ({_kernels()})",
     message="dtree %(version)s",
@@ -115,8 +131,7 @@ def main() -> None:
     """Learn, show, prune and evaluate decision trees.
 
     \b
-    Example:
+    To start:
       dtree datasets weather -o weather.arff
       dtree train weather.arff
-      dtree help train
     """

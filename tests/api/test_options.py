@@ -174,10 +174,10 @@ def test_a_learner_registered_at_run_time_brings_its_flags(dtree, datasets):
         algorithms = ("toy",)
         step_size: float = option(0.1, Number(0, 1), "Toy", "How far.")
 
-    assert "--step-size" not in dtree("train", "--help").stdout
+    assert "--step-size" not in dtree("train", "--help-all").stdout
     registry.register(Toy)
     try:
-        assert "--step-size" in dtree("train", "--help").stdout
+        assert "--step-size" in dtree("train", "--help-all").stdout
         assert (
             "--step-size must be" in dtree("train", datasets / "iris.arff", "--step-size", 2, code=2).stderr
         )

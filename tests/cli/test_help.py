@@ -1,24 +1,63 @@
-"""What the help pages lead with, and the wording that all commands share."""
+"""What the help pages hold, and the wording that all commands share."""
 
 import re
+import shlex
 
 import click
 import pytest
+from click.testing import CliRunner
+from support.manual import is_portable
 
+from dtcli.api.arguments import learning_options
 from dtcli.cli.group import COMMANDS, main
 
+SCREEN = 40  # lines
 
-@pytest.mark.parametrize(
-    ("command", "expected"),
-    [
-        ("train", "output class algorithm prune max-depth min-leaf format help"),
-        ("eval", "folds split test model class algorithm prune max-depth min-leaf format help"),
-    ],
-)
-def test_help_leads_with_the_options_that_most_people_need(dtree, command, expected):
-    first = dtree(command, "--help").stdout.split("Options:\n")[1].split("\n\n")[0]
 
-    assert re.findall(r"^  (?:-\S+, )*--([\w-]+)", first, re.M) == expected.split()
+def page(*words):
+    """As in a terminal of 80 columns, where click leaves two free."""
+    return CliRunner().invoke(main, words, terminal_width=78, catch_exceptions=False).stdout
+
+
+def examples(text):
+    return re.findall(r"^    (dtree .*)", text, re.M)
+
+
+@pytest.mark.parametrize("words", [[], *([name] for name in COMMANDS)], ids=" ".join)
+def test_help_fits_a_screen(words):
+    lines = page(*words, "--help").splitlines()
+
+    assert len(lines) <= SCREEN
+    assert max(map(len, lines + page(*words, "--help-all").splitlines())) < 80
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_that_leaves_something_out_ends_with_the_way_to_it(name):
+    short, full = page(name, "--help"), page(name, "--help-all")
+
+    assert short == full or short.endswith(f"dtree {name} --help-all\n")
+    assert 2 <= len(examples(short)) <= 3
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_examples_use_real_options_and_suit_every_shell(name):
+    for example in examples(page(name, "--help-all")):
+        _, command, *words = shlex.split(example)
+
+        assert command == name and is_portable(example)
+        main.get_command(None, name).make_context(name, words)
+
+
+def test_commands_are_listed_by_task():
+    listed = re.search(r"^Study and teach:\n((?:  .*\n)+)", page("--help"), re.M)[1]
+
+    assert re.findall(r"^  (\w+)", listed, re.M) == ["explain", "explore", "exercise", "check"]
+
+
+def test_train_describes_every_algorithm():
+    described = re.findall(r"^    (\w+)  ", page("train", "--help"), re.M)
+
+    assert {*described, "j48"} == {*learning_options()["algorithm"].type.choices}
 
 
 def test_the_list_of_commands_has_the_first_line_of_each_ones_help():
@@ -26,14 +65,15 @@ def test_the_list_of_commands_has_the_first_line_of_each_ones_help():
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_help_lists_every_option_once_with_its_choices(dtree, name):
-    page = dtree(name, "--help").stdout.split("Options:\n")[1]
-    entries = [" ".join(entry.split()) for entry in re.split(r"^  (?=-)", page, flags=re.M)[1:]]
+def test_the_full_help_lists_every_option_once_with_its_choices(dtree, name):
+    listed = dtree(name, "--help-all").stdout.split("Options:\n")[1]
+    entries = [" ".join(entry.split()) for entry in re.split(r"^  (?=-)", listed, flags=re.M)[1:]]
     command = main.get_command(None, name)
     options = [it for it in command.get_params(click.Context(command)) if isinstance(it, click.Option)]
 
     assert len(entries) == sum(not it.hidden for it in options)
     for option in options:
+        assert option.hidden or all(flag in listed for flag in option.opts + option.secondary_opts)
         if isinstance(option.type, click.Choice) and option.name not in ("flag_decimal", "flag_method"):
             assert all(choice in option.help for choice in option.type.choices), option.name
 
@@ -62,6 +102,10 @@ def test_a_number_out_of_range_is_refused_in_one_line(dtree, line, message):
 @pytest.mark.parametrize("words", [[], ["train"], ["compare"]])
 def test_the_help_command_prints_what_the_help_option_does(dtree, words):
     assert dtree("help", *words).stdout == dtree(*words, "--help").stdout
+
+
+def test_the_help_command_gives_the_full_help_on_request(dtree):
+    assert dtree("help", "train", "--help-all").stdout == dtree("train", "--help-all").stdout
 
 
 def test_help_for_a_mistyped_command_names_the_likely_one(dtree):

@@ -100,7 +100,7 @@ def test_a_new_learner_works_in_python(prior):
 
 
 def test_a_new_learner_is_in_the_help(prior, dtree):
-    page = " ".join(dtree("train", "--help").stdout.split())
+    page = " ".join(dtree("train", "--help-all").stdout.split())
 
     assert "--smoothing N Add N rows of each class." in page
     assert "oner or prior" in page

@@ -15,6 +15,16 @@ from dtcli.cli.progress import progress
 from dtcli.errors import SettingsError
 from dtcli.runtime.suffixes import FORMATS, suffix_of
 
+COMMON = "--with --pruning --vary --metric --folds --repeats --test --class -o"
+MORE = """
+    \b
+    More examples:
+      dtree compare credit.arff --pruning --metric log-loss
+      dtree compare train.arff --test test.arff --with= --with "--ignore age"
+
+    Learning options outside --with apply to every setting that has a use for them.
+"""
+
 
 class Compare(Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -34,24 +44,22 @@ def _names_file(word: str) -> bool:
     return os.path.exists(word) or suffix_of(Path(word)) in FORMATS
 
 
-@click.command("compare", cls=Compare, own=COMPARE, learns=every)
+@click.command("compare", cls=Compare, own=COMPARE, learns=every, common=COMMON, more=MORE)
 @click.argument("data", type=FILE, nargs=-1, required=True)
 @report_option(VARY_FORMATS)
 @format_option(VARY_FORMATS)
 def command(data: tuple[Path, ...], output: Path | None, form: str | None, **options: Any) -> None:
-    """Test settings side by side, on the same folds.
+    """Test algorithms or settings side by side, on the same folds.
 
-    Each is set against the first by a significance test. With no --with, compares the algorithms.
-    Learning options outside --with apply to every setting that has a use for them. --vary gives the
-    training and held-out error and the size for each value, as a table or a plot.
+    With no --with, it compares the algorithms. Each is set against the first by a significance test.
+    --with= stands for the defaults. --vary gives the training error, held-out error and size for each value,
+    as a table or a plot.
 
     \b
     Examples:
       dtree compare iris.arff vote.arff
       dtree compare credit.arff --with= --with "-C 0.1" --with "--binary -M 5"
-      dtree compare credit.arff --pruning --metric log-loss
       dtree compare credit.arff --vary "min-leaf=1,2,5,10" -o min-leaf.png
-      dtree compare train.arff --test test.arff --with= --with "--ignore age"
     """
     named = _parse_settings(options.pop("settings", ()))
     outlines = [it.get("outline") for it in named.values()]

@@ -12,19 +12,22 @@ from dtcli.cli.progress import progress
 from dtcli.prepare.settings import Preparation
 from dtcli.runtime.files import is_standard_output
 
+COMMON = "--format --ignore --rows --sample --discretise --bins --balance --class"
 
-@click.command("convert", cls=Command, own=[RAW, *Preparation.options().values()])
+
+@click.command("convert", cls=Command, own=[RAW, *Preparation.options().values()], common=COMMON)
 @click.argument("data", type=FILE, metavar="IN")
 @click.argument("out", type=FILE, required=False)
 @click.option("-o", "--output", type=FILE, help="Another way to give OUT.")
 @format_option(DATA_FORMATS, "by the name of OUT; csv for -")
 def command(data: Path, out: Path | None, output: Path | None, form: str | None, **options: Any) -> None:
-    """Write the table in IN to OUT: in another format, or prepared.
+    """Copy a table to another format, or sample or discretise it.
+
+    It reads IN and writes OUT, in the format that OUT's name ends in. With - for OUT, it prints the table.
 
     \b
     Examples:
       dtree convert loans.xlsx loans.arff
-      dtree convert iris.arff - --format tsv
       dtree convert loans.csv few.csv --sample 200 --class-noise 10
       dtree convert iris.arff cut.arff --discretise mdl
     """

@@ -7,9 +7,10 @@ from dtcli.api.calls.datasets import dataset, datasets, sample_files
 from dtcli.api.files import STANDARD
 from dtcli.cli.command import format_option
 from dtcli.cli.flags import FILE
+from dtcli.cli.help import HelpedCommand
 
 
-@click.command("datasets")
+@click.command("datasets", cls=HelpedCommand)
 @click.argument(
     "name",
     required=False,
@@ -22,6 +23,7 @@ def command(name: str | None, output: Path | None, form: str | None) -> None:
 
     \b
     Examples:
+      dtree datasets
       dtree datasets weather -o weather.arff
       dtree datasets watermelon -o melons.xlsx
     """

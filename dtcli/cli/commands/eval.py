@@ -6,33 +6,39 @@ import click
 import dtcli
 from dtcli.api.arguments import EVALUATE, RAW, TABLE_FORMATS
 from dtcli.api.files import STANDARD, prediction_format
-from dtcli.cli.command import COMMON, Command, data_argument, every, format_option, one_of
+from dtcli.cli.command import BASICS, Command, data_argument, every, format_option, one_of
 from dtcli.cli.outputs import Outputs, output_options
 from dtcli.cli.progress import progress
 from dtcli.errors import SettingsError
 from dtcli.runtime.files import is_standard_output
 
-LEAD = f"--folds --split --test --model {COMMON} --format --help"
+COMMON = f"--folds --split --test --model {BASICS} --positive --format"
+MORE = """
+    \b
+    More examples:
+      dtree eval iris.arff --split 66 --min-leaf 5
+      dtree eval iris.arff --repeats 10 --predictions answers.csv
+      dtree eval credit-g.arff --positive bad --top 0.1 --format json
+
+    The split, like the folds, is Weka's for the same seed.
+"""
 
 
-@click.command("eval", cls=Command, own=[*EVALUATE, RAW], learns=every, lead=LEAD)
+@click.command("eval", cls=Command, own=[*EVALUATE, RAW], learns=every, common=COMMON, more=MORE)
 @data_argument
 @format_option(TABLE_FORMATS)
 @output_options("the report as .txt, .md, .tex, .csv or .html")
 @click.option("-no-cv", is_flag=True, hidden=True)
 def command(data: Path | None, weka_data: Path | None, no_cv: bool, **options: Any) -> None:
-    """Measure how well a tree predicts rows it has not seen.
+    """Measure how well a model predicts rows it has not seen.
 
-    With no option, cross-validates on DATA. The folds and the split are Weka's for the same seed.
+    By default it cross-validates on DATA, with the same folds as Weka. It takes train's learning options.
 
     \b
     Examples:
       dtree eval iris.arff
-      dtree eval iris.arff --split 66 --min-leaf 5
-      dtree eval iris.arff --repeats 10 --predictions answers.csv
-      dtree eval credit-g.arff --positive bad --top 0.1
-      dtree eval training.csv --test new.csv
-      dtree eval new.csv --model loans.json --format json
+      dtree eval training.csv --test new.csv --algorithm cart
+      dtree eval new.csv --model loans.json
     """
     if no_cv and not options.keys() & {"split", "test", "model"}:
         raise SettingsError("-no-cv leaves nothing to test on. For the fit on DATA itself, use dtree train.")

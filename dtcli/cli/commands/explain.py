@@ -10,8 +10,17 @@ from dtcli.cli.flags import FILE
 from dtcli.cli.outputs import report_format, report_option, send
 from dtcli.cli.progress import progress
 
+COMMON = "--at --attribute --all --brief --propose --algorithm --class -o"
+MORE = """
+    \b
+    More examples:
+      dtree explain loans.csv --algorithm cart --all --format markdown
+      dtree explain weather.arff --propose "humidity<=80"
+      dtree explain 6:0 1:5
+"""
 
-@click.command("explain", cls=Command, own=EXPLAIN, learns=every)
+
+@click.command("explain", cls=Command, own=EXPLAIN, learns=every, common=COMMON, more=MORE)
 @click.argument("words", nargs=-1, metavar="DATA")
 @click.option("-t", "weka_data", type=FILE, metavar="DATA", help="Weka's way to give DATA.")
 @report_option(EXPLAIN_FORMATS)
@@ -22,8 +31,8 @@ def command(
     """Show the calculation that chooses the test at a node.
 
     Prints each attribute's counts, gain, gain ratio, Gini and error with the formulas filled in, and says why
-    the winner won or why the node is a leaf. The node is the root, unless --at names another. The options are
-    those of train: most textbooks calculate as in --algorithm id3.
+    the winner won or why the node is a leaf. The node is the root, unless --at names another. It takes
+    train's learning options: most textbooks calculate as in --algorithm id3.
 
     In place of DATA, give each branch's class counts, as in 6:0 1:5.
 
@@ -31,9 +40,7 @@ def command(
     Examples:
       dtree explain weather.arff --algorithm id3
       dtree explain weather.arff --at outlook=sunny --attribute humidity
-      dtree explain loans.csv --algorithm cart --all --format markdown
       dtree explain weather.arff --algorithm id3 --all --brief
-      dtree explain weather.arff --propose "humidity<=80"
     """
     from dtcli.api.calls.explain import are_counts
 

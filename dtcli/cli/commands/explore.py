@@ -8,14 +8,19 @@ import click
 
 import dtcli
 from dtcli.api.arguments import WORKBENCH
-from dtcli.cli.command import COMMON, Command, data_argument, every, one_of
+from dtcli.cli.command import Command, data_argument, every, one_of
 from dtcli.cli.console import tell
 from dtcli.cli.progress import progress
 
-LEAD = f"--bare --model --from --split --test --all-rows --positive {COMMON} --port --no-browser --help"
+COMMON = "--bare --model --split --test --all-rows --class --algorithm --positive --no-browser"
+MORE = """
+    \b
+    More examples:
+      dtree explore training.csv --test new.csv
+"""
 
 
-@click.command("explore", cls=Command, own=WORKBENCH, learns=every, lead=LEAD)
+@click.command("explore", cls=Command, own=WORKBENCH, learns=every, common=COMMON, more=MORE)
 @data_argument
 @click.option(
     "--port",
@@ -28,7 +33,7 @@ LEAD = f"--bare --model --from --split --test --all-rows --positive {COMMON} --p
 def command(data: Path | None, weka_data: Path | None, port: int, no_browser: bool, **options: Any) -> None:
     """Grow and prune a tree by hand, in a browser.
 
-    Opens a page with the tree that train would learn, a saved or written tree, or a bare root. Its figures
+    Opens a page with the tree that train would learn, a saved or written tree, or the root alone. Its figures
     follow each change. The page is served to this computer alone, until you press Ctrl-C. No file is
     written: to keep the tree, save it from the page.
 
@@ -36,7 +41,6 @@ def command(data: Path | None, weka_data: Path | None, port: int, no_browser: bo
     Examples:
       dtree explore weather.arff --bare --algorithm id3
       dtree explore credit-g.arff --positive bad
-      dtree explore training.csv --test new.csv
       dtree explore loans.csv --model loans.json
     """
     from dtcli.explore.server import Server, listen

@@ -13,14 +13,26 @@ from dtcli.cli.progress import progress
 from dtcli.errors import SettingsError
 from dtcli.runtime.files import is_standard_output
 
+COMMON = "-o --test --model --class --positive --attributes"
+MORE = """
+    \b
+    More examples:
+      dtree plot learning train.arff --test test.arff --repeats 10
+      dtree plot boundary iris.arff --attributes "petallength,petalwidth"
+      dtree plot boundary iris.arff --model iris.json -o iris.pdf
+      dtree plot roc vote.arff --format csv
+"""
 
-@click.command("plot", cls=Command, own=PLOT, learns=every)
+
+@click.command("plot", cls=Command, own=PLOT, learns=every, common=COMMON, more=MORE)
 @click.argument("kind", type=among(*PLOTS), metavar="KIND")
 @click.argument("data", type=FILE, required=False)
 @click.option("-o", "--output", type=FILE, help="Save as .png, .pdf, .svg or .csv, or as text in .txt.")
 @format_option(PLOT_FORMATS, "by the name after -o, or text")
 def command(kind: str, data: Path | None, output: Path | None, form: str | None, **options: Any) -> None:
-    """Draw curves and decision boundaries.
+    """Draw learning curves, ROC curves, decision boundaries and more.
+
+    It draws in the terminal, unless -o names a file. It takes train's learning options.
 
     \b
     KIND is one of:
@@ -30,17 +42,14 @@ def command(kind: str, data: Path | None, output: Path | None, form: str | None,
       gains        how much of a class is found, by the share of rows chosen
       lift         how many times better that is than choosing at random
       calibration  predicted probabilities against observed rates
-      boundary     the regions of a tree over two attributes, with its thresholds
+      boundary     a tree's regions over two attributes, with its thresholds
       impurity     entropy, Gini index and error side by side; takes no DATA
 
     \b
     Examples:
       dtree plot complexity credit-g.arff
-      dtree plot learning train.arff --test test.arff --repeats 10
-      dtree plot boundary iris.arff --attributes "petallength,petalwidth" -o iris.png
-      dtree plot boundary iris.arff --model iris.json -o iris.pdf
       dtree plot gains credit-g.arff --positive bad
-      dtree plot roc vote.arff --format csv
+      dtree plot boundary iris.arff -o iris.png
     """
     if form in IMAGE_FORMATS and output is None:
         raise SettingsError(

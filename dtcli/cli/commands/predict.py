@@ -13,8 +13,19 @@ from dtcli.cli.outputs import screen
 from dtcli.errors import SettingsError
 from dtcli.runtime.files import is_standard_output
 
+COMMON = "-o --proba --why --append --keep --positive --threshold --format"
+MORE = """
+    \b
+    More examples:
+      dtree predict loans.json applicants.csv --why --format table
+      dtree predict forest.json applicants.csv --contributions --positive bad
+      cat applicants.csv | dtree predict loans.json | sort | uniq -c
 
-@click.command("predict", cls=Command, own=PREDICT)
+    Rows are answered as they come. A regression tree answers with numbers.
+"""
+
+
+@click.command("predict", cls=Command, own=PREDICT, common=COMMON, more=MORE)
 @click.argument("model", type=FILE)
 @click.argument("words", nargs=-1, metavar="[DATA]")
 @click.option("-o", "--output", type=FILE, default=STANDARD, help="Write to this file.")
@@ -23,18 +34,14 @@ def command(model: Path, words: tuple[str, ...], output: Path, form: str | None,
     """Print MODEL's prediction for each row of DATA.
 
     DATA is standard input by default. Its columns match the model's by name, and the class may be absent.
-    Rows are answered as they come. A regression tree answers with numbers.
 
     In place of DATA, type one case as NAME=VALUE,NAME=VALUE. What it leaves out is missing.
 
     \b
     Examples:
-      dtree predict loans.json applicants.csv --append --proba
-      dtree predict loans.json applicants.csv --keep id --proba --leaf
-      dtree predict loans.json applicants.csv --why --format table
+      dtree predict loans.json applicants.csv --append -o answers.csv
+      dtree predict loans.json applicants.csv --keep id --proba
       dtree predict weather.json "outlook=sunny,humidity=70" --why
-      dtree predict forest.json applicants.csv --contributions --positive bad
-      cat applicants.csv | dtree predict loans.json | sort | uniq -c
     """
     from dtcli.api.case import EQUALS
 

@@ -11,8 +11,23 @@ from dtcli.cli.flags import FILE
 from dtcli.cli.outputs import Outputs, output_options, quiet_option
 from dtcli.cli.progress import progress
 
+COMMON = "--method --confidence --alpha --leaves --trace -o"
+MORE = """
+    \b
+    More examples:
+      dtree prune full.json training.arff --path
+      dtree prune full.json --at outlook=sunny
+"""
 
-@click.command("prune", cls=Command, own=[*PRUNE, DEPTH, DETAILS], learns=lambda name: name in PRUNE_SETTINGS)
+
+@click.command(
+    "prune",
+    cls=Command,
+    own=[*PRUNE, DEPTH, DETAILS],
+    learns=lambda name: name in PRUNE_SETTINGS,
+    common=COMMON,
+    more=MORE,
+)
 @click.argument("model", type=FILE)
 @click.argument("data", type=FILE, required=False)
 @output_options(
@@ -27,11 +42,11 @@ def command(model: Path, data: Path | None, **options: Any) -> None:
 
     \b
     Methods:
-      ebp      C4.5's estimated errors; given the training DATA, raises subtrees
-      rep      the errors on DATA, which the tree must not have seen
-      pep      Quinlan's pessimistic errors
+      ebp      C4.5's error-based pruning; raises subtrees, given training DATA
+      rep      reduced-error pruning on DATA, which the tree must not have seen
+      pep      Quinlan's pessimistic error pruning
       ccp      CART's cost-complexity, at --alpha or at the best alpha for DATA
-      mdl      the fewest bits
+      mdl      minimum description length: the fewest bits
       entropy  merges leaves whose entropy barely rises
       penalty  training errors, and --penalty for each leaf
 
@@ -39,8 +54,6 @@ def command(model: Path, data: Path | None, **options: Any) -> None:
     Examples:
       dtree prune full.json training.arff --confidence 0.1 -o small.json
       dtree prune full.json validation.csv --method rep --trace
-      dtree prune full.json training.arff --path
-      dtree prune full.json --at outlook=sunny
       dtree prune full.json --leaves 8
     """
     outputs = Outputs(options, PRUNE_FORMATS)

@@ -5,26 +5,26 @@ import click
 
 import dtcli
 from dtcli.api.arguments import DOCUMENT_FORMATS, REPORT
-from dtcli.cli.command import COMMON, Command, every, format_option
+from dtcli.cli.command import BASICS, Command, every, format_option
 from dtcli.cli.flags import FILE
 from dtcli.cli.outputs import Outputs, output_options
 from dtcli.cli.progress import progress
 from dtcli.errors import SettingsError
 from dtcli.runtime.suffixes import suffix_of
 
-LEAD = f"-o --test --folds {COMMON} --format --help"
+COMMON = f"-o --test --folds {BASICS} --positive"
 
 
-@click.command("report", cls=Command, own=REPORT, learns=every, lead=LEAD)
+@click.command("report", cls=Command, own=REPORT, learns=every, common=COMMON)
 @click.argument("files", type=FILE, nargs=-1, metavar="[MODEL] DATA")
 @output_options("the report as .html, .md, .tex, .csv or .txt")
 @format_option(DOCUMENT_FORMATS)
 def command(files: tuple[Path, ...], **options: Any) -> None:
-    """Write one document about a model and its test.
+    """Write one document about a model and how well it predicts.
 
     It has the data in brief, the tree, its cross-validation, the confusion matrix, ROC curves, importance,
     and the command that repeats it. Given a saved MODEL, it adds the segments, gains and calibration, and
-    what has moved since training. DATA then needs no class column.
+    how the data has changed since training. DATA then needs no class column.
 
     \b
     Examples:

@@ -12,8 +12,21 @@ from dtcli.cli.outputs import send
 from dtcli.errors import SettingsError
 from dtcli.render.formats import DRAWN_FORMATS, check_view
 
+COMMON = "-o --format --depth --details --importance --segments --positive --tree"
+MORE = """
+    \b
+    More examples:
+      dtree show weather.json weather.arff --details -o weather.png
+      dtree show weather.json --frames -o growth.pdf
+      dtree show credit.json --format sql --table bank.loans --keep id
+      dtree show credit.json --importance
+      dtree show credit.json --positive bad -o risk.png
+      dtree show credit.json next-month.csv --positive bad --segments
+      dtree show forest.json --tree 3
+"""
 
-@click.command("show", cls=Command, own=SHOW)
+
+@click.command("show", cls=Command, own=SHOW, common=COMMON, more=MORE)
 @click.argument("model", type=FILE)
 @click.argument("data", type=FILE, required=False)
 @click.option(
@@ -25,23 +38,16 @@ from dtcli.render.formats import DRAWN_FORMATS, check_view
 )
 @format_option(TRAIN_FORMATS)
 def command(model: Path, data: Path | None, output: Path | None, form: str | None, **options: Any) -> None:
-    """Print the tree, rule set or ensemble saved in MODEL.
+    """Print, draw or export the model saved in MODEL.
 
-    With DATA, each test in a picture shows a histogram of its rows. With --segments, DATA is the
-    held-out rows.
+    MODEL is a .json file from dtree train -o. With DATA, each test in a picture shows a histogram of its
+    rows. With --segments, DATA is the held-out rows.
 
     \b
     Examples:
-      dtree show weather.json
       dtree show credit.json --depth 2
-      dtree show weather.json weather.arff --details -o weather.png
-      dtree show weather.json --frames -o growth.pdf
+      dtree show weather.json -o weather.png
       dtree show weather.json --format sql
-      dtree show credit.json --format sql --table bank.loans --keep id
-      dtree show credit.json --importance
-      dtree show credit.json --positive bad -o risk.png
-      dtree show credit.json next-month.csv --positive bad --segments
-      dtree show forest.json --tree 3
     """
     tree, importance = options.pop("tree", None), options.pop("importance", False)
     frames, segments = options.pop("frames", False), options.pop("segments", False)

@@ -13,8 +13,10 @@ from dtcli.messages import counted
 from dtcli.prepare.settings import Division
 from dtcli.render.text import printable
 
+COMMON = "--percent --way --seed --class --group --time"
 
-@click.command("split", cls=Command, own=[*Division.options().values(), RAW])
+
+@click.command("split", cls=Command, own=[*Division.options().values(), RAW], common=COMMON)
 @click.argument("data", type=FILE)
 @click.argument("first", type=FILE)
 @click.argument("second", type=FILE)
@@ -22,6 +24,8 @@ from dtcli.render.text import printable
 @quiet_option
 def command(data: Path, first: Path, second: Path, form: str | None, quiet: bool, **options: Any) -> None:
     """Divide the rows of DATA between two files.
+
+    FIRST gets the rows to train on, and SECOND those to test on.
 
     \b
     Examples:

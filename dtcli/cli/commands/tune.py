@@ -10,8 +10,10 @@ from dtcli.cli.flags import FILE
 from dtcli.cli.outputs import Outputs, output_options, quiet_option
 from dtcli.cli.progress import progress
 
+COMMON = "-o --metric --folds --class --algorithm --max-depth --cost"
 
-@click.command("tune", cls=Command, own=TUNE, learns=lambda name: name != "tune")
+
+@click.command("tune", cls=Command, own=TUNE, learns=lambda name: name != "tune", common=COMMON)
 @click.argument("data", type=FILE)
 @output_options(
     "the report as .txt, .md, .tex or .csv, or the tree as .png, .pdf, .svg, .html, .dot, .sql or .py"
@@ -33,11 +35,13 @@ def command(data: Path, folds: int | None = None, **options: Any) -> None:
     """
     outputs = Outputs(options, TUNE_FORMATS + [form for form in TREE_ALONE if form != "rules"])
     outputs.check(data)
+    reported = outputs.shows(TUNE_FORMATS)
     with progress():
-        if outputs.shows(TUNE_FORMATS):
+        if reported or folds:  # on a large table, --folds also changes the search
             model, report = dtcli.tune(data, folds=folds, **options)
         else:  # testing the search takes a search for each fold, and only the report shows it
             model, report = dtcli.train(data, tune=True, **options), None
+    report = report if reported else None
     outputs.save(report if report and outputs.display.form in TUNE_FORMATS else model, model)
     if report:
         outputs.print(report)

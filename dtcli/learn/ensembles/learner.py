@@ -69,9 +69,7 @@ class Forest(_ManyTrees):
     """Bagging, where each node sees only some of the attributes."""
 
     switch = "forest"
-    forest: int | None = option(
-        None, _COUNT, ENSEMBLES, "Bag N unpruned trees, with attributes drawn at each node."
-    )
+    forest: int | None = option(None, _COUNT, ENSEMBLES, "Grow a random forest of N trees.")
 
     @classmethod
     def defaults(cls, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -89,7 +87,7 @@ class Boosting(_ManyTrees):
     switch = "boost"
     takes_costs = False
     boost: int | None = option(
-        None, _COUNT, ENSEMBLES, "Grow N trees, each stressing the errors of those before."
+        None, _COUNT, ENSEMBLES, "Grow N trees, each giving more weight to the errors of those before."
     )
     lean: bool = option(
         False,

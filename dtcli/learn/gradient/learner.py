@@ -27,7 +27,7 @@ class GradientBoosting(Learner, CostOptions, MonotoneOptions):
     # fmt: off
     gradient_boost: int | None = option(
         None, Whole(1, MAX_MEMBERS), ENSEMBLES,
-        "Add up at most N rounds of small trees, each correcting those before.")
+        "Add up to N rounds of small trees, each correcting those before.")
     learning_rate: float | None = option(
         None, Number(0, 1, above=True), ENSEMBLES,
         "The share of its correction that each round makes.  [default: by the rounds and rows]",
