@@ -1,6 +1,7 @@
 """A test of each attribute alone, and the tree of the one that gets most rows right."""
 
 import math
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from dtcli.model.splits import Split, SplitKind
 from dtcli.model.tolerance import EPSILON
 from dtcli.model.tree import Tree
 from dtcli.runtime import threads
+
+PARALLEL_ROWS = 10_000  # fewer don't repay starting threads
 
 
 class Stump(NamedTuple):
@@ -36,9 +39,8 @@ def best_stump(table: Table, rows: Ints | None, min_bucket: int) -> Tree:
     if not len(rows):
         raise DtreeError("No training row has a class and a weight above 0, so there is nothing to learn.")
     best = None
-    for attribute in table.schema.inputs:
-        threads.checkpoint()
-        stump = _stump(table, rows, attribute, min_bucket)
+    stump_of = partial(_stump, table, rows, min_bucket=min_bucket)
+    for stump in threads.each(stump_of, table.schema.inputs, parallel=len(rows) >= PARALLEL_ROWS):
         if stump and (best is None or stump.right > best.right + EPSILON):
             best = stump
     return _tree(best, table.schema, table.class_totals(rows))
