@@ -13,11 +13,12 @@ from pathlib import Path
 import against
 import boosting
 import optimal
+import options
 import scale
 import suites
 from tools import INSTALLERS, Bench
 
-SUITES = suites.SUITES | boosting.SUITES | optimal.SUITES | scale.SUITES
+SUITES = suites.SUITES | options.SUITES | boosting.SUITES | optimal.SUITES | scale.SUITES
 
 
 def hardware() -> str:

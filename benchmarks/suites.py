@@ -1,7 +1,6 @@
 """What is timed, against what, and to which target. Each suite prints its tables."""
 
 import math
-import shlex
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,59 +55,6 @@ METHODS = [
     ("--forest 100", 2, FORESTS, MIDDLING),
 ]
 
-# Timed on Agrawal against TRAIN. {model} is TRAIN's tree; {big} is OVERGROWN, to 100,000 nodes or so.
-OVERGROWN = ["--prune", "none", "--no-mdl-correction"]
-TRAIN = "train {csv} -o {out} --quiet"
-OPTIONS = [
-    "train {csv}",
-    "train {arff} -o {out} --quiet",
-    TRAIN + " --jobs 1",
-    TRAIN + " --prune none",
-    TRAIN + " --prune rep",
-    TRAIN + " --binary",
-    TRAIN + " --no-raising",
-    TRAIN + " --no-mdl-correction",
-    TRAIN + " --midpoints",
-    TRAIN + " --min-leaf 50",
-    *(f"{TRAIN} --criterion {name}" for name in ("gain", "gini", "error")),
-    *(f"{TRAIN} --prune {name}" for name in ("pep", "ccp --alpha 0.0001", "mdl", "entropy", "penalty")),
-    TRAIN + " --nominal-splits subsets",
-    TRAIN + " --numeric-splits intervals",
-    TRAIN + " --chi-squared 0.05",
-    TRAIN + " --early-stopping",
-    TRAIN + " --missing fill",
-    TRAIN + " --class-weight group0=3",
-    TRAIN + " --algorithm id3",
-    TRAIN + " --algorithm cart --prune none",
-    TRAIN + " --algorithm cart",
-    TRAIN + " --algorithm cart --class salary --prune none --min-leaf 20",
-    *(f"{TRAIN} --algorithm {name}" for name in ("c50", "oc1")),
-    *(f"{TRAIN} {option}" for option in ("--winnow", "--rules", "--bag 10", "--forest 10", "--boost 10")),
-    "tune {csv} -o {out}",
-    "tune {csv} -o {out} --quiet",
-    "compare {csv} --repeats 1 --with '' --with=--binary",
-    *(f"plot {name} {{csv}} -o {{out}}.svg" for name in ("learning", "complexity", "roc", "boundary")),
-    "explain {csv}",
-    "predict {model} {csv} --why",
-    "prune {big} --path",
-    "prune {big} --trace",
-    "eval {csv} --split 66",
-    "eval {csv} --test {csv}",
-    "eval {csv} --model {model}",
-    "describe {csv}",
-    "convert {csv} {out}.arff",
-    "predict {model} {csv}",
-    "predict {model} {csv} --proba",
-    "predict {model} {csv} --append",
-    "predict {model} {csv} --format jsonl",
-    "predict {big} {csv}",
-    "show {big}",
-    *(f"show {{big}} --format {name}" for name in ("weka", "rules", "dot", "svg", "html", "sql", "python")),
-    "prune {big} -o {out}",
-    "prune {big} {csv} -o {out}",
-    "prune {big} {csv} --method rep -o {out}",
-]
-
 
 @dataclass
 class Race:
@@ -149,16 +95,16 @@ def train(bench: Bench) -> None:
     table("File to saved model, in seconds", [*Race.HEADER], [[each.name, *each.timings()] for each in races])
 
     rows = [
-        [each.name, *(r.at_least(2) for r in each.leads()), *(r.at_least(10) for r in each.leads("J48"))]
+        [each.name, *(r.at_least(3) for r in each.leads()), *(r.at_least(10) for r in each.leads("J48"))]
         for each in races
     ]
     means = [
         geometric_mean([each.leads(peer)[form] for each in races]).at_least(target)
-        for peer, target in ((None, 4), ("J48", 50))
+        for peer, target in ((None, 6), ("J48", 50))
         for form in range(2)
     ]
-    header = ["Data, rows", "Fastest peer, CSV (2×)", "ARFF (2×)", "J48, CSV (10×)", "ARFF (10×)"]
-    table("dtree's lead, with targets", header, [*rows, ["Geometric mean (4×; J48 50×)", *means]])
+    header = ["Data, rows", "Fastest peer, CSV (3×)", "ARFF (3×)", "J48, CSV (10×)", "ARFF (10×)"]
+    table("dtree's lead, with targets", header, [*rows, ["Geometric mean (6×; J48 50×)", *means]])
 
     rows = []
     for each in races:
@@ -266,23 +212,6 @@ def scaling(bench: Bench) -> None:
     table("Ten times the rows or columns", header, rows)
 
 
-def options(bench: Bench) -> None:
-    lines = [TRAIN, *filter(bench.wants, OPTIONS)]
-    paths = {name: bench.scratch / name for name in ("model", "big", "out")}
-    header, rows = ["Command"], [["`" + line.replace("{", "").replace("}", "") + "`"] for line in lines]
-    for size in 1000, MILLION:
-        paths["csv"] = bench.data("agrawal", size)
-        paths["arff"] = paths["csv"].with_suffix(".arff")
-        bench.dtree("train", paths["csv"], "-o", paths["model"], "--quiet")
-        bench.dtree("train", paths["csv"], "-o", paths["big"], *OVERGROWN, "--format", "weka")
-        nodes = bench.output.read_text().partition("Size of the tree :")[2].split()[:1] or [ABSENT]
-        timings = [bench.dtree(*(word.format(**paths) for word in shlex.split(line))) for line in lines]
-        header += [f"{bench.scaled(size):,} rows (`big`: {nodes[0]} nodes)", "Against the first"]
-        for row, timing in zip(rows, timings, strict=True):
-            row += [timing, ratio(timing, timings[0])]
-    table("Commands and options on Agrawal, in seconds", header, rows)
-
-
 def methods(bench: Bench) -> None:
     rows = []
     for line, target, peers, names in METHODS:
@@ -307,6 +236,5 @@ SUITES = {
     "predict": predict,
     "scaling": scaling,
     "shapes": shapes,
-    "options": options,
     "methods": methods,
 }
