@@ -6,7 +6,6 @@ rows can't, which steadies both its test and its rates.
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -47,10 +46,6 @@ class SearchData:
     teacher_rows: float = 0.0  # the real rows that its mean answer in a leaf is worth
     scarce: bool = False  # so few rows are outside the commonest class that a node may lack them by chance
 
-    @cached_property
-    def by_column(self) -> Codes:
-        return np.ascontiguousarray(self.binned.codes.T)
-
     def real(self, rows: Ints) -> Ints:
         """Of rising rows."""
         return rows[: np.searchsorted(rows, len(self.target))]
@@ -89,10 +84,8 @@ def distilled(
     if not binned.columns or target.min() == target.max():
         return data
 
-    teacher, outputs = (
-        fit_teacher(table, rows, binned, weights, directions, seed),
-        [0] if regression else seen,
-    )
+    teacher = fit_teacher(table, rows, binned, weights, directions, seed)
+    outputs = [0] if regression else seen
     unexplained = _unexplained(actual, teacher.predict(binned.codes)[:, outputs], weights)
     # A teacher with many columns for its rows explains them too well.
     noise = min(unexplained + len(binned.columns) / cases.sum(), 1.0)
@@ -117,8 +110,8 @@ def distilled(
         data,
         binned=Binned(binned.columns, np.vstack([binned.codes, made])),
         sums=np.vstack([sums(cases, weights * real_share, actual), made_sums]),
-        price=_between(LEAST_PRICE, doubt)
-        + real_share * real_share,  # luck in the real rows grows with that square
+        # Luck in the real rows grows with the square of their share.
+        price=_between(LEAST_PRICE, doubt) + real_share * real_share,
         answers=answers,
         made_weights=made_weights,
         teacher_rows=_between(PRIOR_ROWS, noise),

@@ -24,6 +24,7 @@ SURCHARGE = 1.0  # of luck, on any but a node's strongest test: a narrow win ove
 OVERGROWTH = 1.5  # a weak test may lead to strong ones, so trees are grown this many times too large
 MOST_WORK = 5_000_000_000  # the breadth, times the leaves, times the cells that fill the root's histogram
 BIN_WORK = 100  # judging a bin costs as much as so many cells
+SAME_GAIN = 1e-9  # a smaller difference is rounding error
 
 
 class TreeLimits(NamedTuple):
@@ -121,7 +122,7 @@ class Search:
                     gain = split.gain + first.gain + second.gain
                     if at == len(best):
                         best.append(SizedSubtree(gain, split, size))
-                    elif gain > best[at].gain + 1e-9:
+                    elif gain > best[at].gain + SAME_GAIN:
                         best[at] = SizedSubtree(gain, split, size)
         node.best, node.solved = best, len(self.nodes)
 
@@ -141,7 +142,7 @@ class Search:
     def _children(self, node: SearchNode, split: CandidateTest) -> tuple[SearchNode, ...]:
         if not split.children:
             threads.checkpoint()
-            right = split.sides.view(bool).take(self.data.by_column[split.column].take(node.rows))
+            right = split.sides.view(bool).take(self.data.binned.by_column[split.column].take(node.rows))
             rows = node.rows.compress(~right), node.rows.compress(right)
             smaller = self._histogram(min(rows, key=len))
             larger = node.histogram - smaller

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from dtcli.data import sampling
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.learn.gradient.binning import Binned, binnings, coded
 from dtcli.model.boosted.bins import MOST_BINS, Binning
@@ -17,7 +18,7 @@ CLOCK_STEPS = 1000, 60_000, 3_600_000, 86_400_000  # in milliseconds
 
 def readable_bins(table: Table, rows: Ints) -> Binned:
     """The rows in bins whose edges are round numbers."""
-    cases = int(table.weights[rows].sum()) if table.counted else len(rows)
+    cases = sampling.cases(table, rows)
     affordable = MOST_CELLS // ((len(table.schema.inputs) + 1) * (len(table.schema.classes) + 1))
     bins = min(max(min(cases // ROWS_PER_BIN, affordable), LEAST_BINS), MOST_BINS)
     some = rows[:: 1 + len(rows) // MOST_SORTED]

@@ -17,6 +17,7 @@ from dtcli.runtime import threads
 
 MOST_FOR_SUBSETS = 6  # values; an attribute with more is tested one value against the rest
 MOST_RANKS = 1 << 27  # rows times orders, which take about 16 bytes each
+WORTH_THREADS = 20_000  # rows
 
 
 class RankOrders(NamedTuple):
@@ -26,7 +27,7 @@ class RankOrders(NamedTuple):
 
 def orders_of(table: Table, rows: Ints) -> RankOrders:
     inputs = table.schema.inputs
-    coded = threads.each(lambda it: _coded(table, rows, it), inputs, parallel=len(rows) > 20_000)
+    coded = threads.each(lambda it: _coded(table, rows, it), inputs, parallel=len(rows) > WORTH_THREADS)
     attributes, ranks = list[int](), list[Ints]()
     for attribute, (codes, rankings) in zip(inputs, coded, strict=True):
         for ranking in rankings:
