@@ -51,7 +51,7 @@ class LaterFile:
         if tested.ranking or not isinstance(score := tested.figures.score, Score):
             return tested
         label = rarest_class(self.model.learnt)
-        return tested._replace(ranking=Ranked(score, label, tested.figures.classes[label], None, None))
+        return tested._replace(ranking=Ranked(score, label, tested.figures.classes[label]))
 
     def chosen(self) -> dict[str, Any] | None:
         """The share of the rows that --threshold or --top picks, which needs no class."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dtcli.data.table import Column, Floats, Ints, Table
+from dtcli.evaluate.metrics.rows import counted_rows
 from dtcli.io.write.columns import NumberColumn, TextColumn
 from dtcli.model.base import Model
 
@@ -56,8 +57,7 @@ class Predictions(NamedTuple):
         Needs two or more repeats that each answer every row. The variance is half the mean loss between two
         answers for the same row, which is unbiased however few the repeats. The bias includes the noise.
         """
-        table, rows = self.table, self.table.labelled()
-        rows = rows[table.weights[rows] > 0]
+        table, rows = self.table, counted_rows(self.table, None)
         answers = np.array([_one_each(folds, len(table), at)[rows] for at, folds in enumerate(self.repeats)])
         errors = table.losses(rows, answers).mean(axis=0)
         if table.schema.regression:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dtcli.data.table import Flags, Floats, Ints, Table
+from dtcli.evaluate.metrics.rows import counted_rows
 from dtcli.learn.greedy.criteria import CRITERIA, Criterion, criterion_of
 from dtcli.learn.greedy.scores import impurities, score_counts
 from dtcli.model.cells import Cells
@@ -50,8 +51,7 @@ def node_figures(model: TreeModel, node: int) -> NodeFigures:
 def rows_at_tests(model: TreeModel, table: Table, depth: int | None = None) -> Iterator[tuple[int, NodeRows]]:
     """For each test of the first `depth` levels that any such row reaches."""
     tree, cells = model.tree, Cells.plain(table, model.tested_attributes())
-    rows = table.labelled()
-    rows = rows[table.weights[rows] > 0]
+    rows = counted_rows(table, None)
     opened = (tree.branches > 0) & (tree.depths < (len(tree) if depth is None else depth))
     waiting = [(0, rows, table.weights[rows])] if opened[0] else []
     while waiting:

@@ -6,7 +6,6 @@ import numpy as np
 
 from dtcli.data.table import Floats
 from dtcli.model.base import Model
-from dtcli.model.tolerance import EPSILON
 from dtcli.model.tree import MEAN
 from dtcli.model.tree_model import TreeModel
 from dtcli.ranking.histogram import ratio
@@ -30,7 +29,7 @@ class NodeRates(NamedTuple):
 def node_rates(model: TreeModel, positive: int | None) -> NodeRates:
     """`positive` is None for a numeric class."""
     tree, answers = model.tree, model.answers[:, positive or 0]
-    weights = np.where(tree.weights < EPSILON, 0, tree.weights)
+    weights = tree.clean_weights
     if positive is None:
         observed = np.where(weights > 0, tree.counts[:, MEAN], np.nan)
     else:

@@ -53,7 +53,7 @@ def segments(
     tree, rates = model.tree, node_rates(model, positive)
     leaves = np.flatnonzero(tree.branches == 0)
     nodes = np.append(0, leaves[np.lexsort((tree.leaf_numbers[leaves], -rates.predicted[leaves]))])
-    weights = np.where(tree.weights < EPSILON, 0, tree.weights)
+    weights = tree.clean_weights
     # A tree doesn't record how uneven relative weights were, and its intervals would need that.
     sizes = np.full(len(tree), np.nan) if model.schema.weight_kind == "relative" else weights
     squares = tree.counts[:, SQUARED_ERROR] if tree.regression else None

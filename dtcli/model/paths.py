@@ -9,7 +9,6 @@ from dtcli.model.buffers import view
 from dtcli.model.cells import Cells
 from dtcli.model.kernels.paths import follow
 from dtcli.model.kernels.router import Router
-from dtcli.model.tolerance import EPSILON
 from dtcli.model.tree import Tree
 from dtcli.model.tree_model import TreeModel
 
@@ -19,7 +18,7 @@ RowPath = int | Sequence[tuple[int, int, bool]]  # as `follow` gives it
 
 def shares(tree: Tree) -> Floats:
     """The part that each node gets of a row that has no answer at its parent."""
-    weights = np.where(tree.weights < EPSILON, 0, tree.weights)
+    weights = tree.clean_weights
     family = tree.over_children(weights)[tree.parents]
     evenly = 1 / np.maximum(tree.branches[tree.parents], 1)
     return np.divide(weights, family, out=evenly, where=family > 0)

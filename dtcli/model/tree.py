@@ -57,6 +57,11 @@ class Tree:
     def weights(self) -> Floats:
         return np.array(self.counts[:, WEIGHT] if self.regression else self.counts.sum(axis=1))
 
+    @property
+    def clean_weights(self) -> Floats:
+        """With 0 for a node that is all but empty."""
+        return np.where(self.weights < EPSILON, 0, self.weights)
+
     @cached_property
     def most_branches(self) -> int:
         return int(self.branches.max())
