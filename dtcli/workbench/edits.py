@@ -9,7 +9,7 @@ from dtcli.data.table import Floats
 from dtcli.errors import DtreeError
 from dtcli.learn.tree.builder import Start
 from dtcli.learn.tree.learner import GreedyTree
-from dtcli.learn.written.fitting import WrittenTree
+from dtcli.learn.written.fitting import WrittenTree, branch_alpha
 from dtcli.learn.written.outline import WrittenNode
 from dtcli.messages import quoted
 from dtcli.model.splits import Split, SplitKind
@@ -119,7 +119,7 @@ def _grown(editor: Editor, leaf: int, one_step: bool, pruned: bool) -> Draft:
     levels = None if most is None else max(most - int(tree.depths[leaf]), 0)
     if one_step:
         levels = 1 if levels is None else min(levels, 1)
-    alpha = alpha and min(alpha * float(tree.weights[0] / tree.weights[leaf]), 1e15)
+    alpha = alpha and branch_alpha(alpha, tree, leaf)
     settings = replace(settings, max_depth=levels, alpha=alpha)
     if not pruned:  # what stops growth still holds
         settings = replace(settings, prune="none", collapse=settings.collapse and not one_step, alpha=None)

@@ -1,7 +1,8 @@
 """The test that a person asks for, from names, numbers and typed text."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, pairwise
 from typing import Any
 
@@ -18,10 +19,8 @@ Groups = Sequence[Sequence[str]]
 
 
 def attribute_named(schema: Schema, name: Any) -> int:
-    try:
-        subject = Vocabulary(schema, by_weka=False).subject(str(name))
-    except Mistake as mistake:
-        raise _refusal(mistake) from None
+    with _vocabulary(schema) as words:
+        subject = words.subject(str(name))
     if not isinstance(subject, int):
         raise DtreeError("Name one attribute to split on.")
     return subject
@@ -67,11 +66,8 @@ def grouped(schema: Schema, index: int, groups: Groups, weights: Floats) -> Spli
 def _codes(schema: Schema, index: int, groups: Any) -> list[list[int]]:
     if not isinstance(groups, list | tuple) or not all(isinstance(it, list | tuple | set) for it in groups):
         raise DtreeError('Give the groups as lists of values, such as [["a", "b"], ["c"]].')
-    words = Vocabulary(schema, by_weka=False)
-    try:
+    with _vocabulary(schema) as words:
         codes = [sorted({words.value(index, str(value)) for value in group}) for group in groups if group]
-    except Mistake as mistake:
-        raise _refusal(mistake) from None
     for twice in (one for one, other in pairwise(sorted(chain(*codes))) if one == other):
         raise DtreeError(
             f"{quoted(schema.attributes[index].values[twice])} is in two groups. Leave it in one."
@@ -81,19 +77,21 @@ def _codes(schema: Schema, index: int, groups: Any) -> list[list[int]]:
 
 def _threshold(schema: Schema, index: int, threshold: Any) -> float:
     attribute: Attribute = schema.attributes[index]
-    words = Vocabulary(schema, by_weka=False)
     if attribute.kind == "nominal" and not attribute.ordered:
         raise DtreeError(f"The values of {quoted(attribute.name)} have no order. Give groups of them.")
-    try:
+    with _vocabulary(schema) as words:
         if attribute.ordered:
             return float(words.value(index, str(threshold)))
         if isinstance(threshold, float) and math.isfinite(threshold):
             return threshold + 0.0  # never -0
         return words.number(attribute, str(threshold)) + 0.0
+
+
+@contextmanager
+def _vocabulary(schema: Schema) -> Iterator[Vocabulary]:
+    """Reads names and values as an outline does. With no line to name, a mistake begins the message."""
+    try:
+        yield Vocabulary(schema, by_weka=False)
     except Mistake as mistake:
-        raise _refusal(mistake) from None
-
-
-def _refusal(mistake: Mistake) -> DtreeError:
-    text = str(mistake)
-    return DtreeError(text[0].upper() + text[1:])
+        text = str(mistake)
+        raise DtreeError(text[0].upper() + text[1:]) from None

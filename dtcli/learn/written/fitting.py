@@ -23,6 +23,7 @@ from dtcli.model.tree import Tree
 from dtcli.model.tree_model import TreeModel
 
 MOST_NOTES = 3
+MOST_ALPHA = 1e15
 FOLDED = re.compile(r"(…|\.\.\.) [\d,]+ leaves")
 
 
@@ -95,7 +96,7 @@ class WrittenTree:
         settings = self.settings
         depth, alpha = settings.max_depth, settings.alpha
         if alpha is not None:
-            alpha = min(alpha * float(self.top.weights[0] / self.top.weights[branch.node]), 1e15)
+            alpha = branch_alpha(alpha, self.top, branch.node)
         elif settings.prune == "ccp" and not self._can_validate(branch.start):
             depth, alpha = 0, 0.0  # no test can be shown to do better
         depth = None if depth is None else max(depth - branch.depth, 0)
@@ -152,6 +153,11 @@ class WrittenTree:
             return np.zeros(3)
         mean = target[0] + (weights * (target - target[0])).sum() / weight  # exact where all are equal
         return np.array([weight, mean, (weights * (target - mean) ** 2).sum()])
+
+
+def branch_alpha(alpha: float, tree: Tree, node: int) -> float:
+    """The whole tree's alpha, for a branch that is pruned as a tree of its own."""
+    return min(alpha * float(tree.weights[0] / tree.weights[node]), MOST_ALPHA)
 
 
 def grafted(top: Tree, subtrees: dict[int, Tree]) -> Tree:
