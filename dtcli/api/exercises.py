@@ -13,7 +13,7 @@ from dtcli.api.request import Request
 from dtcli.api.results import Display
 from dtcli.model.tree_model import TreeModel
 from dtcli.render.reports.document import PAPER, Block, Heading, document_lines
-from dtcli.render.reports.exercises.key import answer_blocks, marking_blocks, working_blocks, written_tree
+from dtcli.render.reports.exercises.key import answer_blocks, calculation_blocks, marking_blocks, written_tree
 from dtcli.render.reports.exercises.questions import question_blocks, texts_of
 from dtcli.runtime.feedback import notes_to
 from dtcli.teach.exercises.drawing import Cells, Problem
@@ -60,18 +60,18 @@ class Exercise:
         final = grown = train(self.data, **growing)
         explanation = explain(self.data, below=True, one_criterion=True, **growing)
         root = explanation.to_json()
-        working, figures = list(working_blocks(root, explanation.document(display))), None
+        calculation, figures = list(calculation_blocks(root, explanation.document(display))), None
         if self.validation:
             pruning = prune(grown, self.validation, method=self.options["prune"], trace=True)
             pruning.data = "validation.csv"
             final, figures = pruning.model, pruning.to_json()
-            working += [Heading("Pruning", 1), *pruning.document(display)]
+            calculation += [Heading("Pruning", 1), *pruning.document(display)]
         answer = written_tree(_tree(final))
         commands = self._check(f"{self._handed}/answer.txt"), self._check(f"{self._kept}/key.txt")
         return answer, [
             *answer_blocks(problem, root, _tree(grown), figures),
             *marking_blocks(problem, answer, commands),
-            *working,
+            *calculation,
         ]
 
     def _check(self, answer: str) -> str:

@@ -47,10 +47,8 @@ def _condition(attribute: Attribute, test: Split, branch: int, condition: Condit
     if attribute.kind == "nominal" and relation != "is":
         if test.kind == SplitKind.GROUPS:
             groups = test.groups(max(map(int, test.parameters[len(test.parameters) // 2 :])) + 1)
-            relation, value = (
-                "in",
-                "{" + ", ".join(_word(attribute.values[it]) for it in groups[branch]) + "}",
-            )
+            listed = ", ".join(_word(attribute.values[it]) for it in groups[branch])
+            relation, value = "in", "{" + listed + "}"
             if len(groups) == 1 or all(len(it) == 1 for it in groups):  # or values left out get leaves
                 value += " only"
         elif relation != "in":

@@ -104,9 +104,8 @@ class Editor:
             test, *others = tree.tests(node)
             if not others and tree.weights[node] >= EPSILON:
                 children: Children = [WrittenNode(line) for line in range(tree.branches[node])]
-                records = finder.stump(WrittenNode(0, split=test, children=children), self.start_at(node))[
-                    0
-                ].records
+                written = WrittenNode(0, split=test, children=children)
+                records = finder.stump(written, self.start_at(node))[0].records
                 starts, stops = tree.test_start.copy(), tree.test_stop.copy()
                 starts[node], stops[node] = len(tree.records), len(tree.records) + len(records)
                 tree = replace(

@@ -42,9 +42,8 @@ def case_json(model: TreeModel, row: Table | None, errors: Mapping[str, str]) ->
         return found
     tree, classes, answers = model.tree, model.schema.classes, model.probabilities(row)
     cells, first = Cells.plain(row, model.tested_attributes()), np.zeros(1, np.int32)
-    shares = Sample(cells, np.zeros(1, float if tree.regression else np.int32), first, np.ones(1)).counts(
-        tree
-    )[:, 0]
+    any_target = np.zeros(1, float if tree.regression else np.int32)
+    shares = Sample(cells, any_target, first, np.ones(1)).counts(tree)[:, 0]
     nodes, answer = np.flatnonzero(shares).tolist(), model.choose(answers)[0]
     leaves = sorted((it for it in nodes if not tree.branches[it]), key=lambda it: -shares[it])
     by_class = sorted(zip(classes, answers[0].tolist(), strict=False), key=lambda it: -it[1])

@@ -105,10 +105,8 @@ class Opening:
         if len(self.sides) == 1:
             return None
         if self.saved and self.part.fold:
-            totals, is_same = (
-                self.saved.training_totals,
-                self.saved.settings.get("split") == self.part.percent,
-            )
+            totals = self.saved.training_totals
+            is_same = self.saved.settings.get("split") == self.part.percent
             if not (is_same and totals.shape == self.totals.shape and np.allclose(totals, self.totals)):
                 return _SEEN + FLATTERY
         return FLATTERY

@@ -54,11 +54,8 @@ class Recipe:
         words = [_file(request.data, "DATA")]
         words += [word for it, value in self.scheme.options for word in it.words(value)]
         words += seed.words(self.scheme.seed) if self.scheme.seed != seed.default else []
-        words += (
-            ["--validation", _file(request["validation"], "FILE")]
-            if request["validation"] is not None
-            else []
-        )
+        if request["validation"] is not None:
+            words += ["--validation", _file(request["validation"], "FILE")]
         lines = {"Rebuild the model": ["dtree", "train", *words, "-o", FILES["model"][0]]}
         if len(self.opening.sides) > 1:
             test = [] if request["test"] is None else ["--test", _file(request["test"], "FILE")]

@@ -98,6 +98,6 @@ def _aliases(tested: dict[int, Attribute]) -> dict[int, str]:
 
 def _with_range(attribute: Attribute, cuts: Sequence[float]) -> Attribute:
     """Training records no range for dates, so their thresholds stand in for one."""
-    return (
-        replace(attribute, range=(min(cuts), max(cuts))) if attribute.kind == "date" and cuts else attribute
-    )
+    if attribute.kind == "date" and cuts:
+        return replace(attribute, range=(min(cuts), max(cuts)))
+    return attribute

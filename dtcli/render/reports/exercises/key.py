@@ -71,7 +71,7 @@ def marking_blocks(problem: Problem, answer: Sequence[str], commands: tuple[str,
     yield Verbatim(lambda _: commands[1:])
 
 
-def working_blocks(root: Node, calculation: Iterable[Block]) -> Iterator[Block]:
+def calculation_blocks(root: Node, calculation: Iterable[Block]) -> Iterator[Block]:
     """Explain's `calculation`, less its scores at nodes that are too light to split: no student has those."""
     nodes, light = iter([root, *root["below"]]), False
     for block in calculation:
