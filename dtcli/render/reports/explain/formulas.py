@@ -22,6 +22,8 @@ def number_format(counter: RowCounter) -> Callable[[float], str]:
 
 
 def _digits(value: float) -> str:
+    if 1e6 <= abs(value) < 1e15:  # whole, where seven digits would need an exponent
+        return f"{value:.0f}"
     return f"{value:z.7g}" if value == value else "-"
 
 
