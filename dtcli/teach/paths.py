@@ -91,6 +91,8 @@ def _admits(attribute: Attribute, relation: str, value: str, option: str) -> Cal
 
 def _cell(attribute: Attribute, text: str, option: str) -> Any:
     if attribute.kind == "nominal":
+        if text not in attribute.values and text[:1] == text[-1:] == '"':  # as "<0" is printed
+            text = text[1:-1]
         alike = [code for code, value in enumerate(attribute.values) if value.casefold() == text.casefold()]
         if text in attribute.values or len(alike) == 1:
             return attribute.values.index(text) if text in attribute.values else alike[0]

@@ -22,6 +22,34 @@ def test_the_outline_and_rules_quote_it(data):
     assert 'pay = "<=50K"' in dtcli.train(data, rules=True).export()
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "prune m.json --trace",
+        "explain pay.csv --all",
+        "explain pay.csv --binary --brief",
+        "explain pay.csv --binary",
+        "explain pay.csv --at balance=<0",
+        'explain pay.csv --at balance="<0"',
+    ],
+)
+def test_calculations_quote_it(dtree, data, line):
+    dtree("train", data, "-o", "m.json")
+
+    printed = dtree(*line.split()).stdout
+
+    assert 'balance = "<0"' in printed and "= <0" not in printed
+
+
+@pytest.mark.parametrize(
+    "line", ["prune m.json --trace", "explain pay.csv --all", "explain pay.csv --binary"]
+)
+def test_their_json_does_not(dtree, data, line):
+    dtree("train", data, "-o", "m.json")
+
+    assert '"balance = <0"' in dtree(*line.split(), "--format", "json").stdout
+
+
 def test_the_weka_format_does_not(data):
     assert "balance = <0: <=50K (10.0)" in dtcli.train(data).export("weka")
 

@@ -48,14 +48,14 @@ def _calculation(
     schema = counter.table.schema
     names = [attribute.name for attribute in schema.attributes]
     report: dict[str, Any] = {
-        "path": path_words(calculation),
+        "path": path_words(calculation, quoted=False),
         "on_tree": calculation.place.node is not None,
         "criterion": "variance" if schema.regression else calculation.settings.criterion,
         **node_json(counter),
         "chosen": None if calculation.stop else subject(schema, calculation.tests[0]),
         "test": None
         if calculation.stop
-        else question(counter, calculation.tests[0], exact=True, written=calculation.written),
+        else question(counter, calculation.tests[0], exact=True, written=calculation.written, quoted=False),
         "leaf": calculation.stop,
         "label": None if calculation.label is None else schema.classes[calculation.label],
         "why": " ".join(verdict(calculation)),
@@ -94,10 +94,10 @@ def _attribute(selection: Selection, entry: AttributeScore, in_full: bool) -> di
     counter, schema, split = selection.counter, selection.counter.table.schema, entry.split
     attribute, test = schema.attributes[entry.attribute], split.test
     cuts = test.parameters if test and attribute.kind != "nominal" else ()
-    names = branch_names(counter, test) if test else []
+    names = branch_names(counter, test, quoted=False) if test else []
     report: dict[str, Any] = {
         "name": attribute.name,
-        "test": question(counter, test) if test else None,
+        "test": question(counter, test, quoted=False) if test else None,
         "threshold": cuts[0] if len(cuts) == 1 else None,
         **({"intervals": cuts} if len(cuts) > 1 else {}),
         **split.figures,
@@ -121,7 +121,7 @@ def _alternatives(counter: RowCounter, alternatives: Alternatives) -> list[dict[
     schema, figures = counter.table.schema, {name: it.tolist() for name, it in alternatives.figures.items()}
     candidates = []
     for at, test in enumerate(alternatives.tests):
-        candidate: dict[str, Any] = {"test": question(counter, test)}
+        candidate: dict[str, Any] = {"test": question(counter, test, quoted=False)}
         if test.kind == SplitKind.CUTS and not schema.attributes[test.attribute].ordered:
             candidate["threshold"] = test.parameters[0]
         if alternatives.boundaries is not None:

@@ -6,7 +6,7 @@ from dtcli.data.schema import Attribute, Schema
 from dtcli.model.splits import Split, SplitKind
 from dtcli.render.reports.explain.formulas import figure, number_format, weight
 from dtcli.render.text import counted
-from dtcli.render.words import conditions, exact_threshold
+from dtcli.render.words import Condition, conditions, exact_threshold, quoted_if_signed
 from dtcli.teach.calculation import Calculation
 from dtcli.teach.counting import RowCounter
 from dtcli.teach.paths import PathStep
@@ -21,14 +21,23 @@ def short_threshold(attribute: Attribute, threshold: float) -> str:
     return exact_threshold(attribute, float(f"{threshold:.15g}"))
 
 
-def branch_names(counter: RowCounter, test: Split) -> list[str]:
+def branch_names(counter: RowCounter, test: Split, quoted: bool = True) -> list[str]:
     """Without the attribute's name. The last is for missing values."""
     *worded, _ = conditions(counter.table.schema, test, short_threshold, counter.above)
-    return [*(it.value if it.relation in ("=", "in") else f"{it.relation} {it.value}" for it in worded), "?"]
+    names = [
+        value if sign in ("=", "in") else f"{sign} {quoted_if_signed(value) if quoted else value}"
+        for _, sign, value in worded
+    ]
+    return [*names, "?"]
 
 
 def question(
-    counter: RowCounter, test: Split, named: bool = True, exact: bool = False, written: bool = False
+    counter: RowCounter,
+    test: Split,
+    named: bool = True,
+    exact: bool = False,
+    written: bool = False,
+    quoted: bool = True,
 ) -> str:
     """A two-way test by its first branch, and any other by its attribute."""
     schema, number = counter.table.schema, exact_threshold if exact else short_threshold
@@ -37,20 +46,22 @@ def question(
     name, relation, value = conditions(schema, test, number, counter.above, written)[0]
     if len(value) > LONGEST_VALUE and relation == "in":
         value = value[:LONGEST_VALUE].rpartition(",")[0] + ", ...}"
-    return f"{name} {relation} {value}" if named else value
+    return f"{name} {relation} {quoted_if_signed(value) if quoted else value}" if named else value
 
 
-def path_words(calculation: Calculation) -> list[str]:
+def path_words(calculation: Calculation, quoted: bool = True) -> list[str]:
     schema, place, words = calculation.counter.table.schema, calculation.place, []
     written = calculation.settings.outline is not None
     for at, step in enumerate(place.path):
         if isinstance(step, PathStep):
-            words.append(step.words)
+            name = schema.attributes[step.attribute].name
+            condition = Condition(name, *step.words.removeprefix(f"{name} ").split(" ", 1))
         else:
             test, branch = step
             ordinal = schema.attributes[test.attribute].ordered
             above = place._replace(path=place.path[:at]).tests(schema) if ordinal else []
-            words.append(" ".join(conditions(schema, test, above=above, written=written)[branch]))
+            condition = conditions(schema, test, above=above, written=written)[branch]
+        words.append(" ".join(condition.quoted() if quoted else condition))
     return words
 
 
