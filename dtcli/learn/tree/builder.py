@@ -3,6 +3,7 @@
 import math
 from copy import copy
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from dtcli.learn.costs import Costs, cost_matrix, scaled_costs
 from dtcli.learn.greedy.growth import grow
 from dtcli.learn.greedy.plan import LaterPruning, attribute_costs
 from dtcli.learn.greedy.presorted import Presorted
-from dtcli.learn.prune.methods.cost_complexity import AlphaPath, Links
+from dtcli.learn.prune.methods.cost_complexity import AlphaPath, FoldLosses, Links
 from dtcli.learn.prune.pruner import Cut, Pruner, foreseeable
 from dtcli.learn.prune.sample import Sample
 from dtcli.learn.tree import missing
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 HOLDOUT_FOLDS = 3
 ALPHA_FOLDS = 10
+FIRST_FOLDS, MANY_ROWS = 3, 100_000  # from so many rows, these may settle the choice of alpha
 MOST_QUANTITY = 1e70  # choosing alpha sums fourth powers, which must stay within a float's range
 
 
@@ -182,7 +184,7 @@ class TreeBuilder:
         schema, pruner = self.table.schema, replace(self._pruner(settings, start), cuts=cuts)
         tree, alpha, saved = pruner.collapse(pruner.stop_early(tree)), settings.alpha, settings.recorded
         if settings.prune == "ccp" and alpha is None:
-            path = self.scored_path(pruner.links(tree), settings, start)
+            path = self.scored_path(pruner.links(tree), settings, start, only_to_choose=True)
             alpha = saved["chosen_alpha"] = path.short_alpha(path.choose(settings.standard_errors))
         prices = attribute_costs(schema, settings) if settings.attribute_costs else None
         tree = pruner.prune(tree, alpha)
@@ -192,8 +194,13 @@ class TreeBuilder:
             tree = within_limit(tree, settings.max_leaves, pruner, lambda it: self.grow(it, start))
         return TreeModel(schema, tree, saved, settings.laplace, start.cost_matrix, prices)
 
-    def scored_path(self, links: Links, settings: GreedyTree, start: Start) -> AlphaPath:
-        """The path with each subtree's error: on held-out rows if there are any, else cross-validated."""
+    def scored_path(
+        self, links: Links, settings: GreedyTree, start: Start, only_to_choose: bool = False
+    ) -> AlphaPath:
+        """The path with each subtree's error: on held-out rows if there are any, else cross-validated.
+
+        If it is `only_to_choose` one, a large table's folds stop once the first few each choose the same.
+        """
         path = links.path()
         if start.held_out is not None:
             return links.tested(path, start.held_out, start.costs.costs)
@@ -204,9 +211,7 @@ class TreeBuilder:
         if self.presorted.complete:  # the folds' surrogates would take much time, and have nothing to do
             settings = replace(settings, missing="fractional")
 
-        tested_weights: list[float] = []  # folds by time don't test every row
-
-        def losses(fold: sampling.Fold) -> list[Floats]:
+        def losses(fold: sampling.Fold) -> FoldLosses:
             weights, held = (self.share(start.reweighted, it) for it in (fold.train_counts, fold.test_counts))
             inner = self.on(fold.train_counts).start(settings, fold.train, weights)
             inner = replace(inner, left_out=start.left_out)
@@ -214,18 +219,25 @@ class TreeBuilder:
             tree = pruner.collapse(pruner.stop_early(self.grow(settings, inner)))
             fold_links = pruner.links(tree)
             tested = self.sample(fold.test, held)
-            sums = tested.losses(tree, start.costs.costs)
-            tested_weights.append(float(tested.weights.sum()))
+            sums, squares = (
+                fold_links.totals(it, path.typical) for it in tested.losses(tree, start.costs.costs)
+            )
             progress.done += 1
-            return [fold_links.totals(by_node, path.typical) for by_node in sums]
+            return FoldLosses(sums, squares, float(tested.weights.sum()))
 
         count = min(settings.prune_folds or ALPHA_FOLDS, max(sampling.units(self.table, rows), 2))
+        weight, by_time = float(start.growing.weights.sum()), self.table.times is not None
         with feedback.stage("Choosing alpha", count) as progress:
-            folds = sampling.folds(self.table, count, settings.seed, rows)
-            each = [*map(losses, folds)] if budget.spilling() else threads.each(losses, folds)
-        sums, squares = np.sum(each, axis=0)
-        weight = start.growing.weights.sum() if self.table.times is None else math.fsum(tested_weights)
-        return path.scored(sums, squares, float(weight))
+            folds, each = sampling.folds(self.table, count, settings.seed, rows), []
+            if only_to_choose and len(rows) >= MANY_ROWS and not (by_time or settings.prune_folds):
+                each = [*map(losses, islice(folds, FIRST_FOLDS))]
+                alone = [it.scoring(path, weight) for it in each]
+                if len({it.choose(settings.standard_errors) for it in alone}) == 1:
+                    return alone[0]
+            each += [*map(losses, folds)] if budget.spilling() else threads.each(losses, folds)
+        sums, squares = np.sum([(it.sums, it.squares) for it in each], axis=0)
+        # Folds by time don't test every row.
+        return path.scored(sums, squares, math.fsum(it.weight for it in each) if by_time else weight)
 
     def sample(self, rows: Ints, weights: Floats | None = None) -> Sample:
         """Those of the rows that have a class, in the table's order."""
