@@ -1,5 +1,6 @@
 """A tuned model, with a measure of it that the search could not flatter."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from dtcli.data import sampling
@@ -7,7 +8,9 @@ from dtcli.data.table import Table
 from dtcli.evaluate.choosing.scoring import Scoring
 from dtcli.evaluate.duplicates import note_duplicates
 from dtcli.evaluate.metrics.rows import counted_rows
-from dtcli.evaluate.validation import Evaluation, evaluation_of, fold_results
+from dtcli.evaluate.validation import Evaluation, evaluation_of, fold_results, run_fold
+from dtcli.learn import tasks
+from dtcli.learn.learner import Learner
 from dtcli.learn.training import TrainingData
 from dtcli.learn.tuning.findings import Findings
 from dtcli.learn.tuning.learner import Tuner
@@ -20,7 +23,7 @@ from dtcli.ranking.positive import positive_label
 class Tuning(NamedTuple):
     model: Model  # of all the rows, with the chosen settings
     findings: Findings
-    evaluation: Evaluation  # of the whole procedure: each fold has a search of its own
+    evaluation: Evaluation  # on rows that the search never saw: held out, or in folds that each search anew
     scoring: Scoring
 
     def to_json(self) -> dict[str, Any]:
@@ -40,6 +43,7 @@ class Tuning(NamedTuple):
                     "leaves": it.leaves,
                     "roc_area": it.roc_area,
                     "draft": it.is_draft,
+                    **({"rows": it.rows, "dropped": it.dropped} if findings.unseen else {}),
                     "best": it is findings.best,
                     "chosen": it is chosen,
                 }
@@ -49,12 +53,26 @@ class Tuning(NamedTuple):
 
 
 def tune(table: Table, tuner: Tuner, folds: int | None = None) -> Tuning:
-    """`folds` are those of the evaluation."""
-    data = TrainingData(table)
+    """`folds` are those of the evaluation. Whoever asks for them gets folds in the search too."""
+    data, tuner = TrainingData(table), replace(tuner, in_folds=folds is not None)
     findings = search(tuner, data)
-    count = folds or min(FOLDS, sampling.units(table, counted_rows(table, None)))
-    results = fold_results(data, tuner, count, 1)
-    note_duplicates(table, sampling.folds(table, count, tuner.seed))
+    if findings.unseen:
+        evaluation = _on_unseen_rows(data, findings.chosen.learner, findings.unseen)
+    else:
+        evaluation = _on_folds(data, tuner, folds)
     scoring = Scoring(findings.metric, positive_label(table.schema, tuner.positive))
-    model = with_profiles(findings.chosen.learner.fit(data), table)
-    return Tuning(model, findings, evaluation_of("folds", table, results), scoring)
+    return Tuning(with_profiles(findings.chosen.learner.fit(data), table), findings, evaluation, scoring)
+
+
+def _on_folds(data: TrainingData, tuner: Tuner, count: int | None) -> Evaluation:
+    table = data.table
+    count = count or min(FOLDS, sampling.units(table, counted_rows(table, None)))
+    results = fold_results(data, replace(tuner, in_folds=True), count, 1)
+    note_duplicates(table, sampling.folds(table, count, tuner.seed))
+    return evaluation_of("folds", table, results)
+
+
+def _on_unseen_rows(data: TrainingData, chosen: Learner, fold: sampling.Fold) -> Evaluation:
+    results = tasks.run(data, run_fold, [(chosen, fold)], 1, "Testing")
+    note_duplicates(data.table, [fold])
+    return evaluation_of("split", data.table, results)

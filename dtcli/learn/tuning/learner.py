@@ -34,6 +34,7 @@ class Tuner(Learner):
         only_for="tuning, or for a comparison as a whole",
     )
     positive: str | None = None  # the call's own --positive
+    in_folds: bool = False  # on a large table too
     held: tuple[tuple[str, Any], ...] = ()  # the options that are not searched
 
     @classmethod

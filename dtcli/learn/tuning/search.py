@@ -1,9 +1,10 @@
-"""Trying every candidate by cross-validation."""
+"""Trying every candidate on rows that it has not seen."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import fields, replace
-from typing import Any
+from itertools import chain
+from typing import Any, cast
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from dtcli.learn.prune.settings import PruneSettings
 from dtcli.learn.registry import checked_learner
 from dtcli.learn.training import TrainingData
 from dtcli.learn.tree.learner import GreedyTree
+from dtcli.learn.tuning import race
 from dtcli.learn.tuning.candidates import Changes, candidates, default_algorithm
 from dtcli.learn.tuning.findings import Findings, Tried
 from dtcli.learn.tuning.learner import Tuner
@@ -49,7 +51,7 @@ def suitable_candidates(tuner: Tuner, schema: Schema, metric: Metric) -> dict[Le
 
 
 def search(tuner: Tuner, data: TrainingData, rows: Ints | None = None) -> Findings:
-    """Tries every candidate on the same folds of `rows`, and looks at no other row."""
+    """Tries the candidates on the same folds of `rows`, or in a race, and looks at no other row."""
     table = data.table
     rows = np.sort(table.labelled(rows))
     rows = rows[table.weights[rows] > 0]
@@ -57,24 +59,62 @@ def search(tuner: Tuner, data: TrainingData, rows: Ints | None = None) -> Findin
         things = "rows" if table.groups is None else "different ids"
         raise DtreeError(f"Too few {things} to tune on: a training set has {units}. Use dtree train.")
     metric = metric_for(tuner.metric, table.schema, tuner.has_costs)
-    count, suitable = min(FOLDS, units), suitable_candidates(tuner, table.schema, metric)
-    positive = positive_label(table.schema, tuner.positive)
-    ranked, share = _ranked_class(table, rows, positive)
+    trials = _Trials(tuner, data, rows, metric)
     tuner.prepare(data)
-    folds, count = sampling.folds(table, count, tuner.seed, rows), sampling.fold_count(table, count, rows)
-    learners = [_drafted(it, tuner, metric) for it in suitable]
-    calls = ((learners, fold, metric, positive, ranked) for fold in folds)
-    by_fold = np.array(tasks.run(data, try_on_fold, calls, count, "Searching"))
-    tested = by_fold[:, 0, 0].sum()  # folds in order of time don't test every row
-    effective_rows = tested * table.weights[rows].sum() / sampling.squared_weights(table, rows)
-    tried = []
-    for at, (learner, changes) in enumerate(suitable.items()):
-        (loss, square, area), leaves = (by_fold[:, at, 1:4].sum(axis=0) / tested).tolist(), by_fold[:, at, 4]
-        error = math.sqrt(max(square - loss**2, 0) / effective_rows)
-        size = float(leaves.mean()), bool(leaves.min() > 1)
-        tried.append(Tried(changes, learner, loss, error, *size, area, learners[at] is not learner))
-    pairs = effective_rows * share * (1 - share)
-    return Findings(tried, metric, 1 / math.sqrt(12 * pairs) if pairs > 0 else math.inf)
+    if not tuner.in_folds and (parts := race.parts(table, rows, tuner.seed)):
+        unseen, fold = parts
+        return race.race(trials.on_one_fold, [*trials.suitable], fold)._replace(unseen=unseen)
+    return trials.on_folds(min(FOLDS, units))
+
+
+class _Trials:
+    """Scores the candidates that suit these rows."""
+
+    def __init__(self, tuner: Tuner, data: TrainingData, rows: Ints, metric: Metric) -> None:
+        self.data, self.rows, self.metric, self.seed = data, rows, metric, tuner.seed
+        self.suitable = suitable_candidates(tuner, data.table.schema, metric)
+        self.stand_ins = {it: _drafted(it, tuner, metric) for it in self.suitable}
+        self.positive = positive_label(data.table.schema, tuner.positive)
+        self.ranked, self.share = _ranked_class(data.table, rows, self.positive)
+
+    def on_folds(self, count: int) -> Findings:
+        table, everyone = self.data.table, [*self.suitable]
+        jobs = ((everyone, fold) for fold in sampling.folds(table, count, self.seed, self.rows))
+        return self._findings(
+            everyone, np.array(self._run(jobs, sampling.fold_count(table, count, self.rows)))
+        )
+
+    def on_one_fold(self, learners: Sequence[Learner], fold: sampling.Fold) -> Findings:
+        """With no other folds to keep the threads busy, the candidates are shared out."""
+        families = [[learners[at] for at in places] for places in _families(learners)]
+        by_family = self._run(((family, fold) for family in families), len(families))
+        sums = dict(zip(chain(*families), chain(*by_family), strict=True))
+        findings = self._findings(learners, np.array([[sums[it] for it in learners]]))
+        tried = [it._replace(rows=len(fold.train)) for it in findings.tried]
+        return findings._replace(tried=tried, tested_share=len(fold.test) / len(self.rows))
+
+    def _run(self, jobs: Iterable[tuple[Sequence[Learner], sampling.Fold]], count: int) -> list[Floats]:
+        calls = (
+            ([self.stand_ins[it] for it in learners], fold, self.metric, self.positive, self.ranked)
+            for learners, fold in jobs
+        )
+        return tasks.run(self.data, try_on_fold, calls, count, "Searching")
+
+    def _findings(self, learners: Sequence[Learner], by_fold: Floats) -> Findings:
+        table, rows = self.data.table, self.rows
+        tested = by_fold[:, 0, 0].sum()  # not every row, if the folds go by time or there is just one
+        effective_rows = tested * table.weights[rows].sum() / sampling.squared_weights(table, rows)
+        tried = []
+        for at, learner in enumerate(learners):
+            loss, square, area = (by_fold[:, at, 1:4].sum(axis=0) / tested).tolist()
+            error, leaves = math.sqrt(max(square - loss**2, 0) / effective_rows), by_fold[:, at, 4]
+            size, is_draft = (
+                (float(leaves.mean()), bool(leaves.min() > 1)),
+                self.stand_ins[learner] is not learner,
+            )
+            tried.append(Tried(self.suitable[learner], learner, loss, error, *size, area, is_draft))
+        pairs = effective_rows * self.share * (1 - self.share)
+        return Findings(tried, self.metric, 1 / math.sqrt(12 * pairs) if pairs > 0 else math.inf)
 
 
 def _drafted(learner: Learner, tuner: Tuner, metric: Metric) -> Learner:
@@ -120,19 +160,24 @@ def _roc_area(model: Model, table: Table, rows: Ints, label: int) -> float:
 
 def _models(data: TrainingData, learners: Sequence[Learner], rows: Ints) -> Iterator[tuple[int, Model]]:
     """Each learner's place and model. Greedy trees that differ only in their pruning are grown once."""
-    families: dict[tuple[Any, ...], dict[int, GreedyTree]] = {}
-    for at, learner in enumerate(learners):
-        if isinstance(learner, GreedyTree):
-            families.setdefault(_growth(learner), {})[at] = learner
-        else:
-            yield at, learner.fit(data, rows)
-    for family in families.values():
-        first = next(iter(family.values()))
+    for places in _families(learners):
+        first = learners[places[0]]
+        if not isinstance(first, GreedyTree):
+            yield places[0], first.fit(data, rows)
+            continue
         builder = first.builder(data)
         start = builder.winnowed(first, rows)
         grown = builder.grow(first, start)
-        for at, settings in family.items():
-            yield at, builder.finish(grown, settings, start)
+        for at in places:
+            yield at, builder.finish(grown, cast(GreedyTree, learners[at]), start)
+
+
+def _families(learners: Sequence[Learner]) -> list[list[int]]:
+    """The places of those that can share a grown tree."""
+    families: dict[Hashable, list[int]] = {}
+    for at, learner in enumerate(learners):
+        families.setdefault(_growth(learner) if isinstance(learner, GreedyTree) else at, []).append(at)
+    return [*families.values()]
 
 
 def _growth(settings: GreedyTree) -> tuple[Any, ...]:

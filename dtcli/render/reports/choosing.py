@@ -111,6 +111,8 @@ def tuning_report(tuning: Tuning, title: str, names: Sequence[str], command: str
     if chosen is not findings.smallest and metric != ROC_AREA:
         columns[ROC_AREA.title] = [decimal(it.roc_area) for it in findings.tried]
     columns["leaves"] = [f"{it.leaves:,.1f}" for it in findings.tried]
+    if findings.unseen:
+        columns["rows"] = [f"{it.rows:,}" for it in findings.tried]
     columns[""] = ["chosen" if it is chosen else "best" if it is best else "" for it in findings.tried]
     rows, marked = [*zip(*columns.values(), strict=True)], [findings.tried.index(chosen)]
     within = f"{loss} {'down' if metric == ROC_AREA else 'up'} to {shown(findings.limit)}"
@@ -118,15 +120,27 @@ def tuning_report(tuning: Tuning, title: str, names: Sequence[str], command: str
         Heading(title, 1),
         Figures(list(columns), rows, words=[len(columns) - 1], marked=marked),
         Prose(
-            f"{_choice(findings, within)} Those figures guided the choice, so they flatter it. These come "
-            f"from running the search again in each of {len(evaluation.folds)} folds, and testing on rows "
-            "that it never saw:"
+            f"{_choice(findings, within)} Those figures guided the choice, so they flatter it. "
+            + _testing(tuning)
         ),
         Summary(_tuned_figures(tuning)),
         *([Prose(evaluation.resampling.sentence)] if evaluation.resampling else []),
         Prose("To learn the same tree:"),
         Verbatim(lambda _screen: [printable(command)]),
     ]
+
+
+def _testing(tuning: Tuning) -> str:
+    if unseen := tuning.findings.unseen:
+        return (
+            "The table is large, so one held-out part took the place of folds, and only the most promising "
+            "settings learnt from more than a sample. These figures come from training the chosen one on "
+            f"{len(unseen.train):,} rows, and testing it on {len(unseen.test):,} that the search never saw:"
+        )
+    return (
+        f"These come from running the search again in each of {len(tuning.evaluation.folds)} folds, and "
+        "testing on rows that it never saw:"
+    )
 
 
 def _choice(findings: Findings, within: str) -> str:
