@@ -154,7 +154,9 @@ COMPARE = [
     FOLDS, REPEATS._replace(default=10), TEST, JOBS, CLUSTER, POSITIVE,
 ]
 TUNE = [
-    FOLDS._replace(default=None, help="Test the search on N folds.  [default: 5]"), JOBS, CLUSTER, POSITIVE,
+    FOLDS._replace(
+        default=None, help="Test the search on N folds.  [default: 5; on a large table, one held-out part]"),
+    JOBS, CLUSTER, POSITIVE,
 ]
 PRUNE = [
     Option("method", OWN, Choice(*METHODS),

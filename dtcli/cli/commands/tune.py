@@ -23,7 +23,7 @@ COMMON = "-o --metric --folds --class --algorithm --max-depth --cost"
 def command(data: Path, folds: int | None = None, **options: Any) -> None:
     """Search for the settings that suit DATA.
 
-    Tries algorithms, split shapes and pruning by cross-validation, takes the smallest tree that is not
+    Tries algorithms, split shapes and pruning on held-out rows, takes the smallest tree that is not
     measurably worse than the best, and prints the train command for it. The accuracy comes from rows that
     the search never saw. Any learning option that you give is held fixed.
 
