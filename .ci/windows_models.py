@@ -18,8 +18,16 @@ CLASSIFIERS = {
     "rules": "--rules",
     "forest": "--forest 5",
     "boost": "--boost 5",
+    "compact": "--algorithm compact",
+    "optimal": "--algorithm optimal --max-depth 2",
+    "gradient": "--gradient-boost 20",
 }
-REGRESSORS = {"cart": "--algorithm cart", "forest": "--algorithm cart --forest 5"}
+REGRESSORS = {
+    "cart": "--algorithm cart",
+    "forest": "--algorithm cart --forest 5",
+    "compact": "--algorithm compact",
+    "gradient": "--gradient-boost 20",
+}
 
 
 def write_table(path):
