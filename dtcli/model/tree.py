@@ -1,5 +1,6 @@
 """One tree in flat arrays, which every learner, pruner, view and export shares."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -33,6 +34,21 @@ class Tree:
     def leaf(cls, counts: Floats) -> "Tree":
         first_child, branches, test_start, test_stop = np.zeros((4, 1), np.int32)
         return cls(counts[np.newaxis], first_child, branches, test_start, test_stop, np.zeros(0))
+
+    @classmethod
+    def binary(
+        cls,
+        counts: Floats,
+        first_child: Sequence[int],
+        records: Sequence[Sequence[float]],
+        regression: bool = False,
+    ) -> "Tree":
+        """Of two-way tests, from lists by node. A leaf's `first_child` is 0, and it has no `records`."""
+        firsts = np.array(first_child, np.int32)
+        branches = np.where(firsts > 0, 2, 0).astype(np.int32)
+        edges = np.cumsum([0, *map(len, records)], dtype=np.int32)
+        joined = np.array([field for record in records for field in record], float)
+        return cls(counts, firsts, branches, edges[:-1], edges[1:], joined, regression)
 
     def __len__(self) -> int:
         return len(self.branches)

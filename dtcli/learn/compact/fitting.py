@@ -54,23 +54,19 @@ def _assembled(places: list[Place], binned: Binned, table: Table, rows: Ints) ->
     """The tree with its training counts; and by node and bin, whether a row in that bin can get there."""
     target, weights = table.target[rows], table.weights[rows]
     arrivals, reach = [np.arange(len(rows), dtype=np.int32)], [np.ones(binned.starts[-1], bool)]
-    counts, records = [], list[float]()
-    first_child, edges = np.zeros(len(places), np.int32), np.zeros(len(places) + 1, np.int32)
+    counts, first_child, records = [], [0] * len(places), [list[float]() for _ in places]
     for node, place in enumerate(places):
         here = arrivals[node]
         counts.append(_counts(target[here], weights[here], len(table.schema.classes)))
         if split := place.split:
             bins = slice(binned.starts[split.column], binned.starts[split.column + 1])
-            records += _records(binned.columns[split.column], split.sides, reach[node][bins])
+            records[node] = _records(binned.columns[split.column], split.sides, reach[node][bins])
             first_child[node], taken = len(arrivals), split.sides[binned.codes[here, split.column]]
             for side in range(2):
                 arrivals.append(here[taken == side])
                 reach.append(reach[node].copy())
                 reach[-1][bins] &= split.sides == side
-        edges[node + 1] = len(records)
-    branches = np.where(first_child > 0, 2, 0).astype(np.int32)
-    links = first_child, branches, edges[:-1], edges[1:]
-    return Tree(np.array(counts), *links, np.array(records, float), table.schema.regression), np.array(reach)
+    return Tree.binary(np.array(counts), first_child, records, table.schema.regression), np.array(reach)
 
 
 def _records(column: Binning, sides: Codes, reach: Flags) -> list[float]:

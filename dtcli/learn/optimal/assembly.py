@@ -13,20 +13,18 @@ from dtcli.model.tree import Tree
 def assembled(root: Subtree | None, orders: RankOrders, table: Table, rows: Ints) -> Tree:
     """With the training counts of `rows`, which are those that the orders rank."""
     nodes = [(root, np.arange(len(rows)))]
-    counts, first_child, records, edges = [], [], list[float](), [0]
+    counts, first_child, records = [], [], list[list[float]]()
     for test, places in nodes:
         counts.append(table.class_totals(rows[places]))
         first_child.append(len(nodes) if test else 0)
+        records.append([])
         if test:
             left = orders.ranks[test.order, places] <= test.threshold
             tests, swapped = _tests(table, orders.attributes[test.order], rows[places], left)
-            records += [number for it in tests for number in it.record()]
+            records[-1] = [number for it in tests for number in it.record()]
             children = [(test.left, places[left]), (test.right, places[~left])]
             nodes += reversed(children) if swapped else children
-        edges.append(len(records))
-    firsts, ends = np.array(first_child, np.int32), np.array(edges, np.int32)
-    links = firsts, np.where(firsts > 0, 2, 0).astype(np.int32), ends[:-1], ends[1:]
-    return Tree(np.array(counts), *links, np.array(records, float)).compacted()
+    return Tree.binary(np.array(counts), first_child, records).compacted()
 
 
 def _tests(table: Table, attribute: int, rows: Ints, left: Flags) -> tuple[list[Split], bool]:

@@ -1,6 +1,7 @@
 """Boosted trees as ordinary ones, for whatever reads a `Tree`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby, pairwise
 from operator import itemgetter
 
@@ -9,7 +10,7 @@ import numpy as np
 from dtcli.model.boosted.bins import MISSING_BIN, Binning
 from dtcli.model.boosted.trees import COLUMN, FIRST, NEW, OLD, Trees
 from dtcli.model.splits import ANY_NUMBER, Split, SplitKind
-from dtcli.model.tree import Tree
+from dtcli.model.tree import MEAN, Tree
 
 Summary = tuple[float, float, float]  # of a node's leaves: their weight, mean score and squared error
 
@@ -58,11 +59,9 @@ def _tree(
     for node, child in reversed(first_child.items()):
         summaries[node] = _joined(summaries[child], summaries[child + 1])
     counts = np.array([summaries[node] for node in nodes])
-    children = np.array([first_child.get(node, 0) for node in nodes], np.int32)
-    edges = np.cumsum([0, *(len(records.get(node, ())) for node in nodes)], dtype=np.int32)
-    fields = np.array([field for node in sorted(records) for field in records[node]], float)
-    branches = np.where(children > 0, 2, 0).astype(np.int32)
-    return Tree(counts, children, branches, edges[:-1], edges[1:], fields, True, counts[:, 1:2].copy())
+    children = [first_child.get(node, 0) for node in nodes]
+    tree = Tree.binary(counts, children, [records.get(node, ()) for node in nodes], regression=True)
+    return replace(tree, values=counts[:, MEAN, np.newaxis].copy())
 
 
 def _joined(left: Summary, right: Summary) -> Summary:
