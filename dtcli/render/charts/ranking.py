@@ -6,7 +6,7 @@ import numpy as np
 
 from dtcli.data.table import Floats
 from dtcli.errors import DtreeError
-from dtcli.evaluate.curves import thresholds
+from dtcli.evaluate.curves import Thresholds, thresholds
 from dtcli.evaluate.metrics.score import Score
 from dtcli.io.write.columns import NumberColumn, TextColumn
 from dtcli.ranking.tables import Calibration, Gains, calibration, gains_curve, gains_table
@@ -50,13 +50,7 @@ def roc_chart(score: Score, classes: Sequence[str], positive: str | None, source
         Panel(Axis("false positive rate", unit), Axis("true positive rate", unit), roc),
         Panel(Axis("recall", unit), Axis("precision", unit), prc),
     ]
-    owners = np.repeat(labels, [len(curve.recall) for curve in curves.values()]).astype(np.int32)
-    figures = map(
-        NumberColumn, curves[labels[0]]._fields, map(np.concatenate, zip(*curves.values(), strict=True))
-    )
-    which = f" of the {len(drawn)} commonest classes" if len(drawn) < len(labels) else ""
-    title = f"ROC and precision-recall curves{which}: {source}"
-    return Chart(title, panels, [TextColumn("class", classes, owners), *figures])
+    return _chart("ROC and precision-recall curves", source, panels, classes, curves, drawn)
 
 
 def gains_chart(score: Score, classes: Sequence[str], positive: str | None, source: str) -> Chart:
@@ -72,7 +66,7 @@ def gains_chart(score: Score, classes: Sequence[str], positive: str | None, sour
         )
     series.append(Series("chance", LINE, *_line(0, 0, 100, 100), "guide"))
     panel = Panel(CHOSEN, Axis("rows of the class found (%)", (0, 102)), series)
-    return _chart("Gains", source, panel, classes, curves, drawn)
+    return _chart("Gains", source, [panel], classes, curves, drawn)
 
 
 def lift_chart(score: Score, classes: Sequence[str], positive: str | None, source: str) -> Chart:
@@ -84,7 +78,7 @@ def lift_chart(score: Score, classes: Sequence[str], positive: str | None, sourc
     ]
     series.append(Series("chance", LINE, *_line(0, 1, 100, 1), "guide"))
     panel = Panel(CHOSEN, Axis("lift", (0, 1.08 * max(it.y.max() for it in series))), series)
-    return _chart("Lift", source, panel, classes, curves, drawn)
+    return _chart("Lift", source, [panel], classes, curves, drawn)
 
 
 def calibration_chart(score: Score, classes: Sequence[str], positive: str | None, source: str) -> Chart:
@@ -103,7 +97,7 @@ def calibration_chart(score: Score, classes: Sequence[str], positive: str | None
     series.append(Series("perfect", LINE, *_line(0, 0, most, most), "guide"))
     limits = -0.02 * most, 1.02 * most
     panel = Panel(Axis("predicted probability (%)", limits), Axis("observed rate (%)", limits), series)
-    return _chart("Calibration", source, panel, classes, tables, drawn)
+    return _chart("Calibration", source, [panel], classes, tables, drawn)
 
 
 def _gain_at(shares: Floats, curve: Gains) -> Floats:
@@ -118,13 +112,13 @@ def _line(*corners: float) -> tuple[Floats, Floats]:
 def _chart(
     subject: str,
     source: str,
-    panel: Panel,
+    panels: list[Panel],
     classes: Sequence[str],
-    tables: Mapping[int, Gains | Calibration],
+    tables: Mapping[int, Thresholds | Gains | Calibration],
     drawn: Sequence[int],
 ) -> Chart:
-    owners = np.repeat(list(tables), [len(it.rows) for it in tables.values()]).astype(np.int32)
+    owners = np.repeat(list(tables), [len(it[0]) for it in tables.values()]).astype(np.int32)
     values = map(np.concatenate, zip(*tables.values(), strict=True))
     columns = map(NumberColumn, tables[drawn[0]]._fields, values)
     which = f" of the {len(drawn)} commonest classes" if len(drawn) < len(tables) else ""
-    return Chart(f"{subject}{which}: {source}", [panel], [TextColumn("class", classes, owners), *columns])
+    return Chart(f"{subject}{which}: {source}", panels, [TextColumn("class", classes, owners), *columns])
