@@ -52,7 +52,7 @@ class Chooser:
     def choose(self, min_gain: double) -> Index:
         """The winning attribute, whose split is among the `candidates`, or -1."""
         self.scorer.open_node()
-        self.histograms.count_coded()
+        self.histograms.count_coded_by_target()
         self.candidates.end, self.min_gain = 0, min_gain
         self._reseed()
         count = self.attributes.shape[0]

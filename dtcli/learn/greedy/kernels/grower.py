@@ -64,6 +64,8 @@ class Grower(Router):
                     self.assign(node, self.stack.row, 0, self.stack.size, self.stack.branch)
                 if self.stack.next_branch or self.decide(node):
                     self.stack.split(self.first_child[node], self.branches[node], self.min_node)
+                    if self.branches[node] == 2:
+                        self.histograms.tallies.pass_down(self.first_child[node])
                     work -= self.branches[node] * self.counts.shape[1]  # so that its size is checked in time
                 else:
                     self.settled += self.scorer.node.weight

@@ -3,12 +3,14 @@ cimport cython
 from dtcli.learn.greedy.kernels.distributions cimport Bins, Distribution
 from dtcli.learn.greedy.kernels.scorer cimport Scorer
 from dtcli.learn.greedy.kernels.stack cimport Stack
+from dtcli.learn.greedy.kernels.tallies cimport Tallies
 
 @cython.final
 cdef class Histograms:
     cdef Stack stack
     cdef Scorer scorer
     cdef Bins bins
+    cdef Tallies tallies
     cdef const unsigned char[:, ::1] row_codes
     cdef const int[::1] target_classes, levels, slots, list_numbers
     cdef const double[::1] target_numbers, numbers
@@ -24,6 +26,7 @@ cdef class Histograms:
     cdef void count_classes(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
     cdef void count_numbers(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
     cdef void count_coded(self) noexcept nogil
+    cdef void count_coded_by_target(self) noexcept nogil
     cdef void load(self, Py_ssize_t attribute, bint need_bins) noexcept nogil
     cdef Py_ssize_t code(self, Py_ssize_t item) noexcept nogil
     cdef double value(self, Py_ssize_t item) noexcept nogil
@@ -37,4 +40,6 @@ cdef class Histograms:
     cdef inline double _weigh(self, Py_ssize_t bin) noexcept nogil
     cdef void _load_histogram(self, Py_ssize_t first_bin, Py_ssize_t values) noexcept nogil
     cdef void _load_list(self, Py_ssize_t attribute) noexcept nogil
+    cdef inline bint _packable(self) noexcept nogil
+    cdef inline long long _packed(self, long long entry) noexcept nogil
     cdef void _bin_list(self) noexcept nogil

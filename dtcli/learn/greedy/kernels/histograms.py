@@ -19,6 +19,7 @@ from dtcli.learn.greedy.kernels.coding import LAST_CODE
 from dtcli.learn.greedy.kernels.distributions import Bins, Distribution
 from dtcli.learn.greedy.kernels.scorer import Scorer
 from dtcli.learn.greedy.kernels.stack import Stack
+from dtcli.learn.greedy.kernels.tallies import Tallies
 from dtcli.model.buffers import view
 from dtcli.runtime import scratch
 
@@ -26,6 +27,7 @@ MISSING = cython.declare(Index, LAST_CODE)
 LOW = cython.declare(cython.const[longlong], 0x7FFFFFFF)  # the part of an entry that numbers its row
 NO_FRACTION = cython.declare(double, 2.0**52)  # a float this large has no room for one
 ONE_HOT = cython.declare(double[16], np.eye(4).ravel().tolist())
+MOST_PACKED = cython.declare(Index, 0x7FFF)  # rows, counted in 16 bits for each class
 MOST_BINS = cython.declare(Index, 1 << 15)  # of a numeric attribute; also more than a list has blocks
 
 
@@ -64,6 +66,7 @@ class Histograms:
         self.bins = Bins(self.free_bin + list_bins, classes)
         self.bin_of, self.codes, self.first_entries = map(view, np.empty((3, list_bins), np.int64))
         self.row_counts = view(np.empty((self.free_bin + 1) * classes, np.int32))
+        self.tallies = Tallies(stack, plan, edges)
 
     def count_classes(self, counts: double[:, ::1], node: Index) -> None:
         """Fill the node's `counts`, and label its rows. Only classes that are present take up a label."""
@@ -71,9 +74,10 @@ class Histograms:
         integer: cython.bint = True
         for k in range(counts.shape[1]):
             self.row_counts[k] = 0  # an integer in memory is updated several times quicker than a float
+        for i in range(self.stack.size):  # in a short loop, more labels are on their way at once
+            self.label[i] = self.target_classes[self.stack.row[i]]
         for i in range(self.stack.size):
-            self.label[i] = label = self.target_classes[self.stack.row[i]]
-            self.row_counts[label] += 1
+            self.row_counts[self.label[i]] += 1
             unit &= self.stack.weight[i] == 1.0
         if unit:
             for k in range(counts.shape[1]):
@@ -132,6 +136,20 @@ class Histograms:
             self._count_coded_rows()
         elif self.free_bin:
             self._count_coded_weights()
+
+    def count_coded_by_target(self) -> None:
+        """The same while the labels are the target's, when a parent's counts may spare the pass."""
+        if not (self.unit_weights and self.tallies.suits_node()):
+            self.count_coded()
+            return
+        table, classes = self.tallies.of_node(), self.tallies.classes
+        self.bins.classes = present = self.scorer.node.classes
+        for cell in range(self.free_bin * present):
+            self.bins.cells[cell] = 0.0
+        for k in range(classes):  # an absent class adds nothing
+            label: Index = self.renumbered[k]
+            for bin in range(self.free_bin):
+                self.bins.cells[bin * present + label] += self.tallies.tables[table, bin * classes + k]
 
     def load(self, attribute: Index, need_bins: cython.bint) -> None:
         self.attribute = attribute
@@ -219,7 +237,13 @@ class Histograms:
     def _count_entries(self, start: Index, stop: Index, total: Distribution) -> None:
         """Up to four classes are counted in registers: a count in memory has to wait for its last update."""
         i: Index
-        if total.classes > 4:
+        if self._packable() and stop - start <= MOST_PACKED:
+            packed: longlong = 0
+            for item in range(start, stop):
+                packed += self._packed(self.entry(item))
+            for k in range(total.classes):
+                total.by_class[k] = packed >> 16 * k & MOST_PACKED
+        elif total.classes > 4:
             for item in range(start, stop):
                 i = self.entry(item) & LOW
                 total.by_class[self.label[i]] += self._amount_of(i)
@@ -233,6 +257,13 @@ class Histograms:
                     sums[k] += amount * ONE_HOT[4 * label + k]
             for k in range(total.classes):
                 total.by_class[k] = sums[k]
+
+    def _packable(self) -> cython.bint:
+        """Whether one integer can hold all the class counts, which is quicker still."""
+        return self.unit_weights and self.bins.classes <= 4
+
+    def _packed(self, entry: longlong) -> longlong:
+        return cython.cast(longlong, 1) << 16 * self.label[entry & LOW]
 
     def _weigh(self, bin: Index) -> double:
         """The weight of a bin of class counts is their sum, which is quicker found once than kept up."""
@@ -270,7 +301,8 @@ class Histograms:
         bin = self.free_bin - 1
         bins: Index = 0
         code: longlong = -1
-        for item in range(self.items):
+        item: Index = 0
+        while item < self.items:
             entry = self.entry(item)
             if entry >> 32 != code:
                 code = entry >> 32
@@ -280,10 +312,20 @@ class Histograms:
                 self.bins.weights[bin] = 0.0
                 for k in range(classes):
                     self.bins.cells[bin * classes + k] = 0.0
-            i: Index = entry & LOW
-            self.bins.cells[bin * classes + self.label[i]] += self._amount_of(i)
-            if self.numeric:
-                self.bins.weights[bin] += self.stack.weight[i]
+            if self._packable():
+                packed: longlong = 0
+                stop: Index = min(item + MOST_PACKED, self.items)
+                while item < stop and self.entry(item) >> 32 == code:
+                    packed += self._packed(self.entry(item))
+                    item += 1
+                for k in range(classes):
+                    self.bins.cells[bin * classes + k] += packed >> 16 * k & MOST_PACKED
+            else:
+                i: Index = entry & LOW
+                self.bins.cells[bin * classes + self.label[i]] += self._amount_of(i)
+                if self.numeric:
+                    self.bins.weights[bin] += self.stack.weight[i]
+                item += 1
         for item in range(bins):
             self._weigh(self.bin_of[item])
         self.in_bins, self.items = True, bins

@@ -232,22 +232,23 @@ class Stack:
                 self._partition_in_many(self.buffer(number), self.buffer(number - 1), first, last, branches)
 
     def _partition_in_two(self, source: Index, target: Index) -> None:
-        """Where rows are shared, every entry is written twice, so that the processor has no jump to guess."""
-        shared: cython.bint = self.missing > 0
+        """Each entry is written to both children, and kept by those that take it: no jump needs guessing."""
         left: Index = self.offsets[0]
         right: Index = self.offsets[1]
+        left_end, right_end = left + self.sizes[0], right + self.sizes[1]
         low: longlong = 0xFFFFFFFF
-        for i in range(self.offset, self.offset + self.size):
+        i: Index = self.offset
+        while left < left_end and right < right_end:
             entry: longlong = self.lists[source, i]
             position: Index = self.position[entry & low]
-            entry = entry & ~low | position >> 2
-            to_left: Index = position & 1
-            to_right: Index = position >> 1 & 1
-            self.lists[target, right + ((left - right) & -to_left)] = entry
-            if shared:
-                self.lists[target, left + ((right - left) & -to_right)] = entry
-            left += to_left
-            right += to_right
+            self.lists[target, left] = self.lists[target, right] = entry & ~low | position >> 2
+            left += position & 1
+            right += position >> 1 & 1
+            i += 1
+        shift: Index = (left if left < left_end else right) - i  # one child is full, and the other takes the rest
+        for rest in range(i, self.offset + self.size):
+            entry = self.lists[source, rest]
+            self.lists[target, rest + shift] = entry & ~low | self.position[entry & low] >> 2
 
     def _partition_in_many(
         self, source: Index, target: Index, first: Index, last: Index, branches: Index
