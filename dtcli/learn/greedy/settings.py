@@ -36,7 +36,7 @@ class GrowSettings(Seeded):
         "Also test weighted sums: none, search (as oc1 does) or fit (quicker).", metavar="WAY")
     attributes_per_node: int | None = option(
         None, Whole(1), ENSEMBLES,
-        "Each node draws N at random.")
+        "Choose each test among N attributes drawn at random.")
     missing: str = option(
         "fractional", Choice("fractional", "ignore", "fill", "branch", "surrogates"), SPLITS,
         "fractional, ignore (the row), fill, branch or surrogates.", metavar="WAY")
@@ -81,7 +81,7 @@ class GrowSettings(Seeded):
         "Shorten a midpoint of more than N digits, as far as the same rows allow.", needs=_MIDPOINTS)
     least_side: bool = option(
         True, Switch(both=True), J48,
-        "Ask up to 25 rows of each side of a cut at a large node.")
+        "At a large node, require up to 25 rows on each side of a cut.")
     tolerances: bool = option(
         True, Switch(both=True), J48,
         "Treat values within 1e-5, and scores within 1e-6, as equal.")

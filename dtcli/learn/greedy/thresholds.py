@@ -32,7 +32,9 @@ def _floors(column: Column, rows: Ints, thresholds: Floats) -> Floats:
     floors = np.full(len(thresholds), -np.inf)
     step = max(BLOCK, 64 * len(thresholds))
     for start in range(0, len(rows), step):
-        values = np.sort(column.take(rows[start : start + step]))
+        block = slice(start, start + step)
+        values = column[block].copy() if len(rows) == len(column) else column.take(rows[block])
+        values.sort()
         below = np.searchsorted(values, thresholds, side="right")
         np.maximum(floors, values[below - 1], out=floors, where=below > 0)
     return floors

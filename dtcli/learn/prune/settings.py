@@ -46,7 +46,7 @@ class PruneSettings(Options):
         "ebp: j48, or the textbook's normal bound, with no continuity correction.", needs=_pruning("ebp"))
     z: float | None = option(
         None, Number(0, 100), PRUNING,
-        "ebp: z for the normal bound.  [default: from a table; 0.69]", metavar="Z", needs=_NORMAL)
+        "ebp: z for the normal bound.  [default: by --confidence; 0.69 for 0.25]", metavar="Z", needs=_NORMAL)
     raising: bool = option(
         True, Switch(), PRUNING,
         "ebp: never replace a test by its largest branch.", weka="-S", needs=_RAISING)

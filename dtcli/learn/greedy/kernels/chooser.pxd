@@ -26,11 +26,13 @@ cdef class Chooser:
     cdef const unsigned char[::1] unordered, averaged
     cdef const double[::1] costs
     cdef double no_gain, min_gain, average
-    cdef bint by_ratio, by_average, by_intervals, by_groups, by_tan, costed
+    cdef bint by_ratio, by_average, by_intervals, by_groups, by_tan, costed, may_estimate
 
     cdef Py_ssize_t choose(self, double min_gain) noexcept nogil
     cdef double score(self, Py_ssize_t attribute) noexcept nogil
     cdef double merit(self, Py_ssize_t attribute) noexcept nogil
+    cdef Py_ssize_t _compare(self) noexcept nogil
+    cdef bint _wins_anyway(self, Py_ssize_t winner, double doubt) noexcept nogil
     cdef void _reseed(self) noexcept nogil
     cdef void _propose(self, Py_ssize_t attribute) noexcept nogil
     cdef double _average_gain(self) noexcept nogil

@@ -25,6 +25,8 @@ from dtcli.model import splits, tolerance
 from dtcli.model.buffers import view
 
 SLACK = cython.declare(double, tolerance.SLACK)
+# The MDL charge takes a pass over a list to count its cuts, and at a node this heavy it seldom decides.
+HEAVY = cython.declare(double, 3000.0)
 OBSTACLES = None, "no_gain", "average_gain", "min_gain"
 
 
@@ -48,29 +50,18 @@ class Chooser:
         self.by_average = plan.criterion.by_ratio and plan.settings.average_gain
         self.by_intervals = plan.settings.numeric_splits == "intervals"
         self.costed, self.by_tan = bool(plan.settings.attribute_costs), plan.settings.cost_criterion == "tan"
+        # These go by the gains themselves, or by one draw after another.
+        needs_gains = self.costed or self.by_intervals or plan.settings.oblique != "none"
+        self.may_estimate = not needs_gains and plan.draws == len(plan.attributes)
 
     def choose(self, min_gain: double) -> Index:
         """The winning attribute, whose split is among the `candidates`, or -1."""
-        self.scorer.open_node()
-        self.histograms.count_coded_by_target()
-        self.candidates.end, self.min_gain = 0, min_gain
-        self._reseed()
-        count = self.attributes.shape[0]
-        for i in range(count):
-            self.candidates.branches[self.attributes[i]] = 0
-            self.drawn[i] = self.attributes[i]
-        winner: Index = -1
-        for i in range(count):
-            if self.draws < count:
-                other = i + self.random.below(count - i)
-                self.drawn[i], self.drawn[other] = self.drawn[other], self.drawn[i]
-            self._propose(self.drawn[i])
-            # A draw with no split in it is followed by another.
-            if (i + 1) % self.draws == 0 or i + 1 == count:
-                self.average = self._average_gain() if self.by_average else -1.0
-                winner = self._winner()
-                if winner >= 0:
-                    break
+        self.min_gain, self.cuts.doubt = min_gain, 0.0
+        self.cuts.estimating = self.may_estimate and self.scorer.node.weight > HEAVY
+        winner = self._compare()
+        self.cuts.estimating = False
+        if self.cuts.doubt > 0.0 and not self._wins_anyway(winner, self.cuts.doubt):
+            return self._compare()
         return winner
 
     def score(self, attribute: Index) -> double:
@@ -103,6 +94,43 @@ class Chooser:
             )
         averaged = self.by_average and self.average < 1e300
         return self.average if averaged else None, candidates, np.asarray(self.cuts.least_sides).tolist()
+
+    def _compare(self) -> Index:
+        self.scorer.open_node()
+        self.histograms.count_coded_by_target()
+        self.candidates.end = 0
+        self._reseed()
+        count = self.attributes.shape[0]
+        for i in range(count):
+            self.candidates.branches[self.attributes[i]] = 0
+            self.drawn[i] = self.attributes[i]
+        winner: Index = -1
+        for i in range(count):
+            if self.draws < count:
+                other = i + self.random.below(count - i)
+                self.drawn[i], self.drawn[other] = self.drawn[other], self.drawn[i]
+            self._propose(self.drawn[i])
+            # A draw with no split in it is followed by another.
+            if (i + 1) % self.draws == 0 or i + 1 == count:
+                self.average = self._average_gain() if self.by_average else -1.0
+                winner = self._winner()
+                if winner >= 0:
+                    break
+        return winner
+
+    def _wins_anyway(self, winner: Index, doubt: double) -> cython.bint:
+        """Whether it is sure to win though each gain, and so their average, may be too high by `doubt`."""
+        if winner < 0:
+            return False
+        self.candidates.gains[winner] -= doubt
+        to_beat = self.score(winner) - 2 * self.scorer.tolerance
+        for i in range(self.attributes.shape[0]):
+            rival = self.attributes[i]
+            competes: cython.bint = self.candidates.branches[rival] > 0 and rival != winner
+            gain = self.candidates.gains[rival]
+            if competes and gain >= self.average - doubt - SLACK and self.score(rival) >= to_beat:
+                return False
+        return not self._obstacle(winner)
 
     def _reseed(self) -> None:
         """Random choices depend on the seed and the node alone, and not on which thread got it when."""

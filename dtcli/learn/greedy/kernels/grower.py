@@ -75,7 +75,7 @@ class Grower(Router):
         """Score the waiting node, even if it is to be a leaf. Returns the winner, and the figures."""
         self.stack.pop()
         self.count(0)
-        self.chooser.intervals.logging = True
+        self.chooser.intervals.logging, self.chooser.may_estimate = True, False
         return self.chooser.choose(self.least_gain(0)), *self.chooser.figures()
 
     def adopt(self, split: Any) -> None:

@@ -245,7 +245,9 @@ class Stack:
             left += position & 1
             right += position >> 1 & 1
             i += 1
-        shift: Index = (left if left < left_end else right) - i  # one child is full, and the other takes the rest
+        shift: Index = (
+            left if left < left_end else right
+        ) - i  # one child is full, and the other takes the rest
         for rest in range(i, self.offset + self.size):
             entry = self.lists[source, rest]
             self.lists[target, rest + shift] = entry & ~low | self.position[entry & low] >> 2

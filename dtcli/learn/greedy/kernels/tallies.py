@@ -25,7 +25,11 @@ class Tallies:
     """A table has a cell for each bin and each of the target's classes, present or not."""
 
     def __init__(self, stack: Stack, plan: Any, first_bins: Any) -> None:
-        self.stack, self.row_codes, self.classes = stack, view(plan.presorted.cells.narrow), plan.target.classes
+        self.stack, self.row_codes, self.classes = (
+            stack,
+            view(plan.presorted.cells.narrow),
+            plan.target.classes,
+        )
         cells, slots = int(first_bins[len(first_bins) - 1]) * self.classes, len(first_bins) - 1
         self.in_use, self.touched = 0 < cells <= MOST_CELLS, 0
         if self.in_use:

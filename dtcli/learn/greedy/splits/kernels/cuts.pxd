@@ -16,11 +16,12 @@ cdef class CutFinder:
     cdef long long[::1] cut_counts
     cdef const double[::1] powers
     cdef const int[::1] most_digits
-    cdef double min_leaf, mdl_charge
+    cdef double min_leaf, mdl_charge, doubt
     cdef Py_ssize_t classes
-    cdef bint mdl_correction, least_side, tidy, counted
+    cdef bint mdl_correction, least_side, tidy, counted, estimating
 
     cdef bint find(self, Py_ssize_t attribute) noexcept nogil
+    cdef Py_ssize_t _count_cuts(self, double surplus) noexcept nogil
     cdef void propose(self, Py_ssize_t attribute) noexcept nogil
     cdef double threshold(self, Py_ssize_t cut) noexcept nogil
     cdef double _shortest(self, double below, double middle, double above) noexcept nogil

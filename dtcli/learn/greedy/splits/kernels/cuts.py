@@ -18,6 +18,7 @@ from dtcli.model.buffers import view
 
 CUTS = cython.declare(Index, splits.SplitKind.CUTS)
 EPSILON = cython.declare(double, tolerance.EPSILON)
+ROUNDING = cython.declare(double, tolerance.ROUNDING)
 EXACT_POWERS = cython.declare(Index, 22)  # of ten, in a float
 POWERS = np.array([float(10**power) for power in range(EXACT_POWERS + 1)])
 
@@ -29,6 +30,7 @@ class CutFinder:
         self.classes = max(plan.target.classes, 1)
         self.min_leaf, self.least_side = plan.settings.min_leaf, plan.settings.least_side
         self.mdl_correction, self.tidy = plan.mdl_correction, not plan.settings.tolerances
+        self.estimating, self.doubt = False, 0.0
         self.powers, self.most_digits = view(POWERS), view(plan.midpoint_digits)
         self.counted = plan.presorted.table.schema.weight_kind == "counts"
         self.least_sides = view(np.full(len(plan.nominal), float(self.min_leaf)))  # by attribute, for explain
@@ -53,11 +55,23 @@ class CutFinder:
             return False
         surplus, self.mdl_charge = self.sweeper.gain - self.sweeper.no_gain, 0.0
         if charged:  # the bits that it takes to name the cut
-            affordable = exp2(min(surplus * self.scorer.node.weight, 40.0))
-            self.cut_counts[attribute] = self.sweeper.cut_points.count(affordable)
+            self.cut_counts[attribute] = self._count_cuts(surplus)
             self.mdl_charge = log2(self.cut_counts[attribute]) / self.scorer.node.weight
         self.candidates.mdl_charges[attribute] = self.mdl_charge
         return surplus - self.mdl_charge > self.scorer.tolerance
+
+    def _count_cuts(self, surplus: double) -> Index:
+        """While `estimating`, it may stop short if the split is usable anyway.
+
+        The charge is then too low, by less than `doubt`.
+        """
+        items, weight = self.histograms.items, self.scorer.node.weight
+        if not self.estimating or surplus - log2(items) / weight <= self.scorer.tolerance:
+            return self.sweeper.cut_points.count(exp2(min(surplus * weight, 40.0)))
+        cuts = self.sweeper.cut_points.count(items >> 4)
+        if cuts > items >> 4:
+            self.doubt = max(self.doubt, (log2(items) - log2(cuts)) / weight + ROUNDING)
+        return cuts
 
     def propose(self, attribute: Index) -> None:
         if self.find(attribute):
