@@ -170,3 +170,26 @@ def test_the_largest_and_smallest_numbers_can_be_split():
 def test_rows_with_no_weight_are_refused():
     with pytest.raises(DtreeError, match="weight above 0"):
         GreedyTree().train(table("x,class", "1,a", "2,b", weights=[0, 0]))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_an_estimated_mdl_charge_keeps_the_winner_among_near_equal_attributes(seed):
+    """The copies gain about the same, but have very different numbers of cuts to pay for."""
+    random = np.random.default_rng(seed)
+    value = random.normal(size=300)
+    columns = [np.round(value + random.normal(size=300) * 0.01 * (seed % 3), digits) for digits in (6, 2, 1)]
+    target = (value + random.normal(size=300) > 0).astype(int)
+    data, settings = from_arrays(columns, target, np.full(300, 11.0)), GreedyTree(prune="none", max_depth=1)
+    winner = next(iter(PlainJ48(data, GreedyTree(prune="none")).train().walk())).test
+
+    assert settings.train(data).tree.tests(0)[0].attribute == winner[0]
+
+
+def test_large_children_get_their_histograms_from_the_parent():
+    """The lower classes die out on the way down, so a child numbers its classes unlike its parent."""
+    random = np.random.default_rng(0)
+    columns = [(random.random(1200) < share).astype(int) for share in (0.2, 0.5, 0.7, 0.5, 0.9)]
+    target = 2 * columns[0] + columns[1] * columns[2] + (random.random(1200) < 0.1 + 0.5 * columns[3])
+    data, settings = from_arrays(columns, target), GreedyTree(prune="none", collapse=False)
+
+    assert_same_tree(settings.train(data).tree, PlainJ48(data, settings).train())
