@@ -33,7 +33,7 @@ class Visit(NamedTuple):
 
 
 class PlainTree(NamedTuple):
-    root: c45.Node
+    root: c45.TreeNode
 
     def walk(self):
         yield Visit(as_test(self.root.split) if self.root.split else (), [*self.root.counts.values()])
@@ -98,4 +98,4 @@ def with_laplace(node):
     """Each node keeps its weight, but shares it among the classes as its counts + 1 do."""
     weight = c45.size(node.counts)
     counts = {label: weight * (n + 1) / (weight + len(node.counts)) for label, n in node.counts.items()}
-    return c45.Node(counts, node.split, [*map(with_laplace, node.children)])
+    return c45.TreeNode(counts, node.split, [*map(with_laplace, node.children)])
