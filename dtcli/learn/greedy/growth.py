@@ -18,6 +18,8 @@ from dtcli.runtime import budget, feedback, scratch, threads
 from dtcli.runtime.cluster.current import cluster
 
 COPIES_IN_TRANSIT = 6  # of a detached node, for each of the workers' threads
+BOAT_ON_DISK = 1_000_000
+BOAT_IN_MEMORY = 4_000_000
 
 
 def grow(
@@ -39,9 +41,21 @@ def grow(
         presorted, settings, sampling.cases(presorted.table, context), left_out, later_pruning, target
     )
     with feedback.stage("Growing", float(weights.sum())) as stage:
-        scheduler = _scheduler(plan, rows, weights, stage)
-        tree = scheduler.grow(threads.jobs() if len(rows) > 2 * least_shared(plan) else 1).compacted()
+        tree = _by_boat(plan, rows, weights, stage)
+        if tree is None:
+            workers = threads.jobs() if len(rows) > 2 * least_shared(plan) else 1
+            tree = _scheduler(plan, rows, weights, stage).grow(workers)
+        tree = tree.compacted()
     return tree if settings.midpoints else thresholds.moved(tree, presorted.table, context)
+
+
+def _by_boat(plan: Plan, rows: Ints, weights: Floats, stage: feedback.Stage) -> Tree | None:
+    """None where sorted lists are to be used."""
+    if cluster() or len(rows) < (BOAT_ON_DISK if budget.spilling() else BOAT_IN_MEMORY):
+        return None
+    from dtcli.learn.boat import growing
+
+    return growing.grow(plan, rows, stage) if growing.serves(plan, weights) else None
 
 
 def _scheduler(plan: Plan, rows: Ints, weights: Floats, stage: feedback.Stage) -> Scheduler:

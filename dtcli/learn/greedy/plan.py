@@ -64,17 +64,23 @@ class Plan:
         self.midpoint_digits = np.where(numeric, -1 if digits is None else digits, -1).astype(np.int32)
         many_valued = (self.unordered > 0) & (MANY_VALUES * row_count - presorted.levels < EPSILON)
         self.averaged = (~many_valued | many_valued[self.attributes].all()).astype(np.uint8)
-        self.spacings = presorted.spacings * settings.tolerances
-        widest = (
-            presorted.levels[self.nominal > 0] if settings.numeric_splits == "binary" else presorted.levels
-        )
-        self.most_branches = int(widest.max(initial=2)) + 1
         self.size_limit = SizeLimit(presorted, settings, self.target.classes)
 
         costs = attribute_costs(schema, settings)
         self.cost_divisors = (
             costs if settings.cost_criterion == "tan" else (costs + 1) ** settings.cost_exponent
         )
+
+    @property
+    def spacings(self) -> Ints:
+        """Like `most_branches`, this is known only once the lists are sorted."""
+        return self.presorted.spacings * self.settings.tolerances
+
+    @property
+    def most_branches(self) -> int:
+        levels = self.presorted.levels
+        widest = levels[self.nominal > 0] if self.settings.numeric_splits == "binary" else levels
+        return int(widest.max(initial=2)) + 1
 
     def of_rows(self, rows: Ints, weight: float) -> "Plan":
         """For growing a subtree on a copy of these rows, numbered from 0."""

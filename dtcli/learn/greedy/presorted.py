@@ -28,7 +28,9 @@ class Presorted:
     """The arrays by attribute cover the whole schema."""
 
     def __init__(self, table: Table, once: bool = False) -> None:
-        """With `once`, the first tree uses the sorted lists up, which saves a copy."""
+        """With `once`, the first tree uses the sorted lists up, which saves a copy. They aren't sorted until
+        it asks for them, which BOAT never does.
+        """
         self.table, self._once = table, once
         inputs = table.schema.inputs
         self.levels = np.zeros(len(table.columns), np.int32)  # how many values there are
@@ -41,7 +43,7 @@ class Presorted:
         self._heavy = bool(table.weights.max(initial=1) > 1)
         self.cells = self._code_few_valued(inputs)
         self.listed = np.array([a for a in inputs if self.cells.slots[a] < 0], np.int32)
-        self._sorted: Lists | None = self._sort()
+        self._sorted: Lists | None = None if once else self._sort()
 
         self.origins = np.zeros(0, np.int32)  # of a subset: its rows' numbers in the whole table
         self._tabulated = int(min(table.weights.sum(), 2 * len(table)))
@@ -71,6 +73,20 @@ class Presorted:
         subset._sorted, subset._tabulated = None, min(self._tabulated, int(weight) + 1)
         vars(subset).pop("xlogx", None)
         return subset
+
+    def part(self, rows: range) -> "Presorted":
+        """For one subtree of these rows, numbered from 0, which sorts lists of its own. Nothing is copied."""
+        part, cells, schema = copy.copy(self), self.cells, self.table.schema
+        part.cells = cells._replace(
+            starts=cells.starts + rows.start, narrow=cells.narrow[rows.start : rows.stop]
+        )
+        columns = [column[:0] for column in self.table.columns]
+        for attribute in self.listed:
+            columns[attribute] = part.cells.column(attribute, len(rows))
+        part.table = Table(schema, tuple(columns), self.table.weights[: len(rows)])
+        part.levels, part.spacings = self.levels.copy(), self.spacings.copy()
+        part._sorted, part._once = None, True
+        return part
 
     def lists(self, rows: Ints) -> Lists:
         """A sorted list of these rising rows for each listed attribute, and a spare."""
@@ -132,7 +148,8 @@ class Presorted:
         """If the attribute has few values: fill its codes, and return the value of each."""
         column, declared = self.table.columns[attribute], self.table.schema.attributes[attribute]
         if declared.kind == "nominal":
-            if (count := len(declared.values)) > FEW_VALUES:
+            self.levels[attribute] = count = len(declared.values)
+            if count > FEW_VALUES:
                 return None
             np.minimum(column.view(np.uint32), count, out=codes, casting="unsafe")  # -1 is the largest
             return np.append(np.arange(count, dtype=float), np.nan)
@@ -158,7 +175,6 @@ class Presorted:
             np.left_shift(np.bitwise_and(column, coding.LAST_CODE, out=entries), 32, out=entries)
             coding.attach_rows(view(entries), 0xFFFFFFFF)
             entries.sort()
-            self.levels[attribute] = len(declared.values)
             return
         with np.errstate(over="ignore"):  # floats from 0 up have the same order as their bits
             np.subtract(column, np.fmin.reduce(column, initial=np.inf), out=entries.view(np.float64))

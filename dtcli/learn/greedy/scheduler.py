@@ -128,6 +128,12 @@ class Scheduler:
         self.size_limit.check(self.tree_bytes)
 
 
+def grafted(top: Tree, subtrees: dict[int, Tree]) -> Tree:
+    """Each of the `subtrees` takes the place of that node."""
+    root = _Subtree(None, 0, top)
+    return _join([root, *(_Subtree(root, node, tree) for node, tree in subtrees.items())])
+
+
 def _grown(detached: DetachedNode) -> Tree:
     return Scheduler(detached.stack(), detached.plan, feedback.Stage("", None), range(0)).grow(1)
 

@@ -1,0 +1,95 @@
+"""BOAT (Gehrke, Ganti, Ramakrishnan and Loh, 1999), in three passes: sample, scan and share out."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dtcli.data.table import Floats, Ints
+from dtcli.learn.boat import frontier
+from dtcli.learn.boat.proof import Proof
+from dtcli.learn.boat.scan import Scan
+from dtcli.learn.boat.top import Top
+from dtcli.learn.greedy import growth
+from dtcli.learn.greedy.criteria import Impurity
+from dtcli.learn.greedy.plan import Plan
+from dtcli.learn.greedy.presorted import Presorted
+from dtcli.learn.greedy.scheduler import Scheduler, grafted
+from dtcli.model.tree import Tree
+from dtcli.runtime import feedback, scratch, threads
+
+GOLDEN_RATIO = 1.618034
+SAMPLE_ROWS = 60_000
+LEAST_SAMPLED = 600  # rows at a node, for a guess there
+LEAST_GAIN = 0.005  # the bounds are too loose to prove a weaker test
+MOST_CLASSES = 4  # a bucket has 2 to this power corners
+MOST_ATTRIBUTES = 50  # each takes up to 4 MB of counts on each thread
+
+
+def serves(plan: Plan, weights: Floats) -> bool:
+    """Whether the proof covers these rows and settings."""
+    presorted, settings = plan.presorted, plan.settings
+    return bool(
+        2 <= plan.target.classes <= MOST_CLASSES
+        and plan.criterion.impurity in (Impurity.ENTROPY, Impurity.GINI)
+        and plan.never_shares
+        and plan.later_pruning is None
+        and plan.draws == len(presorted.table.schema.inputs) <= MOST_ATTRIBUTES
+        and plan.averaged.all()
+        and plan.target.values is presorted.table.target
+        and len(presorted.listed)
+        and not plan.nominal[presorted.listed].any()
+        and settings.numeric_splits == "binary"
+        and settings.missing != "surrogates"
+        and not (settings.attribute_costs or settings.zero_gain)
+        and all(it.min() == it.max() == 1 for it in (weights, presorted.table.weights))
+    )
+
+
+def grow(plan: Plan, rows: Ints, stage: feedback.Stage) -> Tree | None:
+    """The tree that sorted lists would give, or None if not even the root's test can be proved."""
+    top = _guess(plan, rows)
+    if not top.splits:
+        return None
+    scan = Scan(top, rows)
+    counts, proved, unproved = np.zeros((len(top), plan.target.classes)), [], []
+    level = [0]
+    while level:
+        settled = []
+        for node in level:
+            threads.checkpoint()
+            if node in top.splits and (split := (proof := Proof(scan, node)).split()):
+                top.settle(node, split)
+                counts[node] = proof.counts
+                settled.append(node)
+            else:
+                unproved.append(node)
+        scan.release(settled)
+        proved += settled
+        level = [child for node in settled for child in top.children[node]]
+    if not proved:
+        return None
+    scan.held.clear()
+    return grafted(top.tree(counts, proved), frontier.subtrees(scan, unproved, stage))
+
+
+def sample_of(rows: Ints) -> Ints:
+    """One from each stretch of them, so that neither their order nor drift can bias it."""
+    stretches = np.arange(min(SAMPLE_ROWS, len(rows)))
+    places = stretches + stretches * GOLDEN_RATIO % 1  # out of step with any cycle in the rows
+    return rows[(places * len(rows) // len(stretches)).astype(np.intp)]
+
+
+def _guess(plan: Plan, rows: Ints) -> Top:
+    sample = sample_of(rows)
+    least_leaf = plan.settings.min_leaf * len(sample) / len(rows)
+    settings = replace(
+        plan.settings,
+        min_node=LEAST_SAMPLED,
+        min_gain=max(plan.settings.min_gain, LEAST_GAIN),
+        min_leaf=min(plan.settings.min_leaf, max(least_leaf, 2)),
+    )
+    with scratch.in_memory():
+        small = plan.presorted.table.take(sample)
+        guessing = Plan(Presorted(small, once=True), settings, len(rows))
+        stack = growth.root_stack(guessing, small.all_rows(), small.weights)
+        return Top(plan, Scheduler(stack, guessing, feedback.Stage("", None), range(0)).grow(1), sample)

@@ -1,0 +1,170 @@
+"""BOAT gives the tree that sorted lists give, whether its guesses are right or wrong."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pytest
+
+from dtcli.data.schema import Attribute, Schema
+from dtcli.data.table import Table
+from dtcli.learn.boat import growing, top
+from dtcli.learn.boat.buckets import BUCKETS, Bounds, edges_of
+from dtcli.learn.boat.proof import Proof
+from dtcli.learn.boat.scan import Scan
+from dtcli.learn.greedy import growth, plan
+from dtcli.learn.greedy.criteria import Impurity
+from dtcli.learn.greedy.presorted import Presorted
+from dtcli.learn.greedy.scores import impurities
+from dtcli.learn.greedy.settings import GrowSettings
+from dtcli.runtime import budget, scratch
+
+ROWS, SAMPLE = 12_000, 3_000
+
+
+def table_of(columns, labels):
+    """Whole numbers are codes of nominal values."""
+    columns = [np.asarray(it, float if it.dtype == float else np.int32) for it in [*columns, labels]]
+    attributes = [
+        Attribute(f"a{at}", "numeric")
+        if it.dtype == float
+        else Attribute(f"a{at}", "nominal", tuple(f"v{code}" for code in range(it.max() + 1)))
+        for at, it in enumerate(columns)
+    ]
+    return Table(Schema(tuple(attributes), len(columns) - 1), tuple(columns), np.ones(len(labels)))
+
+
+def ordinary(seed, rows=ROWS, classes=2):
+    rng = np.random.default_rng(seed)
+    x, y = rng.random(rows).round(rng.integers(3, 8)), rng.normal(size=rows) * rng.choice([0.01, 1, 100])
+    often_zero = np.where(rng.random(rows) < 0.6, 0, rng.random(rows))
+    age, kind = rng.integers(20, size=rows).astype(float), rng.integers(4, size=rows)
+    labels = np.where(x < 0.4, (y > 0) & (kind > 0), 1 + (age > 15) * (classes - 1)) % classes
+    labels = np.where(rng.random(rows) < 0.05, rng.integers(classes, size=rows), labels)
+    return [x, y, often_zero, age, kind], labels
+
+
+@dataclass
+class Seen:
+    proved: dict = field(default_factory=dict)  # by node
+    second_looks: int = 0
+
+
+@pytest.fixture
+def both_ways(monkeypatch):
+    """Grows a table's tree by each method, requires the same bytes, and says what BOAT did."""
+    monkeypatch.setattr(growing, "SAMPLE_ROWS", SAMPLE)
+    monkeypatch.setattr(growing, "LEAST_SAMPLED", 300)
+    monkeypatch.setattr(scratch, "BLOCK_ROWS", 5_000)
+    split, values_up_to, seen = Proof.split, Scan.values_up_to, Seen()
+
+    def watched_split(proof):
+        found = split(proof)
+        seen.proved[proof.node] = found is not None
+        return found
+
+    def watched_look(*arguments):
+        seen.second_looks += 1
+        return values_up_to(*arguments)
+
+    monkeypatch.setattr(Proof, "split", watched_split)
+    monkeypatch.setattr(Scan, "values_up_to", watched_look)
+
+    def grown(table, least_rows, rows, options):
+        monkeypatch.setattr(growth, "BOAT_ON_DISK", least_rows)
+        monkeypatch.setattr(growth, "BOAT_IN_MEMORY", least_rows)
+        tree = growth.grow(Presorted(table, True), GrowSettings(**options), rows, table.weights[rows], rows)
+        return [it.tobytes() for it in (tree.counts, tree.first_child, tree.branches, tree.records)]
+
+    def compare(table, rows=None, **options):
+        rows = table.all_rows() if rows is None else rows
+        assert grown(table, 0, rows, options) == grown(table, np.inf, rows, options)
+        return seen
+
+    return compare
+
+
+OPTIONS = [
+    {},
+    {"criterion": "gain"},
+    {"criterion": "gini", "min_leaf": 40},
+    {"average_gain": False, "criterion": "gain", "mdl_correction": False},
+    {"nominal_splits": "binary", "midpoints": True, "midpoint_digits": 3},
+    {"nominal_splits": "subsets", "tolerances": False, "midpoints": True},
+    {"nominal_splits": "groups", "missing": "branch", "least_side": False},
+    {"max_depth": 3, "min_gain": 0.01, "min_node": 500, "prefer": ("a4",)},
+]
+
+
+@pytest.mark.parametrize(("seed", "options"), [*enumerate(OPTIONS)])
+def test_the_top_of_an_ordinary_table_is_proved(both_ways, seed, options):
+    seen = both_ways(table_of(*ordinary(seed, classes=2 + seed % 3)), **options)
+    assert sum(seen.proved.values()) >= 3
+
+
+def test_some_of_the_rows(both_ways):
+    table = table_of(*ordinary(1))
+    assert both_ways(table, table.all_rows()[np.arange(ROWS) % 3 > 0]).proved[0]
+
+
+def test_a_table_on_disk_with_only_many_valued_attributes(both_ways, monkeypatch):
+    monkeypatch.setattr(budget.Budget, "allowance", 600_000)
+    monkeypatch.setattr(budget, "SURELY_FREE", 0)
+    columns, labels = ordinary(2)
+    assert both_ways(table_of(columns[:3], labels), max_depth=6).proved[0]
+
+
+def test_sorted_rows(both_ways):
+    columns, labels = ordinary(3)
+    order = np.lexsort([columns[0], labels])
+    assert both_ways(table_of([it[order] for it in columns], labels[order])).proved[0]
+
+
+def test_a_threshold_that_drifts_along_the_table(both_ways):
+    x, y = np.random.default_rng(4).random((2, ROWS))
+    assert both_ways(table_of([x, y], x > np.linspace(0.45, 0.55, ROWS))).proved[0]
+
+
+@pytest.mark.parametrize("lie", ["attribute", "threshold", "few values"])
+def test_a_sample_that_misleads_is_found_out(both_ways, lie):
+    rng = np.random.default_rng(5)
+    x, y, age = rng.random(ROWS), rng.random(ROWS), rng.integers(10, size=ROWS).astype(float)
+    labels = age > 3 if lie == "few values" else x > 0.3
+    sampled = growing.sample_of(np.arange(ROWS))
+    labels[sampled] = {"attribute": y > 0.5, "threshold": x > 0.7, "few values": age > 6}[lie][sampled]
+    assert both_ways(table_of([x, y, age], labels), max_depth=4).proved == {0: False}
+
+
+def test_a_near_tie_between_attributes_is_left_to_sorted_lists(both_ways):
+    columns, labels = ordinary(6)
+    twin = columns[0] + (np.arange(ROWS) == 7)
+    assert both_ways(table_of([twin, *columns], labels), max_depth=1).proved == {0: False}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_wide_ties_between_cuts_are_followed(both_ways, monkeypatch, seed):
+    """A tie is a share of the node's rows, so this makes it as many bits as on 100 million."""
+    monkeypatch.setattr(plan, "EPSILON", 0.01)
+    monkeypatch.setattr(top, "SPARE_BUCKETS", 1)
+    rng = np.random.default_rng(seed)
+    x, y = rng.random((2, ROWS))
+    assert both_ways(table_of([x, y], (x > 0.6) ^ (rng.random(ROWS) < 0.05)), midpoints=True).second_looks
+
+
+@pytest.mark.parametrize("fault", ["missing value", "weight"])
+def test_what_the_proof_does_not_cover_goes_to_sorted_lists(both_ways, fault):
+    table = table_of(*ordinary(7))
+    (table.weights if fault == "weight" else table.columns[1])[5] = 0.5 if fault == "weight" else np.nan
+    assert not both_ways(table, max_depth=3).proved
+
+
+@pytest.mark.parametrize("impurity", [Impurity.ENTROPY, Impurity.GINI])
+def test_no_cut_beats_the_bound_of_its_bucket(impurity):
+    rng = np.random.default_rng(8)
+    values = np.sort(rng.normal(size=ROWS).round(3).clip(-1))
+    rows = np.eye(3)[(rng.random(ROWS) * 2 + (values > 0)).astype(int)]
+    edges, counts = edges_of(values[::5]), np.zeros((BUCKETS, 3))
+    buckets = np.searchsorted(edges, values)
+    np.add.at(counts, buckets, rows)
+    left, cuts = rows.cumsum(axis=0), np.flatnonzero(np.diff(values))
+    after = impurities(impurity, left) + impurities(impurity, left[-1] - left)
+    assert (Bounds.of(counts, edges, impurity).at_best[buckets[cuts]] <= after[cuts] + 1e-9).all()
