@@ -76,7 +76,7 @@ def sample_of(rows: Ints) -> Ints:
     """One from each stretch of them, so that neither their order nor drift can bias it."""
     stretches = np.arange(min(SAMPLE_ROWS, len(rows)))
     places = stretches + stretches * GOLDEN_RATIO % 1  # out of step with any cycle in the rows
-    return rows[(places * len(rows) // len(stretches)).astype(np.intp)]
+    return np.asarray(rows[(places * len(rows) // len(stretches)).astype(np.intp)])
 
 
 def _guess(plan: Plan, rows: Ints) -> Top:

@@ -40,7 +40,7 @@ class Proof:
     def __init__(self, scan: Scan, node: int) -> None:
         self.scan, self.node, self.top, self.plan = scan, node, scan.top, scan.top.plan
         below, impurity = self.top.below(node), self.plan.criterion.impurity
-        self.coded = sum(scan.counts.coded[it].astype(np.int64) for it in below)
+        self.coded = scan.counts.coded[below].sum(axis=0)
         self.bounds = {
             attribute: Bounds.of(counts[below].sum(axis=0), edges, impurity)
             for (attribute, edges), counts in zip(self.top.edges.items(), scan.counts.buckets, strict=True)

@@ -189,6 +189,6 @@ class Presorted:
             with _SORTING_SLOWLY:
                 entries[:] = np.argsort(column, kind="stable")
             values, known = scratch.take(column, entries), int(np.count_nonzero(~np.isnan(column)))
-        self.levels[attribute] = coding.rank_values(
-            *map(view, (entries, values[:known], self.spacings[attribute]))
-        )
+        spacing = np.zeros(4, np.int32)  # apart until it is whole, since another tree may be growing
+        self.levels[attribute] = coding.rank_values(*map(view, (entries, values[:known], spacing)))
+        self.spacings[attribute] = spacing

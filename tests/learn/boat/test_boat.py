@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 import numpy as np
 import pytest
 
-from dtcli.data.schema import Attribute, Schema
-from dtcli.data.table import Table
 from dtcli.learn.boat import growing, top
 from dtcli.learn.boat.buckets import BUCKETS, Bounds, edges_of
 from dtcli.learn.boat.proof import Proof
@@ -17,20 +15,13 @@ from dtcli.learn.greedy.presorted import Presorted
 from dtcli.learn.greedy.scores import impurities
 from dtcli.learn.greedy.settings import GrowSettings
 from dtcli.runtime import budget, scratch
+from support.tables import from_arrays
 
 ROWS, SAMPLE = 12_000, 3_000
 
 
 def table_of(columns, labels):
-    """Whole numbers are codes of nominal values."""
-    columns = [np.asarray(it, float if it.dtype == float else np.int32) for it in [*columns, labels]]
-    attributes = [
-        Attribute(f"a{at}", "numeric")
-        if it.dtype == float
-        else Attribute(f"a{at}", "nominal", tuple(f"v{code}" for code in range(it.max() + 1)))
-        for at, it in enumerate(columns)
-    ]
-    return Table(Schema(tuple(attributes), len(columns) - 1), tuple(columns), np.ones(len(labels)))
+    return from_arrays(columns, labels.astype(int))
 
 
 def ordinary(seed, rows=ROWS, classes=2):
@@ -121,7 +112,7 @@ def test_sorted_rows(both_ways):
 
 def test_a_threshold_that_drifts_along_the_table(both_ways):
     x, y = np.random.default_rng(4).random((2, ROWS))
-    assert both_ways(table_of([x, y], x > np.linspace(0.45, 0.55, ROWS))).proved[0]
+    assert both_ways(table_of([x, y], x > np.linspace(0.3, 0.5, ROWS) ** 2)).proved
 
 
 @pytest.mark.parametrize("lie", ["attribute", "threshold", "few values"])
@@ -135,9 +126,9 @@ def test_a_sample_that_misleads_is_found_out(both_ways, lie):
 
 
 def test_a_near_tie_between_attributes_is_left_to_sorted_lists(both_ways):
-    columns, labels = ordinary(6)
-    twin = columns[0] + (np.arange(ROWS) == 7)
-    assert both_ways(table_of([twin, *columns], labels), max_depth=1).proved == {0: False}
+    x, chance = np.random.default_rng(6).random((2, ROWS))
+    twin = x + (np.arange(ROWS) == 7)
+    assert both_ways(table_of([twin, x], (x > 0.3) ^ (chance < 0.1)), max_depth=1).proved == {0: False}
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -1,8 +1,8 @@
 """Which cut the grower's sweep would end on, when only a stretch of the rows is at hand.
 
-In a sweep, a cut takes the lead only if it is better by more than a tie, so the last leader depends on all the
-earlier ones. This follows every cut that could be leading. Their lines of successors tend to merge, and if
-just one is left, it is the grower's.
+In a sweep, a cut takes the lead only if it is better by more than a tie, so the last leader depends on all
+the earlier ones. This follows every cut that could be leading. Their lines of successors tend to merge, and
+if just one is left, it is the grower's.
 """
 
 from __future__ import annotations
