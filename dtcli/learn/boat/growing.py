@@ -14,6 +14,7 @@ from dtcli.learn.greedy.criteria import Impurity
 from dtcli.learn.greedy.plan import Plan
 from dtcli.learn.greedy.presorted import Presorted
 from dtcli.learn.greedy.scheduler import Scheduler, grafted
+from dtcli.learn.greedy.scores import score_attributes
 from dtcli.model.tree import Tree
 from dtcli.runtime import feedback, scratch, threads
 
@@ -21,6 +22,8 @@ GOLDEN_RATIO = 1.618034
 SAMPLE_ROWS = 60_000
 LEAST_SAMPLED = 600  # rows at a node, for a guess there
 LEAST_GAIN = 0.005  # the bounds are too loose to prove a weaker test
+CLEAR_LEAD = 0.9  # the second score, as a share of the best
+LEAST_LEVELS = 2  # of tests that the average row passes; a scan takes about as long as growing so many
 MOST_CLASSES = 4  # a bucket has 2 to this power corners
 MOST_ATTRIBUTES = 50  # each takes up to 4 MB of counts on each thread
 
@@ -46,9 +49,9 @@ def serves(plan: Plan, weights: Floats) -> bool:
 
 
 def grow(plan: Plan, rows: Ints, stage: feedback.Stage) -> Tree | None:
-    """The tree that sorted lists would give, or None if not even the root's test can be proved."""
+    """The tree that sorted lists would give, or None if the sample promises too little or misleads at the root."""
     top = _guess(plan, rows)
-    if not top.splits:
+    if top is None:
         return None
     scan = Scan(top, rows)
     counts, proved, unproved = np.zeros((len(top), plan.target.classes)), [], []
@@ -79,7 +82,7 @@ def sample_of(rows: Ints) -> Ints:
     return np.asarray(rows[(places * len(rows) // len(stretches)).astype(np.intp)])
 
 
-def _guess(plan: Plan, rows: Ints) -> Top:
+def _guess(plan: Plan, rows: Ints) -> Top | None:
     sample = sample_of(rows)
     least_leaf = plan.settings.min_leaf * len(sample) / len(rows)
     settings = replace(
@@ -90,6 +93,20 @@ def _guess(plan: Plan, rows: Ints) -> Top:
     )
     with scratch.in_memory():
         small = plan.presorted.table.take(sample)
-        guessing = Plan(Presorted(small, once=True), settings, len(rows))
+        guessing = Plan(Presorted(small), settings, len(rows))
         stack = growth.root_stack(guessing, small.all_rows(), small.weights)
-        return Top(plan, Scheduler(stack, guessing, feedback.Stage("", None), range(0)).grow(1), sample)
+        top = Top(plan, Scheduler(stack, guessing, feedback.Stage("", None), range(0)).grow(1), sample)
+        return top if top.splits and _promises_enough(top, guessing) else None
+
+
+def _promises_enough(top: Top, guessing: Plan) -> bool:
+    """Whether the tests that lead clearly in the sample, and so will probably be proved, repay a scan."""
+    table, nodes, levels = guessing.presorted.table, [0], 0.0
+    for node in nodes:
+        if levels < LEAST_LEVELS and (rows := top.sampled.get(node)) is not None:
+            candidates = score_attributes(guessing, rows, table.weights[rows]).candidates.values()
+            *_, second, best = sorted([0, 0, *(it.score for it in candidates if not it.obstacle)])
+            if second < CLEAR_LEAD * best:
+                levels += len(rows) / len(table)
+                nodes += top.children[node]
+    return levels >= LEAST_LEVELS

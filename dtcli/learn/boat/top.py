@@ -33,6 +33,7 @@ class Top:
         self.ranges = np.zeros((MOST_NODES, 2))
         self.branches = np.zeros((MOST_NODES, FEW_VALUES), np.uint8)  # by code
         self.depths = [0]
+        self.sampled: dict[int, Ints] = {}  # by node with a test: its rows' positions in the sample
 
         labels, everyone = plan.target.values[sample], np.arange(len(sample), dtype=np.int32)
         waiting = [(0, everyone)]
@@ -50,6 +51,7 @@ class Top:
                     continue
                 taken = values > split.parameters[0]
             self.splits[node], self.children[node] = split, range(len(waiting), len(waiting) + count)
+            self.sampled[node] = rows
             waiting += [(child, rows[taken == at]) for at, child in enumerate(guess.children(guessed))]
             self.depths += [self.depths[node] + 1] * count
 

@@ -45,6 +45,7 @@ def both_ways(monkeypatch):
     """Grows a table's tree by each method, requires the same bytes, and says what BOAT did."""
     monkeypatch.setattr(growing, "SAMPLE_ROWS", SAMPLE)
     monkeypatch.setattr(growing, "LEAST_SAMPLED", 300)
+    monkeypatch.setattr(growing, "LEAST_LEVELS", 0)
     monkeypatch.setattr(scratch, "BLOCK_ROWS", 5_000)
     split, values_up_to, seen = Proof.split, Scan.values_up_to, Seen()
 
@@ -129,6 +130,13 @@ def test_a_near_tie_between_attributes_is_left_to_sorted_lists(both_ways):
     x, chance = np.random.default_rng(6).random((2, ROWS))
     twin = x + (np.arange(ROWS) == 7)
     assert both_ways(table_of([twin, x], (x > 0.3) ^ (chance < 0.1)), max_depth=1).proved == {0: False}
+
+
+@pytest.mark.parametrize("twins", [False, True])
+def test_the_rows_are_scanned_only_if_the_sample_has_clear_winners(both_ways, monkeypatch, twins):
+    monkeypatch.setattr(growing, "LEAST_LEVELS", 2)
+    columns, labels = ordinary(0)
+    assert bool(both_ways(table_of(columns * (1 + twins), labels), max_depth=4).proved) != twins
 
 
 @pytest.mark.parametrize("seed", range(4))
