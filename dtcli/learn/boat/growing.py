@@ -49,7 +49,7 @@ def serves(plan: Plan, weights: Floats) -> bool:
 
 
 def grow(plan: Plan, rows: Ints, stage: feedback.Stage) -> Tree | None:
-    """The tree that sorted lists would give, or None if the sample promises too little or misleads at the root."""
+    """The tree that sorted lists would give. None if the sample promises too little, or its root fails."""
     top = _guess(plan, rows)
     if top is None:
         return None

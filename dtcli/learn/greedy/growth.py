@@ -19,8 +19,8 @@ from dtcli.runtime.cluster.current import cluster
 
 COPIES_IN_TRANSIT = 6  # of a detached node, for each of the workers' threads
 # The rows from which BOAT is tried. On Agrawal's table in memory it takes as long as sorted lists on
-# 1 million rows, a sixth less on 2 million and a quarter less on 4. On disk it takes half as long on 8.
-BOAT_ON_DISK, BOAT_IN_MEMORY = 1_000_000, 2_000_000
+# 2 million rows, and a quarter less on 4. On disk it takes half as long on 8.
+BOAT_ON_DISK, BOAT_IN_MEMORY = 1_000_000, 3_000_000
 
 
 def grow(

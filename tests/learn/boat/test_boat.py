@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pytest
+from support.tables import from_arrays
 
 from dtcli.learn.boat import growing, top
 from dtcli.learn.boat.buckets import BUCKETS, Bounds, edges_of
@@ -15,7 +16,6 @@ from dtcli.learn.greedy.presorted import Presorted
 from dtcli.learn.greedy.scores import impurities
 from dtcli.learn.greedy.settings import GrowSettings
 from dtcli.runtime import budget, scratch
-from support.tables import from_arrays
 
 ROWS, SAMPLE = 12_000, 3_000
 
