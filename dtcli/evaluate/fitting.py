@@ -3,15 +3,23 @@
 import math
 from typing import Any, NamedTuple
 
-from dtcli.data.table import Table
+import numpy as np
+
+from dtcli.data.table import Floats, Table
 from dtcli.evaluate.metrics.confusion import Confusion
 from dtcli.evaluate.metrics.costs import CostFigures, attribute_costs, error_costs, per_row
 from dtcli.evaluate.metrics.residuals import Residuals
 from dtcli.evaluate.metrics.rows import confusion, counted_rows, residuals
+from dtcli.learn.learner import Learner
 from dtcli.learn.training import training_totals
+from dtcli.learn.tree.learner import GreedyTree
 from dtcli.model.base import Model
+from dtcli.model.splits import SplitKind
 from dtcli.model.tree_model import TreeModel
 from dtcli.ranking.histogram import ratio
+from dtcli.runtime import scratch
+
+ANSWER_ANY_VALUE = {SplitKind.VALUES, SplitKind.EQUALS, SplitKind.CUTS}
 
 
 class TrainingFit(NamedTuple):
@@ -19,9 +27,15 @@ class TrainingFit(NamedTuple):
     mean_costs: CostFigures  # per row
 
     @staticmethod
-    def of(model: Model, table: Table) -> "TrainingFit":
+    def of(model: Model, table: Table, learner: Learner) -> "TrainingFit":
         totals, costs = training_totals(table, None), attribute_costs(model, table, counted_rows(table, None))
-        result = residuals(model, table, None, totals) if model.schema.regression else confusion(model, table)
+        result: Confusion | Residuals
+        if model.schema.regression:
+            result = residuals(model, table, None, totals)
+        elif isinstance(model, TreeModel) and _leaves_hold_the_rows(model, table, learner, totals):
+            result = _confusion_at_leaves(model)
+        else:
+            result = confusion(model, table)
         if isinstance(result, Confusion):
             costs = error_costs(model, result, totals) | costs
         return TrainingFit(result, per_row([costs], result.total))
@@ -29,6 +43,27 @@ class TrainingFit(NamedTuple):
     def to_json(self) -> dict[str, Any]:
         figures = self.result.to_json() if isinstance(self.result, Confusion) else self.result.figures
         return figures | self.mean_costs
+
+
+def _leaves_hold_the_rows(model: TreeModel, table: Table, learner: Learner, totals: Floats) -> bool:
+    """Whether each row is counted, whole, in the one leaf that answers it, so that none need be predicted."""
+    if type(learner) is not GreedyTree or learner.holds_out or learner.is_written:
+        return False
+    tree = model.tree
+    kinds = tree.records[tree.test_start[tree.branches > 0]].tolist()
+    return (
+        np.array_equal(tree.counts[0], totals)
+        and {*kinds} <= ANSWER_ANY_VALUE
+        and all((table.weights[block] == 1).all() for block in scratch.blocks(len(table)))
+        and not any(table.missing(attribute).any() for attribute in model.tested_attributes())
+    )
+
+
+def _confusion_at_leaves(model: TreeModel) -> Confusion:
+    leaves = model.tree.branches == 0
+    counts, predicted = model.tree.counts[leaves], model.choose(model.answers[leaves])
+    leaf, actual = counts.nonzero()
+    return Confusion.of(actual.astype(np.int32), predicted[leaf], counts[leaf, actual], counts.shape[1])
 
 
 def size_and_errors(model: TreeModel, table: Table | None) -> dict[str, float]:

@@ -105,7 +105,7 @@ def training(
         if fit:
             from dtcli.evaluate.fitting import TrainingFit
 
-            figures = TrainingFit.of(model, table)
+            figures = TrainingFit.of(model, table, request.learner)
     trained = TrainedModel(model, request.name, data)
     trained.scheme = request.scheme()
     if HISTOGRAMS.given(histograms):
