@@ -20,7 +20,7 @@ def edges_of(sample: Floats) -> Floats:
     return np.append(np.sort(edges), np.inf)
 
 
-class Bounds(NamedTuple):
+class BucketBounds(NamedTuple):
     """By bucket, at one node."""
 
     before: Floats  # the class counts of all earlier buckets; and last, of all
@@ -29,7 +29,7 @@ class Bounds(NamedTuple):
     wide: Flags  # it may have rows of several values, and so cuts within it
 
     @classmethod
-    def of(cls, counts: Floats, edges: Floats, impurity: Impurity) -> "Bounds":
+    def of(cls, counts: Floats, edges: Floats, impurity: Impurity) -> "BucketBounds":
         """Within a bucket, the counts to the left of a cut stay in a box. The impurity is concave, so it is
         least at one of the box's corners.
         """

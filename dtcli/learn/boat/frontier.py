@@ -6,7 +6,7 @@ from contextlib import nullcontext
 import numpy as np
 
 from dtcli.learn.boat.kernels import rows as kernels
-from dtcli.learn.boat.scan import Scan
+from dtcli.learn.boat.scan import TopScan
 from dtcli.learn.greedy.detached import DetachedNode
 from dtcli.learn.greedy.kernels.stack import Stack
 from dtcli.learn.greedy.plan import Plan, Target
@@ -16,7 +16,7 @@ from dtcli.model.tree import Tree
 from dtcli.runtime import budget, feedback, scratch, threads
 
 
-def subtrees(scan: Scan, nodes: list[int], stage: feedback.Stage) -> dict[int, Tree]:
+def subtrees(scan: TopScan, nodes: list[int], stage: feedback.Stage) -> dict[int, Tree]:
     """Of those of the `nodes` that have rows. Any that fit in memory are grown side by side."""
     plan, parts = _partitioned(scan, nodes)
     fitting = budget.fitting_rows(DetachedNode.row_bytes(plan))
@@ -45,7 +45,7 @@ def _part(plan: Plan, rows: range) -> Plan:
     return part
 
 
-def _partitioned(scan: Scan, nodes: list[int]) -> tuple[Plan, dict[int, range]]:
+def _partitioned(scan: TopScan, nodes: list[int]) -> tuple[Plan, dict[int, range]]:
     """A plan for a copy of the rows in which each node's are together, and where those are. One pass."""
     top, cells, size = scan.top, scan.cells, len(scan.rows)
     part_of = np.zeros(len(top), np.uint8)

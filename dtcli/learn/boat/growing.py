@@ -6,8 +6,8 @@ import numpy as np
 
 from dtcli.data.table import Floats, Ints
 from dtcli.learn.boat import frontier
-from dtcli.learn.boat.proof import Proof
-from dtcli.learn.boat.scan import Scan
+from dtcli.learn.boat.proof import SplitProof
+from dtcli.learn.boat.scan import TopScan
 from dtcli.learn.boat.top import Top
 from dtcli.learn.greedy import growth
 from dtcli.learn.greedy.criteria import Impurity
@@ -53,14 +53,14 @@ def grow(plan: Plan, rows: Ints, stage: feedback.Stage) -> Tree | None:
     top = _guess(plan, rows)
     if top is None:
         return None
-    scan = Scan(top, rows)
+    scan = TopScan(top, rows)
     counts, proved, unproved = np.zeros((len(top), plan.target.classes)), [], []
     level = [0]
     while level:
         settled = []
         for node in level:
             threads.checkpoint()
-            if node in top.splits and (split := (proof := Proof(scan, node)).split()):
+            if node in top.splits and (split := (proof := SplitProof(scan, node)).split()):
                 top.settle(node, split)
                 counts[node] = proof.counts
                 settled.append(node)

@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dtcli.data.table import Floats, Ints, Table
-from dtcli.learn.boat.buckets import Bounds
+from dtcli.learn.boat.buckets import BucketBounds
 from dtcli.learn.boat.kernels.leaders import Leaders
-from dtcli.learn.boat.scan import Scan
+from dtcli.learn.boat.scan import TopScan
 from dtcli.learn.greedy.criteria import Impurity
 from dtcli.learn.greedy.plan import Plan
 from dtcli.learn.greedy.presorted import Presorted
@@ -36,13 +36,13 @@ class Rival(NamedTuple):
     usable: bool  # for certain
 
 
-class Proof:
-    def __init__(self, scan: Scan, node: int) -> None:
+class SplitProof:
+    def __init__(self, scan: TopScan, node: int) -> None:
         self.scan, self.node, self.top, self.plan = scan, node, scan.top, scan.top.plan
         below, impurity = self.top.below(node), self.plan.criterion.impurity
         self.coded = scan.counts.coded[below].sum(axis=0)
         self.bounds = {
-            attribute: Bounds.of(counts[below].sum(axis=0), edges, impurity)
+            attribute: BucketBounds.of(counts[below].sum(axis=0), edges, impurity)
             for (attribute, edges), counts in zip(self.top.edges.items(), scan.counts.buckets, strict=True)
         }
         self.counts = next(iter(self.bounds.values())).before[-1]
@@ -131,7 +131,7 @@ class Proof:
         return sides if sides and low < sides[0][0] and sides[0][1] <= high else None
 
     def _sweep(
-        self, bounds: Bounds, buckets: range, pieces: Iterable[tuple[Floats, Ints]]
+        self, bounds: BucketBounds, buckets: range, pieces: Iterable[tuple[Floats, Ints]]
     ) -> tuple[Floats, Floats] | None:
         """`pieces` has the values and labels of the rows in these buckets."""
         left = bounds.before[buckets.start]

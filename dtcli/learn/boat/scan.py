@@ -47,7 +47,7 @@ class Held(NamedTuple):
     labels: Ints
 
 
-class Scan:
+class TopScan:
     def __init__(self, top: Top, rows: Ints) -> None:
         self.top, self.rows = top, rows
         self.cells, self.labels = top.plan.presorted.cells, top.plan.target.values

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dtcli.data.table import Floats, Ints
-from dtcli.learn.boat.buckets import BUCKETS, Bounds, edges_of
+from dtcli.learn.boat.buckets import BUCKETS, BucketBounds, edges_of
 from dtcli.learn.boat.kernels import rows as kernels
 from dtcli.learn.greedy.plan import Plan
 from dtcli.learn.greedy.presorted import FEW_VALUES
@@ -100,7 +100,9 @@ class Top:
         """It takes in each bucket that trails the best by no more than chance might. False if too wide."""
         edges, classes = self.edges[attribute], self.plan.target.classes
         counts = np.bincount(np.searchsorted(edges, values) * classes + labels, minlength=BUCKETS * classes)
-        bounds = Bounds.of(counts.reshape(-1, classes).astype(float), edges, self.plan.criterion.impurity)
+        bounds = BucketBounds.of(
+            counts.reshape(-1, classes).astype(float), edges, self.plan.criterion.impurity
+        )
         weights, best = bounds.left_weights, int(bounds.at_edge.argmin())
         chance = 2 * np.sqrt(abs(weights[1:] - weights[best + 1]) + 1)
         close = np.flatnonzero(bounds.at_best <= bounds.at_edge[best] + chance)

@@ -7,9 +7,9 @@ import pytest
 from support.tables import from_arrays
 
 from dtcli.learn.boat import growing, top
-from dtcli.learn.boat.buckets import BUCKETS, Bounds, edges_of
-from dtcli.learn.boat.proof import Proof
-from dtcli.learn.boat.scan import Scan
+from dtcli.learn.boat.buckets import BUCKETS, BucketBounds, edges_of
+from dtcli.learn.boat.proof import SplitProof
+from dtcli.learn.boat.scan import TopScan
 from dtcli.learn.greedy import growth, plan
 from dtcli.learn.greedy.criteria import Impurity
 from dtcli.learn.greedy.presorted import Presorted
@@ -47,7 +47,7 @@ def both_ways(monkeypatch):
     monkeypatch.setattr(growing, "LEAST_SAMPLED", 300)
     monkeypatch.setattr(growing, "LEAST_LEVELS", 0)
     monkeypatch.setattr(scratch, "BLOCK_ROWS", 5_000)
-    split, values_up_to, seen = Proof.split, Scan.values_up_to, Seen()
+    split, values_up_to, seen = SplitProof.split, TopScan.values_up_to, Seen()
 
     def watched_split(proof):
         found = split(proof)
@@ -58,8 +58,8 @@ def both_ways(monkeypatch):
         seen.second_looks += 1
         return values_up_to(*arguments)
 
-    monkeypatch.setattr(Proof, "split", watched_split)
-    monkeypatch.setattr(Scan, "values_up_to", watched_look)
+    monkeypatch.setattr(SplitProof, "split", watched_split)
+    monkeypatch.setattr(TopScan, "values_up_to", watched_look)
 
     def grown(table, least_rows, rows, options):
         monkeypatch.setattr(growth, "BOAT_ON_DISK", least_rows)
@@ -166,4 +166,4 @@ def test_no_cut_beats_the_bound_of_its_bucket(impurity):
     np.add.at(counts, buckets, rows)
     left, cuts = rows.cumsum(axis=0), np.flatnonzero(np.diff(values))
     after = impurities(impurity, left) + impurities(impurity, left[-1] - left)
-    assert (Bounds.of(counts, edges, impurity).at_best[buckets[cuts]] <= after[cuts] + 1e-9).all()
+    assert (BucketBounds.of(counts, edges, impurity).at_best[buckets[cuts]] <= after[cuts] + 1e-9).all()
