@@ -47,8 +47,12 @@ def _positions(pair: str, classes: tuple[str, ...]) -> tuple[int, int]:
 class Costs(NamedTuple):
     """Costs scaled so that an error on the average training row costs 1, as the pruners' constants assume."""
 
-    costs: Floats | None
+    matrix: Floats | None  # by true class and answer; None if all errors cost alike
     class_weights: Floats  # the mean cost of getting each class wrong
+
+    @property
+    def costs(self) -> Floats | None:
+        return self.matrix
 
 
 def scaled_costs(costs: Floats | None, counts: Floats) -> Costs:
