@@ -28,8 +28,13 @@ BUILT_IN = [
 @cache
 def learners() -> list[type[Learner]]:
     """The first is the default."""
-    places = (it.split(":") for it in BUILT_IN)
-    return [getattr(import_module(f"dtcli.learn.{module}"), name) for module, name in places]
+    return [*map(_load, BUILT_IN)]
+
+
+def _load(place: str) -> type[Learner]:
+    module, name = place.split(":")
+    learner: type[Learner] = getattr(import_module(f"dtcli.learn.{module}"), name)
+    return learner
 
 
 def register(learner: type[Learner]) -> type[Learner]:
@@ -99,6 +104,8 @@ def fewest_options(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def checked_learner(options: Mapping[str, Any], allow_defaults: bool = False) -> Learner:
     """The learner for a user's options. Refuses any that would do nothing."""
+    if not options:  # so the other learners needn't be loaded
+        return _load(BUILT_IN[0]).from_options({})
     for refusal in unused_options(options, allow_defaults).values():
         raise SettingsError(refusal)
     return learner_for(**options)
