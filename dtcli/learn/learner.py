@@ -54,6 +54,10 @@ class Learner(Seeded):
         changes: dict[str, Any] = {"positive": positive}
         return replace(self, **changes) if positive is not None and hasattr(self, "positive") else self
 
+    def for_numbers(self, options: Mapping[str, Any]) -> "Learner":
+        """The learner that these options, its own, ask for once the class is known to be a number."""
+        return self
+
     @property
     def recorded(self) -> dict[str, Any]:
         """What its models record of how they were learnt."""

@@ -43,7 +43,9 @@ def side_by_side(
         try:
             unused = unused_options({**default, **shared, **own})
             taken = {key: value for key, value in shared.items() if key not in own and key not in unused}
-            learners[name] = checked_learner({**default, **taken, **own})
+            options = {**default, **taken, **own}
+            learner = checked_learner(options)
+            learners[name] = learner.for_numbers(options) if regression else learner
         except SettingsError as error:
             if not (may_skip and learners):
                 raise SettingsError(f"With {lead}{name}: {error}") from error

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 from dtcli.data.schema import Schema
+from dtcli.errors import SettingsError
 from dtcli.learn.gradient.learner import GradientBoosting
 from dtcli.learn.greedy.criteria import CRITERIA, Impurity
 from dtcli.learn.tree.learner import PRESETS, GreedyTree
@@ -112,6 +113,20 @@ class Boosting(_ManyTrees):
         )
         lean = _SIZE_OPTIONS.isdisjoint(options)
         return _MEMBER | {"min_leaf": 2, "oblique": oblique, "raising": False, "lean": lean}
+
+    def for_numbers(self, options: Mapping[str, Any]) -> "Learner":
+        """Gradient boosting. An option that it lacks may only repeat its default."""
+        cart = {"algorithm": "cart"} if self.algorithm == "cart" else {}  # the usual way to ask for a number
+        usual, taken = self.from_options({"boost": self.boost, **cart}), GradientBoosting.options()
+        for name, it in self.options().items():
+            if name in options and name not in taken and getattr(self, name) != getattr(usual, name):
+                raise SettingsError(
+                    f"On a numeric class, --boost is --gradient-boost, which has no use for {it.label}. "
+                    "Leave it out."
+                )
+        return GradientBoosting(
+            gradient_boost=self.boost, **{it: options[it] for it in taken if it in options}
+        )
 
     @property
     def recorded(self) -> dict[str, Any]:
