@@ -27,7 +27,7 @@ OWN, RESOURCES = "Options", "Resources"  # headings in the help; no resource cha
 TREE_FORMATS = [*MODEL_FORMATS, "json"]
 TREE_ALONE = [form for form in MODEL_FORMATS if form not in REPORT_FORMATS]  # with no room for a report
 MARKUP_FORMATS = ["markdown", "latex", "csv"]  # and html, where that isn't the tree's own page
-TRAIN_FORMATS = PRUNE_FORMATS = [*MODEL_FORMATS, *MARKUP_FORMATS, "json"]
+TRAIN_FORMATS = [*MODEL_FORMATS, *MARKUP_FORMATS, "json"]
 TUNE_FORMATS = ["table", *MARKUP_FORMATS, "json"]
 TABLE_FORMATS = ["table", *MARKUP_FORMATS, "html", "json"]
 EXPLAIN_FORMATS = ["text", *MARKUP_FORMATS, "html", "json"]
@@ -174,9 +174,10 @@ PRUNE_SETTINGS = [  # the learning options that it takes
 ]
 EXPLAIN = [
     Option("at", OWN, Texts(), 'The node: "outlook=sunny,humidity<=75".', (), metavar="PATH"),
-    Option("attributes", OWN, Texts(), "Calculate it alone, in full.", (), "attribute", metavar="NAME"),
+    Option("attributes", OWN, Texts(), "Calculate only this attribute, in full.", (), "attribute",
+           metavar="NAME"),
     _switch("below", "Go on to every node below.", singular="all"),
-    _switch("brief", "Print only the table of choices, for the criterion in use."),
+    _switch("brief", "Print only each node's table of scores."),
     _switch("one_criterion", "Calculate in full, but only the criterion in use."),
     Option("propose", OWN, Texts(), 'Score a split of your own: "humidity<=80".', (), metavar="TEST"),
     JOBS, VALIDATION,
@@ -214,6 +215,6 @@ def every_option() -> list[Option]:
     from dtcli.prepare.settings import Division, Preparation
 
     elsewhere = [*EXERCISE, *Preparation.options().values(), *Division.options().values()]
-    form = Option("form", OWN, Choice(*PRUNE_FORMATS, *PLOT_FORMATS, *DATA_FORMATS), "", singular="format")
+    form = Option("form", OWN, Choice(*TRAIN_FORMATS, *PLOT_FORMATS, *DATA_FORMATS), "", singular="format")
     own = [form, HISTOGRAMS, *WORKBENCH, *SHOW, *PREDICT, *EVALUATE, *COMPARE, *PRUNE, *EXPLAIN, *PLOT]
     return [*elsewhere, *own, *learning_options().values(), *reading_options().values()]

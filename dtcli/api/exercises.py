@@ -10,7 +10,7 @@ from dtcli.api.calls.prune import prune
 from dtcli.api.calls.train import train
 from dtcli.api.model import TrainedModel
 from dtcli.api.request import Request
-from dtcli.api.results import Display
+from dtcli.api.results import Display, flags_for
 from dtcli.model.tree_model import TreeModel
 from dtcli.render.reports.document import PAPER, Block, Heading, document_lines
 from dtcli.render.reports.exercises.key import answer_blocks, calculation_blocks, marking_blocks, written_tree
@@ -76,7 +76,7 @@ class Exercise:
 
     def _check(self, answer: str) -> str:
         words = ["dtree", "check", f"{self._handed}/data.csv", answer]
-        words += [word for name, it in self.options.items() for word in learning_options()[name].words(it)]
+        words += flags_for((learning_options()[name], it) for name, it in self.options.items())
         if self.validation:
             words += ["--validation", f"{self._handed}/validation.csv"]
         return shell.join(words)

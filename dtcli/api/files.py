@@ -34,6 +34,12 @@ def name_of(data: Data) -> str:
     return "stdin" if Path(data) == STANDARD else str(Path(data))
 
 
+def file_word(file: FilePath) -> str:
+    """For a command: with the slashes that every system takes, and not to be read as an option."""
+    name = Path(file).as_posix()
+    return f"./{name}" if name.startswith(("-", "~")) and name != "-" else name
+
+
 def check_output(output: Path | None, *inputs: Any) -> None:
     """Stop before the work if its result has nowhere to go, or would replace an input under any name."""
     if is_standard_output(output) and sys.__stdout__ is None:

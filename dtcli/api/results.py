@@ -85,12 +85,17 @@ class Scheme(NamedTuple):
         return dict(orjson.loads(orjson.dumps(figures)))  # with lists for tuples
 
 
+def flags_for(options: Iterable[tuple[Option, Any]]) -> list[str]:
+    """The words to type on the command line."""
+    return [word for it, value in options for word in it.words(value)]
+
+
 def in_words(options: Stated) -> str:
     """As the caller would give them."""
     if not options:
         return "the defaults"
     if by_command.get():
-        return shell.join(word for it, value in options for word in it.words(value))
+        return shell.join(flags_for(options))
     return ", ".join(f"{it.name}={value!r}" for it, value in options)
 
 

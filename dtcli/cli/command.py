@@ -20,6 +20,7 @@ from dtcli.runtime.feedback import notes_to
 from dtcli.runtime.threads import setting
 
 BASICS = "--class --algorithm --prune --max-depth --min-leaf"  # what most people need to learn a tree
+_NO_LEARNING_FLAG = "dtcli.no_learning_flag"  # in a context's `meta`: none was typed
 _WEKAS_UNUSED = [  # J48 takes these, and they change no result
     click.Option(["-Q"], type=int, hidden=True, expose_value=False),
     click.Option(["-L"], is_flag=True, hidden=True, expose_value=False),
@@ -39,13 +40,20 @@ class Command(HelpedCommand):
         self.own, self.learns, self.reads = own, learns, reads
         super().__init__(*args, **rest)
 
-    def flags(self) -> dict[click.Option, Flag]:
-        learning = [it for it in learning_options().values() if self.learns(it.name)] if self.learns else []
+    def expect(self, ctx: click.Context, args: list[str]) -> None:
+        """If the other flags explain every word, the learners needn't be loaded for theirs."""
+        ctx.meta[_NO_LEARNING_FLAG] = True
+        others = {flag for it in self.get_params(ctx) if not it.is_eager for flag in it.opts}  # not --help
+        ctx.meta[_NO_LEARNING_FLAG] = all(it in others or it == "-" or it[:1] != "-" for it in args)
+
+    def flags(self, ctx: click.Context) -> dict[click.Option, Flag]:
+        learns = self.learns and not ctx.meta.get(_NO_LEARNING_FLAG)
+        learning = [it for it in learning_options().values() if self.learns(it.name)] if learns else []
         reading = reading_options().values() if self.reads else ()
         return _flags((*sorted(learning, key=_place_in_help), *self.own, *reading))
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
-        return [*self.flags(), *(_WEKAS_UNUSED if self.learns else []), *super().get_params(ctx)]
+        return [*self.flags(ctx), *(_WEKAS_UNUSED if self.learns else []), *super().get_params(ctx)]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
@@ -58,7 +66,7 @@ class Command(HelpedCommand):
 
     def keywords(self, ctx: click.Context) -> dict[str, Any]:
         parameters = dict(ctx.params)
-        return take_keywords(self.flags().values(), parameters) | parameters
+        return take_keywords(self.flags(ctx).values(), parameters) | parameters
 
     def invoke(self, ctx: click.Context) -> Any:
         # From deep in a chain of imports, numpy's calls keep crossing the end of a block of Python's stack,
@@ -72,8 +80,8 @@ class Command(HelpedCommand):
         with setting(by_command, True), notes_to(lambda text: tell(f"Note: {text}")):
             return super().invoke(ctx)
 
-    def headings(self) -> dict[click.Option, str]:
-        return {it: flag.option.section for it, flag in self.flags().items()}
+    def headings(self, ctx: click.Context) -> dict[click.Option, str]:
+        return {it: flag.option.section for it, flag in self.flags(ctx).items()}
 
 
 @functools.cache
@@ -96,10 +104,12 @@ def format_option(formats: Sequence[str], usual: str | None = None) -> Callable[
     return click.option("--format", "form", type=among(*formats), metavar="FORMAT", help=help)
 
 
+weka_data_option = click.option("-t", "weka_data", type=FILE, metavar="DATA", help="Weka's way to give DATA.")
+
+
 def data_argument(command: Any) -> Any:
     """Passes `data` and `weka_data`, for `one_of`."""
-    weka = click.option("-t", "weka_data", type=FILE, metavar="DATA", help="Weka's way to give DATA.")
-    return click.argument("data", type=FILE, required=False, metavar="DATA")(weka(command))
+    return click.argument("data", type=FILE, required=False, metavar="DATA")(weka_data_option(command))
 
 
 def one_of(*paths: Path | None) -> Path:

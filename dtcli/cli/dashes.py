@@ -7,7 +7,7 @@ import re
 
 import click
 
-_LETTER_AND_NUMBER = re.compile(r"-[A-Za-z]-?[\d.]*")  # -M2, -C0.25, -o-
+_LETTER_AND_NUMBER = r"-[A-Za-z]-?[\d.]*"  # -M2, -C0.25, -o-
 
 _EVALUATES = "Use it with dtree eval."
 _PREDICTS = "dtree predict prints a prediction for each row."
@@ -41,7 +41,7 @@ def refuse_misread_words(ctx: click.Context, args: list[str]) -> None:
             if isinstance(options[word].type, click.Path) and re.match(r"-.", value):
                 raise click.UsageError(f"{word} needs a file name, but {value} looks like an option.", ctx)
         elif re.match(r"-[A-Za-z]", word):
-            attached = word[:2] in options and _LETTER_AND_NUMBER.fullmatch(word)
+            attached = word[:2] in options and re.fullmatch(_LETTER_AND_NUMBER, word)
             clustered = f"-{word[-1]}" in options and all(f"-{letter}" in flags for letter in word[1:-1])
             if not (attached or clustered):
                 advice = f"Did you mean -{word}?" if f"-{word}" in options else ADVICE.get(word, "")

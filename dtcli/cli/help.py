@@ -21,13 +21,13 @@ class HelpedCommand(click.Command):
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         return [*super().get_params(ctx), *([_HELP_ALL] if self.add_help_option else [])]
 
-    def headings(self) -> dict[click.Option, str]:
+    def headings(self, ctx: click.Context) -> dict[click.Option, str]:
         """Of the options that are listed apart from the command's own."""
         return {}
 
     def sections(self, ctx: click.Context) -> dict[str, list[Entry]]:
         """Every option, by heading."""
-        headings = self.headings()
+        headings = self.headings(ctx)
         sections: dict[str, list[Entry]] = {OWN: []}
         for option, entry in self._entries(ctx).items():
             sections.setdefault(headings.get(option, OWN), []).append(entry)

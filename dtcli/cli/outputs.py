@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from dtcli.api.model import TrainedModel
 
 LINES_PER_WRITE = 512
+REPORT_OR_TREE = (
+    "the report as .txt, .md, .tex or .csv, or the tree as .png, .pdf, .svg, .html, .dot, .sql or .py"
+)
 
 quiet_option = click.option("--quiet", "-q", is_flag=True, help="Print no report.")
 
@@ -73,8 +76,8 @@ def screen() -> Screen:
     return Screen(terminal.width, encoding, colour, terminal=True)
 
 
-def output_options(others: str) -> Callable[[Any], Any]:
-    """Passes `output` and `weka_output`. `others` tells the help what else than a model -o can write."""
+def output_options(others: str = REPORT_OR_TREE) -> Callable[[Any], Any]:
+    """Passes `output` and `weka_output`. `others` tells the help what else -o can write."""
     help = f"Save the model as .json, or {others}. With -, print only the model."
     output = click.option("-o", "--output", type=FILE, help=help)
     weka = click.option(

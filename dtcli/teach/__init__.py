@@ -1,1 +1,1 @@
-"""The calculation at a node, as `dtree explain` shows it."""
+"""For a course: the calculation at a node, exercises, marking, and C4.5 to read."""

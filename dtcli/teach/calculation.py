@@ -72,11 +72,9 @@ class Calculation:
     @cached_property
     def given(self) -> CountTable | None:
         """The node's test, if the user wrote it."""
-        return (
-            self.counter.split(self.tests[0].attribute, self.tests[0])
-            if self.written and self.tests
-            else None
-        )
+        if self.written and self.tests:
+            return self.counter.split(self.tests[0].attribute, self.tests[0])
+        return None
 
     @cached_property
     def stop(self) -> Stop | None:

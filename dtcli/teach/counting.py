@@ -19,6 +19,7 @@ MOST_CUTS = 20  # a longer table keeps the cuts around the best, and a few from 
 NEIGHBOURS, SPREAD = 2, 7
 MOST_GROUPED, MOST_GROUPED_IN_FULL = 4, 10  # values, for listing every pair of subsets: 7 or 511 of them
 MEASURES = {criterion.key: criterion for criterion in CRITERIA.values()}  # the impurities of classes
+UNPLACED = MISSING_CODE - 1  # in place of a branch: the row has a value that the test doesn't name
 Branch = tuple[Split, int]  # a test, and which of its branches was taken
 
 
@@ -102,17 +103,16 @@ class RowCounter:
         }
 
     def split(self, attribute: int, test: Split | None) -> CountTable:
-        cells = self.table.columns[attribute][self.rows]
-        if test and test.kind == SplitKind.OBLIQUE:
-            cells = np.asarray(sum(factor * self.table.columns[at][self.rows] for at, factor in test.terms()))
-        cuts, branches = test.ranges(self.table.schema) if test else ([], [0])
-        count = test.branches(self.table.schema) if test else 1
-        taken = np.array([branch or 0 for branch in branches])[_ranges(cuts, cells)]
-        return self.divided(np.where(_is_missing(cells), MISSING_CODE, taken), count)._replace(test=test)
+        if test is None:
+            return self.divided(
+                np.where(_is_missing(self.table.columns[attribute][self.rows]), MISSING_CODE, 0), 1
+            )
+        taken = branches_taken(self.table, self.rows, test)
+        return self.divided(taken, test.branches(self.table.schema))._replace(test=test)
 
     def divided(self, taken: Column, count: int) -> CountTable:
-        """By the branch that each row takes, of `count`. A row that lacks the value has MISSING_CODE."""
-        counts = self._count(np.where(taken == MISSING_CODE, count, taken), count + 1)
+        """By the branch that each row takes, of `count`. A row that takes none counts as missing."""
+        counts = self._count(np.where(taken < 0, count, taken), count + 1)
         figures = self._figures(counts[np.newaxis, :-1], counts[-1])
         return CountTable(None, counts[:-1], counts[-1], {name: float(it[0]) for name, it in figures.items()})
 
@@ -174,7 +174,7 @@ class RowCounter:
         if self.regression:
             return np.column_stack([np.bincount(bins, amounts, count) for amounts in self._amounts])
         width = max(len(self.classes), 1)
-        counts = np.bincount(bins * width + self._labels, self.weights, count * width)
+        counts = np.bincount(bins.astype(np.intp) * width + self._labels, self.weights, count * width)
         return counts.astype(float).reshape(count, width)
 
     def _figures(self, tables: Floats, missing: Floats) -> dict[str, Floats]:
@@ -203,6 +203,16 @@ class RowCounter:
 def gain_key(measure: str) -> str:
     """The name of the fall in this impurity, among a split's figures."""
     return "gain" if measure in ("entropy", "variance") else f"{measure}_gain"
+
+
+def branches_taken(table: Table, rows: Ints, test: Split) -> Ints:
+    """Each row's branch, or else MISSING_CODE or UNPLACED."""
+    cells = table.columns[test.attribute][rows]
+    if test.kind == SplitKind.OBLIQUE:
+        cells = np.asarray(sum(factor * table.columns[at][rows] for at, factor in test.terms()))
+    cuts, branches = test.ranges(table.schema)
+    by_range = np.array([UNPLACED if it is None else it for it in branches], np.int32)
+    return np.where(_is_missing(cells), MISSING_CODE, by_range[_ranges(cuts, cells)])
 
 
 def _ranges(cuts: list[float], cells: Column) -> Column:

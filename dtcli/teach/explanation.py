@@ -8,7 +8,6 @@ import numpy as np
 from dtcli.data.table import Flags, Table
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.learn.greedy.growth import grow
-from dtcli.learn.greedy.plan import Plan
 from dtcli.learn.learner import Learner
 from dtcli.learn.prune.methods import reduced_error, significance
 from dtcli.learn.prune.verdicts import Verdicts
@@ -58,18 +57,17 @@ class Explainer:
             )
         builder = TreeBuilder(table, validation)
         self.settings, self.start = settings, builder.start(settings)
-        rows = len(self.start.rows)
         self.table = self.start.presorted.table  # with any missing values filled in
         self.proposals = [parse_proposal(self.table, text) for text in proposals]
-        self.plans = Plans.around(Plan(self.start.presorted, settings, rows), rows)
+        self.plans = Plans.of(self.start, settings)
         growing = settings if below else self._levels(0, len(steps) + 1)
         written = builder.written(growing, self.start) if settings.is_written else None
         self.tree = written.grown() if written else builder.grow(growing, self.start)
         self.written = {*written.nodes} if written else set()  # the nodes that the learner has no say in
-        self.labels = as_leaves(self.tree, self.start.costs.costs).labels
+        self.labels = as_leaves(self.tree, self.start.costs.matrix).labels
         self.verdicts = self._stopping_verdicts(self.tree)
         if settings.early_stopping and self.start.held_out:
-            losses = self.start.held_out.losses(self.tree, self.start.costs.costs)[0]
+            losses = self.start.held_out.losses(self.tree, self.start.costs.matrix)[0]
             self.verdicts["early_stopping"] = reduced_error.judge_early(self.tree, losses)
         for verdicts in self.verdicts.values():
             verdicts.cut[[*self.written]] = False

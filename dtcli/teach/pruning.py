@@ -17,7 +17,7 @@ class Bounds:
     """How error-based pruning came by each estimate."""
 
     def __init__(self, model: TreeModel, settings: PruneSettings) -> None:
-        costs = scaled_costs(model.costs, model.tree.counts[0]).costs
+        costs = scaled_costs(model.costs, model.tree.counts[0]).matrix
         self.estimator, self.loss = estimator_for(settings, costs), Loss(costs)
         self.z: float = self.estimator.z
 

@@ -7,9 +7,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from dtcli.data import sampling
 from dtcli.data.table import Flags, Floats, Ints
 from dtcli.learn.greedy.plan import Plan
 from dtcli.learn.greedy.scores import Candidate, NodeScores, score_attributes
+from dtcli.learn.tree.builder import Start
+from dtcli.learn.tree.learner import GreedyTree
 from dtcli.model.splits import Split, SplitKind
 from dtcli.model.tolerance import EPSILON
 from dtcli.teach.counting import Alternatives, Branch, CountTable, RowCounter
@@ -33,10 +36,11 @@ class Plans(NamedTuple):
     free: Plan  # nor keep to any other limit
 
     @classmethod
-    def around(cls, plan: Plan, row_count: int) -> "Plans":
-        gainless = replace(plan.settings, zero_gain=True)
+    def of(cls, start: Start, settings: GreedyTree) -> "Plans":
+        gainless = replace(settings, zero_gain=True)
         free = replace(gainless, min_leaf=0, least_side=False, mdl_correction=False, tolerances=False)
-        return cls(plan, Plan(plan.presorted, gainless, row_count), Plan(plan.presorted, free, row_count))
+        cases = sampling.cases(start.presorted.table, start.rising)
+        return cls(*(Plan(start.presorted, it, cases) for it in (settings, gainless, free)))
 
 
 class Selection:

@@ -37,7 +37,7 @@ class Change(NamedTuple):
     pruning: "Pruning | None"  # where that stands afterwards
 
 
-class _Family(NamedTuple):
+class _Division(NamedTuple):
     """How a test divided its rows."""
 
     parent: Start
@@ -54,7 +54,7 @@ class Editor:
         self.schema = builder.table.schema
         # Surrogates take long to find, and where no value is missing they change no figure.
         self.skips_surrogates = settings.missing == "surrogates" and is_complete and start.presorted.complete
-        self._families: list[_Family] = []  # on the way that was last followed
+        self._divisions: list[_Division] = []  # on the way that was last followed
         self.done: list[Change] = []
         self.undone: list[Change] = []
         self.draft = self.counted(Draft.of(first, with_answers="outline" in first.settings), start)
@@ -69,20 +69,20 @@ class Editor:
         return self.done[-1].pruning if self.done else None
 
     def checked(self, node: object) -> int:
-        is_whole = isinstance(node, int | np.integer) and not isinstance(node, bool)
-        if not is_whole or node not in range(len(self.draft.tree)):
-            raise DtreeError(f"There is no such node. They are numbered 0 to {len(self.draft.tree) - 1}.")
-        return int(node)  # type: ignore[call-overload, no-any-return]
+        count = len(self.draft.tree)
+        if isinstance(node, bool) or not isinstance(node, int | np.integer) or not 0 <= node < count:
+            raise DtreeError(f"There is no such node. They are numbered 0 to {count - 1}.")
+        return int(node)
 
     def start_at(self, node: int) -> Start:
         """With the rows that reach the node."""
         tree, start, at = self.draft.tree, self.start, 0
         for depth, branch in enumerate(self.draft.way_to(node)):
-            tests, known = tree.tests(at), self._families[depth : depth + 1]
+            tests, known = tree.tests(at), self._divisions[depth : depth + 1]
             if not (known and known[0].parent is start and known[0].tests == tests):
                 children = list(divided(stump_of(tests, int(tree.branches[at])), start))
-                self._families[depth:] = [_Family(start, tests, children)]
-            start, at = self._families[depth].children[branch], tree.children(at)[branch]
+                self._divisions[depth:] = [_Division(start, tests, children)]
+            start, at = self._divisions[depth].children[branch], tree.children(at)[branch]
         return start
 
     def counted(self, draft: Draft, start: Start) -> Draft:

@@ -8,7 +8,6 @@ import numpy as np
 from dtcli.data.table import Floats
 from dtcli.errors import DtreeError
 from dtcli.learn.tree.builder import Start
-from dtcli.learn.tree.learner import GreedyTree
 from dtcli.learn.written.fitting import WrittenTree, branch_alpha
 from dtcli.learn.written.outline import WrittenNode
 from dtcli.messages import quoted
@@ -114,7 +113,7 @@ def grow(editor: Editor, node: int, one_step: bool, pruned: bool) -> None:
 
 def _grown(editor: Editor, leaf: int, one_step: bool, pruned: bool) -> Draft:
     """As an open branch of an outline grows. Depth and alpha are given for the whole tree."""
-    settings: GreedyTree = editor.settings
+    settings = editor.settings
     tree, most, alpha = editor.draft.tree, settings.max_depth, settings.alpha
     levels = None if most is None else max(most - int(tree.depths[leaf]), 0)
     if one_step:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import chain, pairwise
 from typing import Any
 
-from dtcli.data.schema import Attribute, Schema
+from dtcli.data.schema import Schema
 from dtcli.data.table import Floats
 from dtcli.errors import DtreeError
 from dtcli.learn.written.source import Mistake
@@ -76,7 +76,7 @@ def _codes(schema: Schema, index: int, groups: Any) -> list[list[int]]:
 
 
 def _threshold(schema: Schema, index: int, threshold: Any) -> float:
-    attribute: Attribute = schema.attributes[index]
+    attribute = schema.attributes[index]
     if attribute.kind == "nominal" and not attribute.ordered:
         raise DtreeError(f"The values of {quoted(attribute.name)} have no order. Give groups of them.")
     with _vocabulary(schema) as words:

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from rich.cells import cell_len
 
+import dtcli
 from dtcli.model.file.document import load_model
 from dtcli.render.outline import outline
 
@@ -152,6 +153,25 @@ def test_a_leaf_says_why(run, report, options, leaf):
 )
 def test_a_bad_path_is_refused_with_a_remedy(run, way, message):
     assert message in run(f"explain @weather.arff --at '{way}'", code=1).stderr
+
+
+def test_a_value_that_a_written_test_leaves_out_counts_as_missing(report, tmp_path):
+    (tmp_path / "two.txt").write_text("outlook in {sunny} only: no\noutlook in {rainy} only: yes\n")
+
+    node = report("explain @weather.arff --from two.txt")
+
+    assert node["written"]["gain"] == pytest.approx(10 / 14 * (1 - 0.970951), abs=1e-6)
+
+
+def test_a_table_of_counts_is_explained_as_its_rows_are():
+    cells = [("a", "p", 9, 1), ("b", "p", 7, 3), ("c", "q", 2, 8), ("d", "q", 1, 9)]
+    rows = [{"x": x, "z": z, "y": y, "n": n} for x, z, *ns in cells for y, n in zip("uv", ns, strict=True)]
+    written_out = [row for row in rows for _ in range(row["n"])]
+
+    counted = dtcli.explain(rows, "y", weight="n").to_json()
+    plain = dtcli.explain(written_out, "y", ignore="n").to_json()
+
+    assert (counted["chosen"], counted["average_gain"]) == (plain["chosen"], plain["average_gain"])
 
 
 def test_names_stay_text_in_markdown_and_terminals(run):

@@ -77,6 +77,25 @@ def test_one_sheet_for_a_class_with_an_exercise_each(dtree, kind):
     assert output.count("is not marked") == 1
 
 
+def test_an_answer_is_found_by_the_one_id_in_its_name(dtree):
+    names = {
+        "ann": "week3_Ann (1).txt",
+        "ann-resit": "ann-resit final.txt",
+        "2401": "2401张伟.txt",
+        "Bo Li": "Bo Li_881_submission_file/answer.txt",
+    }
+    for exercise in dtcli.exercise([*names], "lab"):
+        (path := Path("answers", names[exercise.seed])).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(exercise.answer, "utf-8")
+    for stray in "joanna.txt", "24011.txt", "ann and 2401.txt":
+        Path("answers", stray).write_text("yes", "utf-8")
+
+    output = dtree("check", "lab", "answers", "-o", "marks.csv").output
+
+    assert sheet() == {Path(it).name: "right" for it in names.values()}
+    assert (output.count("no student's ID"), output.count("several students' IDs")) == (2, 1)
+
+
 def test_what_a_folder_of_exercises_refuses(dtree):
     dtcli.exercise("bo", "lab")
     key = "lab/keys/bo/key.txt"

@@ -135,4 +135,5 @@ def _marked_exercises(
         with request.resources():
             marker = marker_of(roster[student].problem())
             answers = [*marked(marker, {name: sources[name] for name in names})]
-        yield from answers or [MarkedAnswer(student, marker.procedure, f"{student} has no answer here.")]
+        nothing = MarkedAnswer(student, marker.procedure, f"{student} has no answer here.", absent=True)
+        yield from answers or [nothing]

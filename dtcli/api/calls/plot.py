@@ -112,8 +112,10 @@ def plot(kind: str, data: Data = None, target: Target = None, **options: Any) ->
         request.one_way_to_test("repeats", "test")
     request.one_way_to_test("test", "model")
     with request.resources():
-        saved = request["model"]
-        model = None if saved is None else load(request.without_learning("folds", "repeats")["model"])
+        model = None
+        if request["model"] is not None:
+            request.without_learning("folds", "repeats")
+            model = load(request["model"])
         if kind in RANKING_CHARTS:
             chart = _ranking_chart(kind, request, model)
         else:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dtcli.api import arguments
-from dtcli.api.arguments import IMAGE_FORMATS, PRUNE_FORMATS, TREE_ALONE
+from dtcli.api.arguments import IMAGE_FORMATS, TRAIN_FORMATS, TREE_ALONE
 from dtcli.api.files import Data, FilePath, refuse_shared_input
 from dtcli.api.model import TrainedModel, load
 from dtcli.api.request import Request
@@ -24,12 +24,17 @@ from dtcli.render.reports.trace import trace_json
 from dtcli.render.terminal.screen import Screen
 
 _CHOOSE = "needs one tree of the path: give --alpha, or DATA."
+_NOT_PRUNED = {  # by algorithm; a cut would undo a compact tree's ranking, and an optimal tree's proof
+    "oner": "A OneR model has one test, and is not pruned. For fewer ranges, raise --min-bucket.",
+    "compact": "A compact tree is fitted to its size. Train it again with a lower --max-leaves.",
+    "optimal": "An optimal tree is fitted to its size. Train it again with a lower --max-leaves.",
+}
 
 
 class PruningResult(Result):
     """A tree before and after pruning."""
 
-    formats = PRUNE_FORMATS
+    formats = TRAIN_FORMATS
 
     def __init__(self, model: TrainedModel, full: TreeModel, run: PruningRun, table: Table | None) -> None:
         self._full, self._run, self._tested = full, run, table is not None
@@ -101,14 +106,8 @@ def prune(model: FilePath | TrainedModel, data: Data = None, **options: Any) -> 
     refuse_shared_input(model, data)
     loaded = load(model).with_positive(request["positive"])
     full = one_tree(loaded.learnt, "prune", "Train it again with the pruning that you want.")
-    if full.settings.get("algorithm") == "oner":
-        raise DtreeError(
-            "A OneR model has one test, and is not pruned. For fewer ranges, raise --min-bucket."
-        )
-    if full.settings.get("algorithm") == "compact":  # the methods count errors, and would undo its ranking
-        raise DtreeError("A compact tree is fitted to its size. Train it again with a lower --max-leaves.")
-    if full.settings.get("algorithm") == "optimal":  # what was cut from it would not be the best of its size
-        raise DtreeError("An optimal tree is fitted to its size. Train it again with a lower --max-leaves.")
+    if refusal := _NOT_PRUNED.get(str(full.settings.get("algorithm"))):
+        raise DtreeError(refusal)
     method = method or ("ccp" if path or full.schema.regression else "ebp")
     settings = replace(fresh_settings(full, method), **changes)
     for refusal in settings.unused({name: settings.options()[name] for name in changes}, "prune").values():

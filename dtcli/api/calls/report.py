@@ -9,11 +9,11 @@ from dtcli import shell
 from dtcli.api import arguments
 from dtcli.api.arguments import DOCUMENT_FORMATS
 from dtcli.api.calls.evaluate import Tested, run_test
-from dtcli.api.files import Data, Target, paths_among
+from dtcli.api.files import Data, Target, file_word, paths_among
 from dtcli.api.later_file import LaterFile
 from dtcli.api.model import TrainedModel
 from dtcli.api.request import Request
-from dtcli.api.results import FILE_WIDTH, Display, Result, Scheme
+from dtcli.api.results import FILE_WIDTH, Display, Result, Scheme, flags_for
 from dtcli.api.segments import tested_segments
 from dtcli.api.wording import in_keywords
 from dtcli.errors import SettingsError
@@ -153,18 +153,12 @@ class ReportResult(Result):
         words = ["dtree", "report"]
         for use, source in sources.items():
             words += [file_word(source)] if use in ("model", "data") else [f"--{use}", file_word(source)]
-        words += [word for it, value in options for word in it.words(value)]
+        words += flags_for(options)
         if form != (format_for(output, self.formats) if output else "text"):
             words += ["--format", form]
         words += ["-o", file_word(output)] if output else []
         bash, powershell = shell.join(words, windows=False), shell.join(words, windows=True)
         return {"": bash} if bash == powershell else {"bash or zsh": bash, "PowerShell": powershell}
-
-
-def file_word(file: Any) -> str:
-    """With the slashes that every system takes, and not to be read as an option."""
-    name = Path(file).as_posix()
-    return f"./{name}" if name.startswith(("-", "~")) and name != "-" else name
 
 
 @in_keywords

@@ -14,7 +14,7 @@ from dtcli.api.wording import in_keywords
 from dtcli.errors import SettingsError
 from dtcli.learn.memory import within
 from dtcli.model.base import kind_named
-from dtcli.ranking.positive import positive_label, with_positive
+from dtcli.ranking.positive import with_positive
 from dtcli.render.formats import check_view, unsuited_option
 from dtcli.render.terminal.screen import Screen
 
@@ -87,7 +87,6 @@ def training(
     request = Request(data, options, arguments.TRAIN, target)
     with within(request["memory"], request.learner, request.given("split")), request.resources():
         table, held_out = request.tables()
-        positive_label(table.schema, request["positive"])  # a misspelt class is refused before the work
         if request["split"] is None:
             model = request.learner.train(table, held_out)
         else:

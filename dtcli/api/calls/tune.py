@@ -6,10 +6,10 @@ from typing import Any
 from dtcli import shell
 from dtcli.api import arguments
 from dtcli.api.arguments import learning_options, reading_options
-from dtcli.api.files import Data, Target, paths_among
+from dtcli.api.files import Data, Target, file_word, paths_among
 from dtcli.api.model import TrainedModel
 from dtcli.api.request import Request
-from dtcli.api.results import DictResult
+from dtcli.api.results import DictResult, flags_for
 from dtcli.api.wording import by_command, in_keywords
 from dtcli.evaluate.choosing import tuning
 from dtcli.learn.tuning.candidates import Changes
@@ -58,12 +58,11 @@ def _train_command(data: Data, options: Changes) -> str:
     if not by_command.get():
         source = repr(str(data)) if paths_among(data) else "data"
         return f"dtcli.train({', '.join([source, *_words(options)])})"
-    source = f"./{data}" if str(data).startswith("-") and str(data) != "-" else str(data)
-    return shell.join(["dtree", "train", source, *_words(options)])
+    return shell.join(["dtree", "train", file_word(data), *_words(options)])
 
 
 def _words(options: Changes) -> list[str]:
     if not by_command.get():
         return [f"{name}={value!r}" for name, value in options.items()]
     known = learning_options() | reading_options() | {"positive": POSITIVE}
-    return [word for name, value in options.items() for word in known[name].words(value)]
+    return flags_for((known[name], value) for name, value in options.items())

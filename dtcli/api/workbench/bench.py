@@ -16,7 +16,6 @@ from dtcli.api.workbench.saving import FILES, Download, Recipe, SavedTree, Workb
 from dtcli.api.workbench.verdicts import pruning_json
 from dtcli.errors import DtreeError
 from dtcli.io.typed_rows import TypedRows
-from dtcli.learn.greedy.plan import Plan
 from dtcli.learn.prune.methods import TITLES
 from dtcli.render.page.drawing_data import drawing_data
 from dtcli.render.reports.explain.panel import attribute_panel, node_panel, rows_panel
@@ -215,9 +214,8 @@ class Workbench:
 
     @cached_property
     def _plans(self) -> Plans:
-        editor, rows = self._editor, len(self._editor.start.rows)
-        settings = replace(editor.settings, attributes_per_node=None)  # a person may choose any attribute
-        return Plans.around(Plan(editor.start.presorted, settings, rows), rows)
+        settings = replace(self._editor.settings, attributes_per_node=None)  # a person may choose any
+        return Plans.of(self._editor.start, settings)
 
     def _view_of(self, node: int) -> SelectedNode:
         editor, tree, node = self._editor, self._editor.draft.tree, self._editor.checked(node)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from dtcli import shell
 from dtcli.api import arguments
 from dtcli.api.calls.evaluate import Tested
-from dtcli.api.calls.report import ReportResult, file_word
-from dtcli.api.files import paths_among
+from dtcli.api.calls.report import ReportResult
+from dtcli.api.files import Data, file_word, paths_among
 from dtcli.api.model import TrainedModel
-from dtcli.api.results import Scheme
+from dtcli.api.results import Scheme, flags_for
 from dtcli.api.workbench.opening import OUTLINE_FILE, Opening, outline_of
 from dtcli.errors import DtreeError
 from dtcli.evaluate.deciding import Ranked
@@ -51,8 +51,7 @@ class Recipe:
     @cached_property
     def commands(self) -> list[dict[str, str]]:
         request, seed = self.opening.request, arguments.learning_options()["seed"]
-        words = [_file(request.data, "DATA")]
-        words += [word for it, value in self.scheme.options for word in it.words(value)]
+        words = [_file(request.data, "DATA"), *flags_for(self.scheme.options)]
         words += seed.words(self.scheme.seed) if self.scheme.seed != seed.default else []
         if request["validation"] is not None:
             words += ["--validation", _file(request["validation"], "FILE")]
@@ -135,5 +134,5 @@ class WorkbenchReport(ReportResult):
         return {"": self._saved.recipe.commands[0]["line"]}
 
 
-def _file(source: object, placeholder: str) -> str:
+def _file(source: Data, placeholder: str) -> str:
     return file_word(source) if paths_among(source) else placeholder

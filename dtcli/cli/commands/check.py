@@ -26,12 +26,12 @@ def command(
 ) -> None:
     """Mark trees that were worked out by hand.
 
-    Each ANSWER is a text file with a tree's outline, or a folder of them. It is marked against what train
-    would do with the same options: most textbooks calculate as in --algorithm id3. Every way of breaking a
-    tie is right.
+    Each ANSWER is a text file with a tree in it, a line for each branch, or a folder of such files. It is
+    marked against what train would do with the same options: most textbooks calculate as in --algorithm id3.
+    Every way of breaking a tie is right.
 
-    DATA may be the folder that exercise wrote: each answer, named after its student, is then marked on that
-    student's table.
+    DATA may be the folder that exercise wrote: each answer, with its student's ID in its name, is then marked
+    on that student's table.
 
     \b
     Examples:

@@ -12,7 +12,7 @@ from dtcli.cli.progress import progress
 from dtcli.errors import SettingsError
 from dtcli.runtime.files import is_standard_output
 
-COMMON = f"--folds --split --test --model {BASICS} --positive --format"
+COMMON = f"--folds --split --test --model {BASICS} --positive -o"
 MORE = """
     \b
     More examples:

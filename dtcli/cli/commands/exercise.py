@@ -25,7 +25,7 @@ def command(output: Path, form: str | None, **options: Any) -> None:
     """Make a table, questions and a worked key for each student.
 
     Each ID gets its own table, the same on every machine, with no ties and small enough to work by hand. Hand
-    out FOLDER/students/ID, and keep FOLDER/keys. No file is ever replaced.
+    out FOLDER/students/ID, and keep FOLDER/keys. No file is ever replaced. Mark the answers with check.
 
     \b
     Examples:

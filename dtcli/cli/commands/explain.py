@@ -5,8 +5,7 @@ import click
 
 import dtcli
 from dtcli.api.arguments import EXPLAIN, EXPLAIN_FORMATS
-from dtcli.cli.command import Command, every, format_option, one_of
-from dtcli.cli.flags import FILE
+from dtcli.cli.command import Command, every, format_option, one_of, weka_data_option
 from dtcli.cli.outputs import report_format, report_option, send
 from dtcli.cli.progress import progress
 
@@ -22,7 +21,7 @@ MORE = """
 
 @click.command("explain", cls=Command, own=EXPLAIN, learns=every, common=COMMON, more=MORE)
 @click.argument("words", nargs=-1, metavar="DATA")
-@click.option("-t", "weka_data", type=FILE, metavar="DATA", help="Weka's way to give DATA.")
+@weka_data_option
 @report_option(EXPLAIN_FORMATS)
 @format_option(EXPLAIN_FORMATS)
 def command(

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 import dtcli
-from dtcli.api.arguments import DEPTH, DETAILS, PRUNE, PRUNE_FORMATS, PRUNE_SETTINGS
+from dtcli.api.arguments import DEPTH, DETAILS, PRUNE, PRUNE_SETTINGS, TRAIN_FORMATS
 from dtcli.api.files import check_output
 from dtcli.cli.command import Command, format_option
 from dtcli.cli.flags import FILE
@@ -30,10 +30,8 @@ MORE = """
 )
 @click.argument("model", type=FILE)
 @click.argument("data", type=FILE, required=False)
-@output_options(
-    "the report as .txt, .md, .tex or .csv, or the tree as .png, .pdf, .svg, .html, .dot, .sql or .py"
-)
-@format_option(PRUNE_FORMATS)
+@output_options()
+@format_option(TRAIN_FORMATS)
 @quiet_option
 def command(model: Path, data: Path | None, **options: Any) -> None:
     """Prune the tree in MODEL, and compare before and after.
@@ -56,7 +54,7 @@ def command(model: Path, data: Path | None, **options: Any) -> None:
       dtree prune full.json validation.csv --method rep --trace
       dtree prune full.json --leaves 8
     """
-    outputs = Outputs(options, PRUNE_FORMATS)
+    outputs = Outputs(options, TRAIN_FORMATS)
     outputs.check(data)
     check_output(outputs.report, model)  # only the pruned model may take its place
     with progress():

@@ -26,6 +26,8 @@ def command(files: tuple[Path, ...], **options: Any) -> None:
     and the command that repeats it. Given a saved MODEL, it adds the segments, gains and calibration, and
     how the data has changed since training. DATA then needs no class column.
 
+    For a PDF or Word, print or copy the .html from a browser.
+
     \b
     Examples:
       dtree report weather.arff -o report.html

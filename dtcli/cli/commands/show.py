@@ -3,14 +3,13 @@ from typing import Any
 
 import click
 
-import dtcli
 from dtcli.api.arguments import SHOW, TRAIN_FORMATS, TREE_FORMATS, reading_options
 from dtcli.api.files import STANDARD, check_output, format_of
 from dtcli.cli.command import Command, format_option
 from dtcli.cli.flags import FILE
 from dtcli.cli.outputs import send
 from dtcli.errors import SettingsError
-from dtcli.render.formats import DRAWN_FORMATS, check_view
+from dtcli.render.formats import DRAWN_FORMATS
 
 COMMON = "-o --format --depth --details --importance --segments --positive --tree"
 MORE = """
@@ -49,35 +48,23 @@ def command(model: Path, data: Path | None, output: Path | None, form: str | Non
       dtree show weather.json -o weather.png
       dtree show weather.json --format sql
     """
-    tree, importance = options.pop("tree", None), options.pop("importance", False)
-    frames, segments = options.pop("frames", False), options.pop("segments", False)
-    positive = options.pop("positive", None)
-    reading = {name: options.pop(name) for name in reading_options() if name in options}
+    from dtcli.api.calls.show import to_show
+
+    names = "tree", "positive", "segments", "importance", *reading_options()
+    subject, frames = {it: options.pop(it) for it in names if it in options}, options.pop("frames", False)
+    is_table = "segments" in subject or "importance" in subject
     check_output(output or STANDARD, model, data)
     written = form or "tree"
     if output:  # a wrong suffix is refused before the work
-        written = format_of(output, TRAIN_FORMATS if importance or segments else TREE_FORMATS, form, "json")
-    if segments and (frames or importance):
-        raise SettingsError("--segments prints a table of its own. Leave out --frames and --importance.")
-    if frames and (importance or options.get("show_missing")):
-        raise SettingsError("--frames draws the tree alone. Leave out --importance and --show-missing.")
+        written = format_of(output, TRAIN_FORMATS if is_table else TREE_FORMATS, form, "json")
+    if frames and (is_table or "show_missing" in options):
+        raise SettingsError(
+            "--frames draws the tree alone. Leave out --segments, --importance and --show-missing."
+        )
     if frames and not (output and written in DRAWN_FORMATS):
         raise SettingsError("--frames needs -o, with a name that ends in .png, .svg or .pdf.")
-    if data and importance:
-        raise SettingsError("--importance is of the training rows, and takes no DATA. Leave it out.")
-    if reading and not data:
-        raise SettingsError(f"{reading_options()[next(iter(reading))].label} is for DATA. Leave it out.")
-    chosen: Any = dtcli.load(model).member(tree).with_positive(positive)
-    if segments:
-        chosen = chosen.segments(data, **reading)
-    elif data:
-        check_view(written, None, False, histograms=True)
-        chosen = chosen.with_histograms(data, **reading)
-    if importance:
-        from dtcli.api.calls.importance import Importances
-
-        chosen = Importances(chosen)
+    shown: Any = to_show(model, data, written, **subject)
     if frames:
-        chosen.save_frames(output, form, **options)
+        shown.save_frames(output, form, **options)
     else:
-        send(chosen, form, output, **options)
+        send(shown, form, output, **options)

@@ -30,9 +30,7 @@ MORE = """
     more=MORE,
 )
 @data_argument
-@output_options(
-    "the report as .txt, .md, .tex or .csv, or the tree as .png, .pdf, .svg, .html, .dot, .sql or .py"
-)
+@output_options()
 @format_option(TRAIN_FORMATS)
 @quiet_option
 @click.option("-no-cv", is_flag=True, hidden=True, expose_value=False)

@@ -15,9 +15,7 @@ COMMON = "-o --metric --folds --class --algorithm --max-depth --cost"
 
 @click.command("tune", cls=Command, own=TUNE, learns=lambda name: name != "tune", common=COMMON)
 @click.argument("data", type=FILE)
-@output_options(
-    "the report as .txt, .md, .tex or .csv, or the tree as .png, .pdf, .svg, .html, .dot, .sql or .py"
-)
+@output_options()
 @format_option(TUNE_FORMATS)
 @quiet_option
 def command(data: Path, folds: int | None = None, **options: Any) -> None:

@@ -1,6 +1,7 @@
 """Which exercise each student was given, and whose each answer is."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from dtcli.teach.exercises.settings import ExerciseSettings
 
 RECORD = "exercise.json"
 _HANDED_OUT = "data.csv", "validation.csv", "questions"
+_WORD = r"[0-9a-zß-ɏ]+|[^\W_0-9a-zß-ɏ]+"  # in Latin letters and digits, or in any others
 
 
 class Assignment(NamedTuple):
@@ -49,18 +51,34 @@ def _assignment(path: Path) -> Assignment:
 
 
 def answers_by_student(roster: Mapping[str, Assignment], names: Iterable[str]) -> dict[str, list[str]]:
-    """An answer is named after its student, as in ann.txt, or is in a folder that is: ann/answer.txt."""
+    """An answer is named after its student, as in ann.txt or week3_ann.txt, or is in a folder that is."""
     students = {_key(name): student for student, it in roster.items() for name in (student, it.seed)}
+    phrases = [(_phrase(name), student) for name, student in students.items()]
     answers: dict[str, list[str]] = {student: [] for student in roster}
     for name in names:
         path = Path(name)
         if path.name in _HANDED_OUT or path.stem in _HANDED_OUT:
             continue
-        if owners := [it for it in map(_key, (name, path.stem, path.parent.name)) if it in students]:
-            answers[students[owners[0]]].append(name)
+        owners = [students[it] for it in map(_key, (name, path.stem, path.parent.name)) if it in students]
+        owners = owners[:1] or _mentioned(phrases, f"{_phrase(path.parent.name)}/{_phrase(path.stem)}")
+        if len(owners) == 1:
+            answers[owners[0]].append(name)
         else:
-            note(f"{name} is not marked: neither it nor its folder is named after a student's ID.")
+            named = "several students' IDs" if owners else "no student's ID"
+            note(f"{name} is not marked: its name and its folder's hold {named}. Rename it ID.txt.")
     return answers
+
+
+def _mentioned(phrases: Iterable[tuple[str, str]], text: str) -> list[str]:
+    """The students whose IDs are in the text. Within ann-resit, ann doesn't count."""
+    found = [(phrase, student) for phrase, student in phrases if phrase.strip() and phrase in text]
+    parts = {part for part, _ in found for whole, _ in found if part != whole and part in whole}
+    return [*{student for phrase, student in found if phrase not in parts}]
+
+
+def _phrase(name: str) -> str:
+    """Its words, each between spaces. A change of script also ends a word, as in 2401张伟."""
+    return f" {' '.join(re.findall(_WORD, _key(name)))} "
 
 
 def _key(name: str) -> str:

@@ -99,14 +99,14 @@ class Solution:
 
     def _choose(self, cases: Cases, size: float) -> DraftTest | None:
         at_root = cases[0][0] == self._all
-        by_trait = [self._trials(trait, cases, size) for trait in range(len(self.traits))]
-        ranked = _ranked([trials[0] for trials in by_trait if trials])
+        by_trait = [self._tests(trait, cases, size) for trait in range(len(self.traits))]
+        ranked = _ranked([tests[0] for tests in by_trait if tests])
         if not ranked or (best := ranked[0]).gain < MARGIN:
             return None
         self.flaws += _ties(ranked if at_root else ranked[:2])
-        for trait, trials in enumerate(by_trait):
+        for trait, tests in enumerate(by_trait):
             if at_root or trait == best.trait or self.traits[trait].numeric:
-                self.flaws += _ties(trials[:2])
+                self.flaws += _ties(tests[:2])
         if self.kind == "ratio":
             gains = [it.gain for it in ranked]
             self.on_topic |= max(gains) - best.gain > MARGIN - NOISE
@@ -119,7 +119,7 @@ class Solution:
             self.on_topic |= any(weight < 1 for _, weight in cases)  # a shared row counts in a later choice
         return best
 
-    def _trials(self, trait: int, cases: Cases, size: float) -> list[DraftTest]:
+    def _tests(self, trait: int, cases: Cases, size: float) -> list[DraftTest]:
         """The best comes first."""
         having, here = self._having[trait], sum(rows for rows, _ in cases)
         present = [at for at, rows in enumerate(having) if rows & here]
@@ -131,15 +131,15 @@ class Solution:
             tests = [[having[at], self._all - having[at]] for at in (present if present[2:] else present[:1])]
         else:
             tests = [having]
-        trials = []
+        scored = []
         for branches in tests:
             counts = tuple([self._count(cases, branch) for branch in branches])
-            trials.append(DraftTest(*_scores(self.kind, counts, size), trait, branches, counts))
-        return _ranked(trials)
+            scored.append(DraftTest(*_scores(self.kind, counts, size), trait, branches, counts))
+        return _ranked(scored)
 
 
-def _ranked(trials: list[DraftTest]) -> list[DraftTest]:
-    return sorted(trials, key=lambda it: -it.score)
+def _ranked(tests: list[DraftTest]) -> list[DraftTest]:
+    return sorted(tests, key=lambda it: -it.score)
 
 
 def _ties(ranked: list[DraftTest]) -> int:

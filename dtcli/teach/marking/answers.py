@@ -17,14 +17,9 @@ def answer_files(paths: Iterable[Path], others: Iterable[Path]) -> list[Path]:
     """A folder stands for the files under it, but for hidden ones and the `others`, such as the data."""
     files, skipped = [], {it.resolve() for it in others}
     for path in paths:
-        if (
-            not path.exists()
-            and {"*", "?"} & set(path.name)
-            and (found := sorted(path.parent.glob(path.name)))
-        ):
-            files += answer_files(
-                [it for it in found if it.resolve() not in skipped], skipped
-            )  # as cmd doesn't
+        is_pattern = not path.exists() and {"*", "?"} & set(path.name)  # Python has no shell to fill it in
+        if is_pattern and (found := sorted(path.parent.glob(path.name))):
+            files += answer_files([it for it in found if it.resolve() not in skipped], skipped)
         elif not path.is_dir():
             files.append(path)
         elif inside := [it for it in _files_under(path) if it.resolve() not in skipped]:

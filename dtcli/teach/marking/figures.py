@@ -30,15 +30,14 @@ def scored_tests(mistake: WrongNode) -> list[ScoredTest]:
     for test in filter(None, [*mistake.expected, written, *best]):
         tests.setdefault(position.partition(test), test)
     scored = [_scored(position, it, it in mistake.expected, it is written) for it in tests.values()]
-    return sorted(scored, key=lambda it: (not it.right, -it.score if it.score == it.score else math.inf))
+    return sorted(scored, key=lambda it: (not it.right, math.inf if math.isnan(it.score) else -it.score))
 
 
 def _scored(position: NodePosition, test: Split, right: bool, written: bool) -> ScoredTest:
     selection, criterion = position.selection, position.selection.criterion
     score, table = selection.attributes[test.attribute], selection.counter.split(test.attribute, test)
-    is_best = score.split.test is not None and position.partition(score.split.test) == position.partition(
-        test
-    )
+    best = score.split.test
+    is_best = best is not None and position.partition(best) == position.partition(test)
     if is_best and score.usable:
         return ScoredTest(test, score.usable.gain, score.usable.merit, score.obstacle, right, written)
     gain = table.figures[gain_key(criterion.key)] - (score.charged.mdl_charge if score.charged else 0)

@@ -49,6 +49,7 @@ class MarkedAnswer:
     out_of: int = 0
     mistakes: list[WrongNode] = field(default_factory=list)
     exhaustive: bool = True  # false if there were too many ties to prune every tree that they allow
+    absent: bool = False  # the student handed nothing in
 
     @property
     def correct(self) -> bool:
@@ -65,6 +66,8 @@ class MarkedAnswer:
 
 
 class Visit(NamedTuple):
+    """A node that waits to be marked."""
+
     written: WrittenNode | None
     line: int
     path: tuple[Branch, ...]
@@ -78,10 +81,8 @@ class Marker:
     def __init__(self, table: Table, learner: Learner, validation: Table | None) -> None:
         settings = _markable(learner)
         self.procedure = Procedure(table, settings, validation)
-        cuts = (
-            settings.prune != "none" or settings.collapse or settings.chi_squared or settings.early_stopping
-        )
-        self.pruned = PrunedTrees(self.procedure) if cuts else None
+        cuts = [settings.prune != "none", settings.collapse, settings.chi_squared, settings.early_stopping]
+        self.pruned = PrunedTrees(self.procedure) if any(cuts) else None
         self.nodes = int((self.procedure.model.tree.weights >= EPSILON).sum())
         self._tests = NodeTests(settings, self.procedure.start, "")
         self._slips: dict[tuple[NodePosition, Split], tuple[str, ...]] = {}
@@ -183,10 +184,8 @@ class Marker:
     def _wrong_test(
         self, visit: Visit, written: WrittenNode, position: NodePosition, pruned: PrunedNode | None
     ) -> WrongNode:
-        test, expected = (
-            written.split,
-            tuple(position.routing(it).tests[0] for it in position.choices.values()),
-        )
+        test = written.split
+        expected = tuple(position.routing(it).tests[0] for it in position.choices.values())
         line = written.test_line if test else visit.line
         mistake = WrongNode("stopped_early", line, visit.path, position, written, expected)
         if self.pruned and pruned and (expected or pruned.routing):

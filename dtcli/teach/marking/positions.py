@@ -7,12 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dtcli.data import sampling
-from dtcli.data.table import Floats, Ints, Table
+from dtcli.data.table import MISSING_CODE, Floats, Ints, Table
 from dtcli.learn.greedy import thresholds
 from dtcli.learn.greedy.growth import root_stack
 from dtcli.learn.greedy.kernels.grower import Grower
-from dtcli.learn.greedy.plan import Plan
 from dtcli.learn.greedy.scores import score_attributes
 from dtcli.learn.prune.sample import Sample
 from dtcli.learn.tree.builder import TreeBuilder
@@ -23,10 +21,10 @@ from dtcli.model.splits import Split, SplitKind
 from dtcli.model.tolerance import COST_TIE, EPSILON
 from dtcli.model.tree import SQUARED_ERROR, Tree
 from dtcli.teach.calculation import Stop
+from dtcli.teach.counting import branches_taken
 from dtcli.teach.marking.ties import best_tests, equal_splits
 from dtcli.teach.selection import Plans, Selection
 
-MISSING, UNPLACED = -1, -2  # in place of a branch: the row has no value, or one that the test doesn't name
 Partition = tuple[int, bytes]  # an attribute, and which rows stay together
 
 
@@ -65,9 +63,7 @@ class Procedure:
     def plans(self, **changes: Any) -> Plans:
         """With `changes`, those of somebody who follows other settings."""
         if (key := tuple(changes.items())) not in self._plans:
-            cases = sampling.cases(self.table, self.start.rising)
-            plan = Plan(self.start.presorted, replace(self.settings, **changes), cases)
-            self._plans[key] = Plans.around(plan, cases)
+            self._plans[key] = Plans.of(self.start, replace(self.settings, **changes))
         return self._plans[key]
 
     def position(self, samples: Samples, depth: int) -> "NodePosition":
@@ -99,7 +95,7 @@ class NodePosition:
     @cached_property
     def labels(self) -> list[int]:
         """The classes that a leaf here may have: the commonest, or else the cheapest."""
-        if (costs := self.procedure.start.costs.costs) is None:
+        if (costs := self.procedure.start.costs.matrix) is None:
             return [*map(int, np.flatnonzero(self.counts.max() - self.counts <= EPSILON))]
         losses = self.counts @ costs
         return [*map(int, np.flatnonzero(losses <= losses.min() * COST_TIE))]
@@ -141,10 +137,8 @@ class NodePosition:
         """Make this test right here, and its equals on the same attribute, whatever the others score."""
         usable = test.attribute in self.selection.candidates
         tests = [test, *(equal_splits(self.selection, test.attribute, False) if usable else ())]
-        self.first_choice, self.choices = (
-            test,
-            {self.partition(it): it for it in tests} | {self.partition(test): test},
-        )
+        self.first_choice = test
+        self.choices = {self.partition(it): it for it in [*tests, test]}
 
     def choice_like(self, test: Split) -> Split | None:
         """The right test that separates the same rows as this one, if there is any."""
@@ -157,14 +151,7 @@ class NodePosition:
 
     def taken(self, test: Split) -> Ints:
         """Each row's branch, for the rows that weigh anything."""
-        table, rows = self.procedure.table, self.rows[self.weights > 0]
-        cells = table.columns[test.attribute][rows]
-        missing = np.isnan(cells) if cells.dtype.kind == "f" else cells < 0
-        if test.kind == SplitKind.OBLIQUE:
-            cells = np.asarray(sum(factor * table.columns[at][rows] for at, factor in test.terms()))
-        cuts, branches = test.ranges(table.schema)
-        taken = np.array([UNPLACED if it is None else it for it in branches])[np.searchsorted(cuts, cells)]
-        return np.where(missing, MISSING, taken).astype(np.int32)
+        return branches_taken(self.procedure.table, self.rows[self.weights > 0], test)
 
     def partition(self, test: Split) -> Partition:
         """Equal for two tests of one attribute that separate the same rows, in any order of branches."""
@@ -204,7 +191,7 @@ class NodePosition:
     def _routing(self, test: Split) -> Routing:
         procedure, settings, start = self.procedure, self.procedure.settings, self.procedure.start
         routing, taken = Routing((test,), test.branches(procedure.schema)), self.taken(test)
-        if settings.missing == "branch" and MISSING in taken:
+        if settings.missing == "branch" and MISSING_CODE in taken:
             routing = Routing((test, Split(SplitKind.ALWAYS, 0, (routing.branches,))), routing.branches + 1)
         elif settings.missing == "surrogates" and routing.branches == 2 and {0, 1} <= {*taken.tolist()}:
             routing = self._with_surrogates(test)

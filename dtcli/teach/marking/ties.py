@@ -14,10 +14,10 @@ def best_tests(selection: Selection) -> list[Split]:
         return []
     plan, candidates = selection.plan, selection.candidates
     # Splits of equal gain can differ in their ratio, so an attribute that lost might have won.
-    open_race = plan.criterion.by_ratio and not plan.settings.attribute_costs
-    rivals = [a for a, it in candidates.items() if not it.obstacle] if open_race else selection.ties
-    merits = {attribute: equal_splits(selection, attribute, open_race) for attribute in rivals}
-    bar = max(min(it.values()) for it in merits.values()) - plan.tolerance if open_race else -np.inf
+    by_ratio = plan.criterion.by_ratio and not plan.settings.attribute_costs
+    contenders = [a for a, it in candidates.items() if not it.obstacle] if by_ratio else selection.ties
+    merits = {attribute: equal_splits(selection, attribute, by_ratio) for attribute in contenders}
+    bar = max(min(it.values()) for it in merits.values()) - plan.tolerance if by_ratio else -np.inf
     tests = [test for it in merits.values() for test, merit in it.items() if merit >= bar]
     return [*dict.fromkeys([candidates[selection.winner].split, *tests])]
 
