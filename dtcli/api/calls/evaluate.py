@@ -99,9 +99,9 @@ def evaluation(
 def run_test(request: Request, final_model: bool, saved: tuple[TrainedModel, Table] | None = None) -> Tested:
     """`saved` is the request's model and its rows, if the caller has read them."""
     check_test(request)
-    learner, test = request.learner, request["test"]
+    test = request["test"]
     in_memory = request.given("predictions", "bias_variance", "cluster")
-    with within(request["memory"], learner, in_memory), request.resources():
+    with within(request["memory"], request.learner, in_memory), request.resources():
         if request["model"] is not None:
             model = saved[0] if saved else load(request["model"])
             label = positive_of(model.learnt, request["positive"])
@@ -116,9 +116,9 @@ def run_test(request: Request, final_model: bool, saved: tuple[TrainedModel, Tab
         keep = _keeps_answers(request, table.schema, label)
         if test is None:
             figures, title = _resampled(table, held_out, request, keep)
-            learnt = learner.train(table, held_out) if final_model else None
+            learnt = request.learner.train(table, held_out) if final_model else None
         else:
-            learnt = learner.train(table, held_out)
+            learnt = request.learner.train(table, held_out)
             figures = on_test_rows(learnt, request.test_table(learnt, test), table, keep=keep)
             title = f"Trained on {request.name}, tested on {name_of(test)}"
     final = TrainedModel(learnt, request.name, request.data) if learnt else None

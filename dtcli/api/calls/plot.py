@@ -126,8 +126,8 @@ def plot(kind: str, data: Data = None, target: Target = None, **options: Any) ->
 def _boundary_chart(request: Request, model: TrainedModel | None) -> Chart:
     axes = _axes(request["attributes"])
     if model is None:
-        learner = request.learner
-        return boundary_chart(learnt_regions(request.tables()[0], learner, axes), _short(request.name))
+        regions = learnt_regions(request.tables()[0], request.learner, axes)
+        return boundary_chart(regions, _short(request.name))
     table = request.test_table(model.learnt, request.data)
     return boundary_chart(
         saved_regions(model.learnt, table, axes), f"{_short(model.data)} on {_short(request.name)}"
@@ -135,7 +135,7 @@ def _boundary_chart(request: Request, model: TrainedModel | None) -> Chart:
 
 
 def _error_chart(kind: str, request: Request) -> Chart:
-    learner, table, source = request.learner, request.tables()[0], tested_on(request, request.name)
+    table, learner, source = request.tables()[0], request.learner, tested_on(request, request.name)
     way = request["folds"], request["repeats"], request.shared_test_table(table.schema)
     if kind == "learning":
         return learning_chart(learning_curve(table, learner, *way), table.schema, source)
@@ -144,7 +144,7 @@ def _error_chart(kind: str, request: Request) -> Chart:
 
 def _ranking_chart(kind: str, request: Request, model: TrainedModel | None) -> Chart:
     if model is None:
-        learner, table = request.learner, request.tables()[0]
+        table, learner = request.tables()[0], request.learner
         _require_labels(kind, table.schema)
         label = positive_label(table.schema, request["positive"])
         if request["test"] is None:
