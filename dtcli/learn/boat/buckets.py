@@ -1,6 +1,5 @@
 """Buckets of a numeric attribute's values, and what their class counts say of the cuts within them."""
 
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -30,21 +29,30 @@ class BucketBounds(NamedTuple):
 
     @classmethod
     def of(cls, counts: Floats, edges: Floats, impurity: Impurity) -> "BucketBounds":
-        """Within a bucket, the counts to the left of a cut stay in a box. The impurity is concave, so it is
-        least at one of the box's corners.
-        """
+        """A cut within a bucket gives each of its rows to one side, at no less than the cheaper's cost."""
         before = np.vstack([np.zeros(counts.shape[1]), np.cumsum(counts, axis=0)])
-
-        def after(left: Floats) -> Floats:
-            return impurities(impurity, left) + impurities(impurity, before[-1] - left)
-
-        ends = after(before)
-        at_best = np.minimum(ends[:-1], ends[1:])
+        beyond = before[-1] - before
+        left, right = impurities(impurity, before), impurities(impurity, beyond)
+        ends = left + right
+        costs = [_least_costs(side, counts, impurity) for side in (before[:-1], beyond[1:])]
+        within = left[:-1] + right[1:] + (counts * np.minimum(*costs)).sum(axis=1)
         wide = np.append(True, np.nextafter(edges[:-1], np.inf) < edges[1:]) & counts.any(axis=1)
-        for corner in [*product((0, 1), repeat=counts.shape[1])][1:-1]:
-            at_best[wide] = np.minimum(at_best[wide], after(before[:-1][wide] + counts[wide] * corner))
-        return cls(before, ends[1:], at_best, wide)
+        return cls(before, ends[1:], np.where(wide, within, np.minimum(ends[:-1], ends[1:])), wide)
 
     @property
     def left_weights(self) -> Floats:
         return np.asarray(self.before.sum(axis=1))
+
+
+def _least_costs(side: Floats, joining: Floats, impurity: Impurity) -> Floats:
+    """By bucket and class, the least that one row adds to a side's impurity, whichever others join it.
+
+    That is the impurity's derivative. For entropy it is -log₂ of the class's share of the side. For Gini it
+    is the squared distance of the shares from that class's having it all.
+    """
+    weight = side.sum(axis=1, keepdims=True)
+    if impurity == Impurity.ENTROPY:
+        return np.asarray(np.log2((weight + joining).clip(1) / (side + joining).clip(1)))
+    shares, more = side / weight.clip(1), joining.sum(axis=1, keepdims=True)
+    distance = np.sqrt((1 - shares) ** 2 + ((shares**2).sum(axis=1, keepdims=True) - shares**2))
+    return np.asarray((distance - np.sqrt(2) * more / (weight + more).clip(1)).clip(0) ** 2)

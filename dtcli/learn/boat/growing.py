@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from dtcli.data.table import Floats, Ints
+from dtcli.data.spread import evenly_spread
+from dtcli.data.table import Floats, Ints, Table
 from dtcli.learn.boat import frontier
 from dtcli.learn.boat.proof import SplitProof
 from dtcli.learn.boat.scan import TopScan
@@ -15,17 +16,17 @@ from dtcli.learn.greedy.plan import Plan
 from dtcli.learn.greedy.presorted import Presorted
 from dtcli.learn.greedy.scheduler import Scheduler, grafted
 from dtcli.learn.greedy.scores import score_attributes
+from dtcli.model.cells import Cells
 from dtcli.model.tree import Tree
 from dtcli.runtime import feedback, scratch, threads
 
-GOLDEN_RATIO = 1.618034
 SAMPLE_ROWS = 60_000
 LEAST_SAMPLED = 600  # rows at a node, for a guess there
 LEAST_GAIN = 0.005  # the bounds are too loose to prove a weaker test
 CLEAR_LEAD = 0.9  # the second score, as a share of the best
 LEAST_LEVELS = 2  # of tests that the average row passes; a scan takes about as long as growing so many
-MOST_CLASSES = 4  # a bucket has 2 to this power corners
-MOST_ATTRIBUTES = 50  # each takes up to 4 MB of counts on each thread
+MOST_CLASSES = 16  # with more, the counts leave room for few nodes
+MOST_ATTRIBUTES = 50  # the sample is held in memory
 
 
 def serves(plan: Plan, weights: Floats) -> bool:
@@ -75,15 +76,8 @@ def grow(plan: Plan, rows: Ints, stage: feedback.Stage) -> Tree | None:
     return grafted(top.tree(counts, proved), frontier.subtrees(scan, unproved, stage))
 
 
-def sample_of(rows: Ints) -> Ints:
-    """One from each stretch of them, so that neither their order nor drift can bias it."""
-    stretches = np.arange(min(SAMPLE_ROWS, len(rows)))
-    places = stretches + stretches * GOLDEN_RATIO % 1  # out of step with any cycle in the rows
-    return np.asarray(rows[(places * len(rows) // len(stretches)).astype(np.intp)])
-
-
 def _guess(plan: Plan, rows: Ints) -> Top | None:
-    sample = sample_of(rows)
+    sample = evenly_spread(rows, SAMPLE_ROWS)  # so that neither their order nor drift can bias it
     least_leaf = plan.settings.min_leaf * len(sample) / len(rows)
     settings = replace(
         plan.settings,
@@ -92,11 +86,23 @@ def _guess(plan: Plan, rows: Ints) -> Top | None:
         min_leaf=min(plan.settings.min_leaf, max(least_leaf, 2)),
     )
     with scratch.in_memory():
-        small = plan.presorted.table.take(sample)
+        cells, labels = plan.presorted.cells.take(sample), plan.target.values[sample]
+        small = _table(plan.presorted.table, cells, labels)
         guessing = Plan(Presorted(small), settings, len(rows))
         stack = growth.root_stack(guessing, small.all_rows(), small.weights)
-        top = Top(plan, Scheduler(stack, guessing, feedback.Stage("", None), range(0)).grow(1), sample)
+        guess = Scheduler(stack, guessing, feedback.Stage("", None), range(0)).grow(1)
+        top = Top(plan, guess, cells, labels)
         return top if top.splits and _promises_enough(top, guessing) else None
+
+
+def _table(whole: Table, cells: Cells, labels: Ints) -> Table:
+    """Of some rows' cells. Taking them from the `whole` table would read it once more."""
+    columns = [np.zeros(len(labels), column.dtype) for column in whole.columns]
+    columns[whole.schema.class_index][:] = labels
+    for at in whole.schema.inputs:
+        slot = cells.slots[at]
+        columns[at][:] = cells.levels[slot, cells.narrow[:, slot]] if slot >= 0 else cells.column(at, len(labels))
+    return Table(whole.schema, tuple(columns), np.ones(len(labels)))
 
 
 def _promises_enough(top: Top, guessing: Plan) -> bool:

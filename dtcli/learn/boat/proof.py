@@ -14,6 +14,7 @@ import numpy as np
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.learn.boat.buckets import BucketBounds
 from dtcli.learn.boat.kernels.leaders import Leaders
+from dtcli.learn.boat.rounding import Rounding
 from dtcli.learn.boat.scan import TopScan
 from dtcli.learn.greedy.criteria import Impurity
 from dtcli.learn.greedy.plan import Plan
@@ -23,8 +24,6 @@ from dtcli.model import buffers
 from dtcli.model.splits import Split
 from dtcli.model.tolerance import EPSILON, SAME_VALUE, SLACK
 from dtcli.runtime import scratch
-
-MARGIN = 1e-8  # on a gain or a score: far more than rounding can move it
 
 
 class Rival(NamedTuple):
@@ -48,6 +47,8 @@ class SplitProof:
         self.counts = next(iter(self.bounds.values())).before[-1]
         self.weight, self.before = float(self.counts.sum()), impurities(impurity, self.counts[np.newaxis])[0]
         self.most_charge = math.log2(self.weight + 1) / (self.weight or 1) if self.plan.mdl_correction else 0
+        self.rounding = Rounding.at(self.weight)
+        self.margin = self.rounding.most / (self.weight or 1)  # on a gain
 
     def split(self) -> Split | None:
         """The grower's test, if it can be shown to send the rows where the guess did."""
@@ -93,6 +94,7 @@ class SplitProof:
         columns[schema.class_index][:] = labels
         table = Table(replace(schema, weight_kind="counts"), tuple(columns), weights[labels, kept])
         plan = Plan(Presorted(table), self.plan.settings, int(self.weight))
+        plan.presorted.xlogx = presorted.xlogx  # so that they round as the grower's would
         return score_attributes(plan, table.all_rows(), table.weights)
 
     def _routes_alike(self, split: Split) -> bool:
@@ -110,7 +112,7 @@ class SplitProof:
         next_values = np.minimum.accumulate(self.scan.counts.lowest[at, ::-1])[::-1][1:]
         allowed = (edges[:-1] + SAME_VALUE < next_values) & (np.minimum(left, right)[1:-1] > self.least)
         reached = (self.before - bounds.at_edge[:-1][allowed].min(initial=np.inf)) / self.weight
-        reached -= self.plan.tolerance + MARGIN
+        reached -= self.plan.tolerance + 2 * self.margin
         gains = (self.before - np.append(bounds.at_edge, bounds.at_best[bounds.wide])) / self.weight
         sides = np.column_stack([left, right]).clip(1)
         split_infos = impurities(Impurity.ENTROPY, sides) / sides.sum(axis=1)
@@ -145,33 +147,34 @@ class SplitProof:
         for run in by_class:
             run.sort()
 
-        # The grower keeps a running sum, whose errors add up as the root of the number of rows.
-        rounding = (32 + 2 * math.sqrt(self.weight)) * math.ulp(self.weight * math.log2(self.weight))
-        leaders = Leaders(self.plan, left, self.counts, self.least, rounding)
-        leaders.start(values, limits, bounds.at_best[: buckets.start].min(initial=self.before))
+        leaders = Leaders(self.plan, left, self.counts, self.least, self.rounding)
+        earlier = bounds.at_best[: buckets.start].min(initial=self.before)
+        leaders.start(values, limits, earlier - self.rounding.most)
         buffers.run(leaders.sweep)
         if (leader := leaders.only()) is None:
             return None
         after, below, above = leader
         later = np.append(bounds.at_edge[buckets.stop - 1], bounds.at_best[buckets.stop :]).min()
-        if later < after - self.plan.tolerance * self.weight + rounding:
+        if later < after - self.plan.tolerance * self.weight + self.rounding.most:
             return None
         left = left + [np.searchsorted(run, below, side="right") for run in by_class]
         return np.array([below, above]), np.array([left, self.counts - left])
 
     def _wins(self, attribute: int, rivals: dict[int, Rival]) -> bool:
         """As in Chooser: it must reach the average gain, and beat by a tie all others that may reach it."""
-        plan, low, high = self.plan, -np.inf, -np.inf
+        plan, margin, low, high = self.plan, self.margin, -np.inf, -np.inf
         if plan.criterion.by_ratio and plan.settings.average_gain:
-            high = _highest_mean([(it.gains.max(), it.usable) for it in rivals.values()]) - SLACK
-            low = -_highest_mean([(-it.least_gain, it.usable) for it in rivals.values()]) - SLACK
-        gain, _, split_info, _ = rivals.pop(attribute)
-        if gain - MARGIN < max(high, plan.settings.min_gain, plan.tolerance):
+            high = _highest_mean([(it.gains.max(), it.usable) for it in rivals.values()]) + margin - SLACK
+            low = -_highest_mean([(-it.least_gain, it.usable) for it in rivals.values()]) - margin - SLACK
+        winner = rivals.pop(attribute)
+        gain = winner.least_gain - margin
+        if gain <= max(high, plan.settings.min_gain, plan.tolerance):
             return False
-        to_beat = (gain / split_info[0] if plan.criterion.by_ratio else gain) - plan.tolerance - MARGIN
-        for _, gains, split_infos, _ in rivals.values():
-            scores = gains / split_infos if plan.criterion.by_ratio else gains
-            if (scores[gains >= low - MARGIN] >= to_beat).any():
+        to_beat = (gain / winner.split_infos[0] if plan.criterion.by_ratio else gain) - plan.tolerance
+        for rival in rivals.values():
+            gains = rival.gains + margin
+            scores = gains / rival.split_infos if plan.criterion.by_ratio else gains
+            if (scores[gains >= low] >= to_beat).any():
                 return False
         return bool(to_beat > 0)
 

@@ -6,8 +6,10 @@ from numpy.typing import NDArray
 from dtcli.data.table import Floats, Ints
 from dtcli.learn.boat.buckets import BUCKETS, BucketBounds, edges_of
 from dtcli.learn.boat.kernels import rows as kernels
+from dtcli.learn.greedy.criteria import Impurity
 from dtcli.learn.greedy.plan import Plan
 from dtcli.learn.greedy.presorted import FEW_VALUES
+from dtcli.learn.greedy.scores import impurities
 from dtcli.model.buffers import view
 from dtcli.model.cells import Cells
 from dtcli.model.splits import Split
@@ -16,6 +18,7 @@ from dtcli.model.tree import Tree
 Places = NDArray[np.uint8]  # for each row, the node that it has reached
 
 MOST_NODES = 255
+COUNT_BYTES = 32 << 20  # of all the nodes, on each thread
 WIDEST_RANGE = 0.25  # of a node's rows
 SPARE_BUCKETS = 8  # below a range, where the possible leaders of a sweep can merge
 
@@ -23,10 +26,10 @@ SPARE_BUCKETS = 8  # below a range, where the possible leaders of a sweep can me
 class Top:
     """Nodes are numbered level by level. A row whose value is in a node's range is held there."""
 
-    def __init__(self, plan: Plan, guess: Tree, sample: Ints) -> None:
-        """`guess` was grown on the rows of the `sample`."""
-        self.plan, cells = plan, plan.presorted.cells.take(sample)
-        self.edges = {a: edges_of(cells.column(a, len(sample))) for a in plan.presorted.listed.tolist()}
+    def __init__(self, plan: Plan, guess: Tree, cells: Cells, labels: Ints) -> None:
+        """`guess` was grown on a sample, which has these `cells` and `labels`."""
+        self.plan, presorted = plan, plan.presorted
+        self.edges = {a: edges_of(cells.column(a, len(labels))) for a in presorted.listed.tolist()}
         self.splits: dict[int, Split] = {}
         self.children: dict[int, range] = {}
         self.buckets: dict[int, range] = {}  # of each range
@@ -35,18 +38,19 @@ class Top:
         self.depths = [0]
         self.sampled: dict[int, Ints] = {}  # by node with a test: its rows' positions in the sample
 
-        labels, everyone = plan.target.values[sample], np.arange(len(sample), dtype=np.int32)
-        waiting = [(0, everyone)]
+        bins = BUCKETS * len(presorted.listed) + FEW_VALUES * len(presorted.coded)
+        most_nodes = min(MOST_NODES, COUNT_BYTES // (4 * bins * plan.target.classes))
+        waiting = [(0, np.arange(len(labels), dtype=np.int32))]
         for node, (guessed, rows) in enumerate(waiting):
             count = int(guess.branches[guessed])
-            if not count or len(waiting) + count > MOST_NODES:
+            if not count or len(waiting) + count > most_nodes or _may_be_chance(guess, guessed):
                 continue
             split = guess.tests(guessed)[0]
             if (slot := cells.slots[split.attribute]) >= 0:
                 self.branches[node] = self.branches_by_code(split)
                 taken = self.branches[node, cells.narrow[rows, slot]]
             else:
-                values = cells.column(split.attribute, len(sample))[rows]
+                values = cells.column(split.attribute, len(labels))[rows]
                 if not self._set_range(node, split.attribute, values, labels[rows]):
                     continue
                 taken = values > split.parameters[0]
@@ -112,3 +116,10 @@ class Top:
         self.buckets[node] = range(first, last + 1)
         self.ranges[node] = edges[first - 1] if first else -np.inf, edges[last]
         return True
+
+
+def _may_be_chance(guess: Tree, node: int) -> bool:
+    """On noise, a test saves about 0.7 bits for each degree of freedom, and all the rows won't repeat it."""
+    own, *children = impurities(Impurity.ENTROPY, guess.counts[[node, *guess.children(node)]])
+    freedom = (len(children) - 1) * (np.count_nonzero(guess.counts[node]) - 1)
+    return bool(own - sum(children) < 10 + 2 * freedom)

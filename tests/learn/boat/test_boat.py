@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from support.tables import from_arrays
 
+from dtcli.data.spread import evenly_spread
 from dtcli.learn.boat import growing, top
 from dtcli.learn.boat.buckets import BUCKETS, BucketBounds, edges_of
 from dtcli.learn.boat.proof import SplitProof
@@ -121,7 +122,7 @@ def test_a_sample_that_misleads_is_found_out(both_ways, lie):
     rng = np.random.default_rng(5)
     x, y, age = rng.random(ROWS), rng.random(ROWS), rng.integers(10, size=ROWS).astype(float)
     labels = age > 3 if lie == "few values" else x > 0.3
-    sampled = growing.sample_of(np.arange(ROWS))
+    sampled = evenly_spread(np.arange(ROWS), SAMPLE)
     labels[sampled] = {"attribute": y > 0.5, "threshold": x > 0.7, "few values": age > 6}[lie][sampled]
     assert both_ways(table_of([x, y, age], labels), max_depth=4).proved == {0: False}
 

@@ -10,7 +10,7 @@ cdef class Leaders:
     cdef const double[::1] values
     cdef long long[::1] cursors, stops
     cdef double[:, ::1] cuts
-    cdef double tie, rounding, least, same_value, unseen, lowest, highest
+    cdef double tie, rounding, rounding_per_row, least, same_value, unseen, earliest, lowest, highest
     cdef Py_ssize_t count
     cdef bint open
 

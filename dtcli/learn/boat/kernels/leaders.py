@@ -25,27 +25,25 @@ MOST_LEADERS = 1024
 
 
 class Leaders:
-    def __init__(self, plan: Any, left: Any, whole: Any, least: float, rounding: float) -> None:
-        """`left` counts the classes before the stretch. Impurities may be out by the `rounding`."""
+    def __init__(self, plan: Any, left: Any, whole: Any, least: float, rounding: Any) -> None:
+        """`left` counts the classes before the stretch. Each side of a cut must weigh more than `least`."""
         classes = len(whole)
         self.scorer = Scorer(classes, plan.presorted.xlogx, plan.criterion.impurity, plan.tolerance, False)
         self.left, self.whole = Distribution(classes), Distribution(classes)
         for label in range(classes):
             self.left.add_row(label, float(left[label]))
             self.whole.add_row(label, float(whole[label]))
-        self.tie, self.rounding, self.least = plan.tolerance * self.whole.weight, rounding, least
+        self.tie, self.least = plan.tolerance * self.whole.weight, least
+        self.rounding, self.rounding_per_row = rounding.fixed, rounding.per_row
         self.same_value = tolerance.SAME_VALUE if plan.settings.tolerances else 0.0
-        self.cuts = view(np.empty((MOST_LEADERS, 3)))
+        self.cuts = view(np.zeros((MOST_LEADERS, 4)))  # as `only` gives them, and the rows on the left
 
     def start(self, values: Any, bounds: Any, unseen: float) -> None:
         """Each class's `values` rise, between its `bounds`. No earlier cut leaves less than `unseen`."""
-        self.values, self.cursors, self.stops = (
-            view(values),
-            view(bounds[: len(bounds) - 1].copy()),
-            view(bounds[1:]),
-        )
+        self.values = view(values)
+        self.cursors, self.stops = view(bounds[: len(bounds) - 1].copy()), view(bounds[1:])
         self.count, self.lowest, self.highest = 0, INFINITY, -INFINITY
-        self.unseen, self.open = unseen, True
+        self.unseen, self.open, self.earliest = unseen, True, self.left.weight
         if not self.left.weight:  # the sweep is seen from its start, where no split at all leads
             self.cuts[0, 0] = self.highest = self.scorer.impurity(self.whole)
             self.cuts[0, 1] = self.cuts[0, 2] = INFINITY
@@ -85,17 +83,20 @@ class Leaders:
 
     def _consider(self, after: double, below: double, above: double) -> None:
         """While `open`, the leader may be a cut from before the stretch."""
-        may_lead: cython.bint = after < self.highest - self.tie + self.rounding
-        if not (may_lead or (self.open and after < self.lowest + self.rounding)):
+        doubt: double = self.rounding + self.rounding_per_row * (self.left.weight - self.earliest)
+        may_lead: cython.bint = after < self.highest - self.tie + doubt
+        if not (may_lead or (self.open and after < self.lowest + doubt)):
             return
         self.lowest, self.highest = min(self.lowest, after), after
-        self.open = self.open and after >= self.unseen - self.tie - self.rounding
+        self.open = self.open and after >= self.unseen - self.tie
         kept: Index = 0
         for at in range(self.count):
-            if after >= self.cuts[at, 0] - self.tie - self.rounding:
+            if after >= self.cuts[at, 0] - self.tie - doubt:
                 self.highest = max(self.highest, self.cuts[at, 0])
-                for field in range(3):
+                for field in range(4):
                     self.cuts[kept, field] = self.cuts[at, field]
                 kept += 1
         self.cuts[kept, 0], self.cuts[kept, 1], self.cuts[kept, 2] = after, below, above
-        self.count = kept + 1
+        self.cuts[kept, 3], self.count = self.left.weight, kept + 1
+        if not self.open:  # later cuts are compared with none before this
+            self.earliest = self.cuts[0, 3]
