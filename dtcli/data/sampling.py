@@ -12,6 +12,8 @@ from dtcli.data import counts, groups, times
 from dtcli.data.fold import Fold as Fold
 from dtcli.data.kernels.shuffle import JavaRandom, group_by_class
 from dtcli.data.table import Floats, Ints, Table
+from dtcli.data.table import cases as cases
+from dtcli.data.table import rising as rising
 from dtcli.errors import DtreeError
 from dtcli.runtime import scratch
 
@@ -23,10 +25,6 @@ def units(table: Table, rows: Ints) -> int:
     if table.groups is not None:
         return groups.numbered(table, rows)[1]
     return cases(table, rows)
-
-
-def cases(table: Table, rows: Ints) -> int:
-    return int(table.weights[rows].sum()) if table.counted else len(rows)
 
 
 def squared_weights(table: Table, rows: Ints) -> float:
@@ -123,13 +121,6 @@ def shuffled(rows: Ints, seed: int) -> Ints:
     order = scratch.copy(rows)
     JavaRandom(seed).shuffle(memoryview(order))
     return order
-
-
-def rising(rows: Ints) -> Ints:
-    if not np.all(rows[:-1] < rows[1:]):
-        rows = scratch.copy(rows)
-        rows.sort()
-    return rows
 
 
 def seeds(seed: int, count: int) -> list[int]:

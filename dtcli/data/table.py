@@ -1,12 +1,13 @@
 """Rows of data, held by column."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dtcli.data.schema import Schema
+from dtcli.records import record
 from dtcli.runtime import scratch
 
 Floats = NDArray[np.float64]
@@ -17,7 +18,7 @@ Column = NDArray[Any]
 MISSING_CODE = -1
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Table:
     """One contiguous, perhaps read-only, array per attribute of the schema.
 
@@ -98,3 +99,14 @@ class Table:
                 part *= np.uint64(0x9E3779B97F4A7C15)
                 part ^= part >> np.uint64(29)
         return hashes
+
+
+def cases(table: Table, rows: Ints) -> int:
+    return int(table.weights[rows].sum()) if table.counted else len(rows)
+
+
+def rising(rows: Ints) -> Ints:
+    if not np.all(rows[:-1] < rows[1:]):
+        rows = scratch.copy(rows)
+        rows.sort()
+    return rows

@@ -138,6 +138,12 @@ def spilling() -> bool:
     return _current.get().on_disk > 0
 
 
+def unused() -> float:
+    """The bytes that arrays with priority may still take."""
+    current = _current.get()
+    return current.allowance - current.in_memory
+
+
 def share(parts: int) -> float:
     """The bytes that each of so many pieces of work may bring into memory, beside the class list."""
     return _current.get().allowance / 2 / parts

@@ -16,24 +16,27 @@ from dtcli.model.tree import Tree
 from dtcli.runtime import budget, feedback, scratch, threads
 
 
-def subtrees(scan: TopScan, nodes: list[int], stage: feedback.Stage) -> dict[int, Tree]:
-    """Of those of the `nodes` that have rows. Any that fit in memory are grown side by side."""
-    plan, parts = _partitioned(scan, nodes)
-    fitting = budget.fitting_rows(DetachedNode.row_bytes(plan))
-    most = fitting.stop if budget.spilling() else len(scan.rows) // (2 * threads.jobs())
+def subtrees(
+    plan: Plan, parts: dict[int, range], depths: list[int], stage: feedback.Stage
+) -> dict[int, Tree]:
+    """By node, from its range of the `plan`'s rows. Those that are small enough are grown side by side."""
+    row_bytes = DetachedNode.row_bytes(plan)
+    fitting = budget.unused() / (row_bytes - plan.presorted.cells.row_bytes)  # the cells aren't copied
+    most_beside = min(fitting, len(plan.target.values) / 2) / threads.jobs()
 
     def grow(node: int) -> Tree:
         size = len(parts[node])
-        with scratch.in_memory() if size < most else nullcontext():
+        with scratch.in_memory() if size < fitting else nullcontext():
             own = _part(plan, parts[node])
             rows, weights = scratch.empty(size + 1, np.int32), scratch.full(size + 1, 1.0)
             rows[:] = np.arange(size + 1, dtype=np.int32)
             lists = own.presorted.lists(rows[:size])
-            stack = Stack(rows, weights, lists, own.most_branches, (scan.top.depths[node], 0, size, 0))
-            return Scheduler(stack, own, stage, range(0) if size < most else fitting).grow(threads.jobs())
+            stack = Stack(rows, weights, lists, own.most_branches, (depths[node], 0, size, 0))
+            apart = range(0) if size < fitting else budget.fitting_rows(row_bytes)
+            return Scheduler(stack, own, stage, apart).grow(threads.jobs())
 
     by_size = sorted(filter(parts.get, parts), key=lambda node: -len(parts[node]))
-    large = {node: grow(node) for node in by_size if len(parts[node]) >= most}
+    large = {node: grow(node) for node in by_size if len(parts[node]) >= most_beside}
     small = by_size[len(large) :]
     return large | dict(zip(small, threads.each(grow, small), strict=True))
 
@@ -45,7 +48,7 @@ def _part(plan: Plan, rows: range) -> Plan:
     return part
 
 
-def _partitioned(scan: TopScan, nodes: list[int]) -> tuple[Plan, dict[int, range]]:
+def shared_out(scan: TopScan, nodes: list[int]) -> tuple[Plan, dict[int, range]]:
     """A plan for a copy of the rows in which each node's are together, and where those are. One pass."""
     top, cells, size = scan.top, scan.cells, len(scan.rows)
     part_of = np.zeros(len(top), np.uint8)

@@ -49,8 +49,11 @@ def serves(plan: Plan, weights: Floats) -> bool:
     )
 
 
-def grow(plan: Plan, rows: Ints, stage: feedback.Stage) -> Tree | None:
-    """The tree that sorted lists would give. None if the sample promises too little, or its root fails."""
+def grow(plan: Plan, rows: Ints, stage: feedback.Stage) -> tuple[Tree, Plan] | None:
+    """The tree that sorted lists would give, and a plan that has a copy of the rows, grouped by subtree.
+
+    None if the sample promises too little, or its root fails.
+    """
     top = _guess(plan, rows)
     if top is None:
         return None
@@ -61,9 +64,9 @@ def grow(plan: Plan, rows: Ints, stage: feedback.Stage) -> Tree | None:
         settled = []
         for node in level:
             threads.checkpoint()
-            if node in top.splits and (split := (proof := SplitProof(scan, node)).split()):
+            if node in top.splits and (split := SplitProof(scan, node).split()):
                 top.settle(node, split)
-                counts[node] = proof.counts
+                counts[node] = scan.class_counts(node)
                 settled.append(node)
             else:
                 unproved.append(node)
@@ -73,7 +76,9 @@ def grow(plan: Plan, rows: Ints, stage: feedback.Stage) -> Tree | None:
     if not proved:
         return None
     scan.held.clear()
-    return grafted(top.tree(counts, proved), frontier.subtrees(scan, unproved, stage))
+    grouped, parts = frontier.shared_out(scan, unproved)
+    del scan  # its memory is better spent on the subtrees
+    return grafted(top.tree(counts, proved), frontier.subtrees(grouped, parts, top.depths, stage)), grouped
 
 
 def _guess(plan: Plan, rows: Ints) -> Top | None:
@@ -101,7 +106,9 @@ def _table(whole: Table, cells: Cells, labels: Ints) -> Table:
     columns[whole.schema.class_index][:] = labels
     for at in whole.schema.inputs:
         slot = cells.slots[at]
-        columns[at][:] = cells.levels[slot, cells.narrow[:, slot]] if slot >= 0 else cells.column(at, len(labels))
+        columns[at][:] = (
+            cells.levels[slot, cells.narrow[:, slot]] if slot >= 0 else cells.column(at, len(labels))
+        )
     return Table(whole.schema, tuple(columns), np.ones(len(labels)))
 
 

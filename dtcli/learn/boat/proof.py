@@ -44,7 +44,7 @@ class SplitProof:
             attribute: BucketBounds.of(counts[below].sum(axis=0), edges, impurity)
             for (attribute, edges), counts in zip(self.top.edges.items(), scan.counts.buckets, strict=True)
         }
-        self.counts = next(iter(self.bounds.values())).before[-1]
+        self.counts = scan.class_counts(node)
         self.weight, self.before = float(self.counts.sum()), impurities(impurity, self.counts[np.newaxis])[0]
         self.most_charge = math.log2(self.weight + 1) / (self.weight or 1) if self.plan.mdl_correction else 0
         self.rounding = Rounding.at(self.weight)

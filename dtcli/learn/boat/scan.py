@@ -70,6 +70,9 @@ class TopScan:
                 self.counts.count(cells, labels, rows, places)
                 self.places[positions[rows]] = places
 
+    def class_counts(self, node: int) -> Floats:
+        return np.asarray(self.counts.buckets[0, self.top.below(node)].sum(axis=(0, 1)), float)
+
     def held_values(self, node: int, attribute: int) -> Iterator[tuple[Floats, Ints]]:
         """With their labels, some at a time."""
         for positions, cells, labels in self.held:

@@ -4,8 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from dtcli.data import sampling
-from dtcli.data.table import Floats, Ints
+from dtcli.data.table import Floats, Ints, cases
 from dtcli.learn.greedy import thresholds
 from dtcli.learn.greedy.detached import DetachedNode
 from dtcli.learn.greedy.kernels.stack import Stack
@@ -13,9 +12,12 @@ from dtcli.learn.greedy.plan import LaterPruning, Plan, Target
 from dtcli.learn.greedy.presorted import Presorted
 from dtcli.learn.greedy.scheduler import Scheduler, least_shared
 from dtcli.learn.greedy.settings import GrowSettings
+from dtcli.model.cells import Cells
 from dtcli.model.tree import Tree
 from dtcli.runtime import budget, feedback, scratch, threads
 from dtcli.runtime.cluster.current import cluster
+
+GroupedRows = tuple[Cells, Ints]  # with their classes; each subtree's are together, so they share few pages
 
 COPIES_IN_TRANSIT = 6  # of a detached node, for each of the workers' threads
 # The rows from which BOAT is tried. On Agrawal's table in memory it takes as long as sorted lists on
@@ -32,17 +34,17 @@ def grow(
     left_out: Collection[int] = (),
     later_pruning: LaterPruning = None,
     target: Target | None = None,
+    grouped: list[GroupedRows] | None = None,
 ) -> Tree:
     """The unpruned tree of `rows`, which have a target. It may lack nodes that `later_pruning` removes.
 
     `context` is all the training rows, rising, held-out and unlabelled ones too: J48 counts them and moves
     thresholds to their values. The `target` is the table's class unless another is given, such as residuals.
+    `grouped` gets BOAT's copy of the rows, if it makes one.
     """
-    plan = Plan(
-        presorted, settings, sampling.cases(presorted.table, context), left_out, later_pruning, target
-    )
+    plan = Plan(presorted, settings, cases(presorted.table, context), left_out, later_pruning, target)
     with feedback.stage("Growing", float(weights.sum())) as stage:
-        tree = _by_boat(plan, rows, weights, stage)
+        tree = _by_boat(plan, rows, weights, stage, [] if grouped is None else grouped)
         if tree is None:
             workers = threads.jobs() if len(rows) > 2 * least_shared(plan) else 1
             tree = _scheduler(plan, rows, weights, stage).grow(workers)
@@ -50,13 +52,19 @@ def grow(
     return tree if settings.midpoints else thresholds.moved(tree, presorted.table, context)
 
 
-def _by_boat(plan: Plan, rows: Ints, weights: Floats, stage: feedback.Stage) -> Tree | None:
+def _by_boat(
+    plan: Plan, rows: Ints, weights: Floats, stage: feedback.Stage, grouped: list[GroupedRows]
+) -> Tree | None:
     """None where sorted lists are to be used."""
     if cluster() or len(rows) < (BOAT_ON_DISK if budget.spilling() else BOAT_IN_MEMORY):
         return None
     from dtcli.learn.boat import growing
 
-    return growing.grow(plan, rows, stage) if growing.serves(plan, weights) else None
+    if not growing.serves(plan, weights) or (grown := growing.grow(plan, rows, stage)) is None:
+        return None
+    tree, copy = grown
+    grouped.append((copy.presorted.cells, copy.target.values))
+    return tree
 
 
 def _scheduler(plan: Plan, rows: Ints, weights: Floats, stage: feedback.Stage) -> Scheduler:
