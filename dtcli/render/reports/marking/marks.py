@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from dtcli.data.schema import Schema
+from dtcli.io.write.columns import NumberColumn, TextColumn
 from dtcli.render.reports.document import Block, Figures, Heading, Prose
 from dtcli.render.reports.marking.mistakes import (
     OBSTACLES,
@@ -12,7 +15,7 @@ from dtcli.render.reports.marking.mistakes import (
     score_name,
     split_words,
 )
-from dtcli.render.text import counted, decimal
+from dtcli.render.text import counted, decimal, printable
 from dtcli.teach.marking.figures import ScoredTest, scored_tests
 from dtcli.teach.marking.marker import MarkedAnswer, WrongNode
 from dtcli.teach.marking.positions import Procedure
@@ -66,6 +69,17 @@ def sheet(answers: Sequence[MarkedAnswer]) -> Figures:
     return Figures(SHEET, rows, words=SHEET_WORDS)
 
 
+def sheet_columns(answers: Sequence[MarkedAnswer]) -> list[NumberColumn | TextColumn]:
+    """For a workbook, where marks must be numbers."""
+    rows = np.arange(len(answers), dtype=np.int32)
+    return [
+        TextColumn(SHEET[at], [it and printable(it) for it in cells], rows)
+        if at in SHEET_WORDS
+        else NumberColumn(SHEET[at], np.array(cells, float))
+        for at, cells in enumerate(zip(*sheet_rows(answers), strict=True))
+    ]
+
+
 def answer_json(answer: MarkedAnswer) -> dict[str, Any]:
     procedure, schema = answer.procedure, answer.procedure.schema
     mistakes = [
@@ -87,8 +101,10 @@ def answer_json(answer: MarkedAnswer) -> dict[str, Any]:
 
 
 def _result(answer: MarkedAnswer) -> str:
-    if answer.problem or answer.correct:
-        return "unreadable" if answer.problem else "right"
+    if answer.problem:
+        return "absent" if answer.absent else "unreadable"
+    if answer.correct:
+        return "right"
     return "wrong" if answer.certain else "doubtful"
 
 
@@ -107,7 +123,7 @@ def _short_sheet(answers: Sequence[MarkedAnswer]) -> Figures:
 
 def _summary(answers: Sequence[MarkedAnswer]) -> str:
     results = [*map(_result, answers)]
-    kinds = [it for it in ("right", "wrong", "doubtful", "unreadable") if it in results]
+    kinds = [it for it in ("right", "wrong", "doubtful", "unreadable", "absent") if it in results]
     return f"{counted(len(answers), 'answer')}: {', '.join(f'{results.count(it):,} {it}' for it in kinds)}."
 
 
