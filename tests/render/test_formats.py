@@ -16,9 +16,9 @@ from dtcli.render.charts.curves import impurity_chart
 from dtcli.render.charts.image import chart_figure
 from dtcli.render.formats import MODEL_FORMATS, format_lines
 from dtcli.render.reports.document import ConfusionMatrix, Figures, Headline, Remark, Summary, document_lines
+from dtcli.render.terminal.reasons import reasons_of
 from dtcli.render.terminal.renderable import Lines
 from dtcli.render.terminal.screen import Screen
-from dtcli.render.terminal.votes import reasons_of
 
 
 @dataclass(frozen=True, eq=False)
