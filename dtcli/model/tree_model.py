@@ -1,6 +1,6 @@
 """A tree with the schema that gives it meaning, and its answers for rows."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Any
 
@@ -17,9 +17,10 @@ from dtcli.model.kernels.flow import Flow
 from dtcli.model.leaves import Leaves, as_leaves
 from dtcli.model.profile import Profile
 from dtcli.model.tree import MEAN, Tree
+from dtcli.records import record
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class TreeModel(Model):
     kind = noun = combination = "tree"
     votes = (1.0,)
