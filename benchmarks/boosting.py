@@ -44,7 +44,7 @@ class Outcome:
 
 
 def outcome(bench: Bench, timing: Timing, model: Path, predict: list[object], test: Path) -> Outcome:
-    if timing.problem or timing.cut_off or run_once(predict, bench.output, bench.limit).problem:
+    if not timing.finished or run_once(predict, bench.output, bench.limit).problem:
         return Outcome(timing)
     return Outcome(
         timing, float(output_of(*HELD_OUT, "loss", test, bench.output)), model.stat().st_size / 1000

@@ -17,10 +17,10 @@ LEAD = 4
 def cases(bench: Bench) -> list[tuple[str, int, Path]]:
     """Those from UCI need the folder of --uci."""
     found = [("waveform", 2, bench.data("waveform", 50_000))] if bench.wants("waveform") else []
-    for depth, names in UCI.items() if bench.soybean else ():
+    for depth, names in UCI.items() if bench.uci else ():
         for name in filter(bench.wants, names):
             copy = bench.scratch / f"{name}-{depth}.csv"
-            output_of(DTREE, "convert", bench.soybean.with_name(f"{name}.arff"), "-o", copy)
+            output_of(DTREE, "convert", bench.uci / f"{name}.arff", "-o", copy)
             found.append((name, depth, copy))
     return found
 
@@ -29,7 +29,7 @@ def contree(bench: Bench, data: Path, depth: int) -> tuple[Timing, int | None]:
     """Its time, and its errors if it finished."""
     command = [PYTHON, HERE / "learners/contree.py", data, depth, round(bench.limit)]
     whole = bench.absence("ConTree") or run_once(command, bench.output, 2 * bench.limit)
-    if whole.problem or whole.cut_off:
+    if not whole.finished:
         return whole, None
     errors, seconds = bench.output.read_text().split()
     if float(seconds) >= round(bench.limit):
@@ -42,8 +42,8 @@ def optimal(bench: Bench) -> None:
     for name, depth, data in cases(bench):
         limits = "--max-depth", depth, "--time-limit", 2 * bench.limit
         ours = bench.train(data, "--algorithm", "optimal", "--prune", "none", *limits)
-        done = not (ours.problem or ours.cut_off)
-        errors = round(json.loads(bench.model.read_bytes())["settings"]["search"]["loss"]) if done else None
+        saved = json.loads(bench.model.read_bytes()) if ours.finished else None
+        errors = saved and round(saved["settings"]["search"]["loss"])
         theirs, their_errors = contree(bench, data, depth)
         same = ABSENT if None in (errors, their_errors) else verdict(errors == their_errors)
         leads.append(ratio(theirs, ours))

@@ -204,7 +204,7 @@ def scaling(bench: Bench) -> None:
     rows = []
     for less, more in TENFOLD:
         if bench.wants(more[0]):
-            quick, slow = bench.train(bench.data(*less)), bench.train(bench.data(*more))
+            quick, slow = (bench.train(bench.data(*size, arff=False)) for size in (less, more))
             rows.append(
                 [titled(bench, *less), quick, titled(bench, *more), slow, ratio(slow, quick).at_most(13)]
             )

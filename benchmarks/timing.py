@@ -24,6 +24,11 @@ class Timing:
     megabytes: float = math.nan
     cut_off: bool = False
     problem: str = ""
+    gigabytes_read: float = math.nan  # from the disk, and not from the file cache
+
+    @property
+    def finished(self) -> bool:
+        return not (self.problem or self.cut_off)
 
 
 def run_once(command: Sequence[object], output: Path, limit: float) -> Timing:
@@ -49,7 +54,8 @@ def run_once(command: Sequence[object], output: Path, limit: float) -> Timing:
     if process.returncode:
         print(errors.read_text(errors="replace")[-500:], file=sys.stderr)
         return Timing(problem="failed")
-    return Timing(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return Timing(seconds, megabytes, gigabytes_read=usage.ru_inblock * 512 / 1e9)
 
 
 def best_of_a_few(command: Sequence[object], output: Path, limit: float) -> Timing:

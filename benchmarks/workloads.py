@@ -1,4 +1,4 @@
-"""Seeded tables to time on: `python workloads.py NAME ROWS STEM` writes STEM.csv and STEM.arff.
+"""Seeded tables to time on: `python workloads.py NAME ROWS FILE...` writes each as CSV or ARFF.
 
 The class is the last column. Nominal values are words, so that no tool can take them for numbers.
 """
@@ -187,13 +187,17 @@ def arff(name: str, table: pd.DataFrame) -> bytes:
     return "\n".join([*header, "@data\n"]).encode() + rows
 
 
-def write(name: str, rows: int, stem: str) -> None:
+def csv(table: pd.DataFrame) -> bytes:
+    return f"{','.join(table)}\n".encode() + delimited(table, "")
+
+
+def write(name: str, rows: int, paths: list[Path]) -> None:
     table = TABLES[name](np.random.default_rng(1), rows)
-    Path(f"{stem}.csv").write_bytes(f"{','.join(table)}\n".encode() + delimited(table, ""))
-    partly = Path(f"{stem}.part")  # the ARFF file appears last and whole, so it vouches for both
-    partly.write_bytes(arff(name, table))
-    partly.replace(f"{stem}.arff")
+    for path in paths:
+        partly = path.with_suffix(".part")  # a file that exists is taken to be whole
+        partly.write_bytes(arff(name, table) if path.suffix == ".arff" else csv(table))
+        partly.replace(path)
 
 
 if __name__ == "__main__":
-    write(sys.argv[1], int(sys.argv[2]), sys.argv[3])
+    write(sys.argv[1], int(sys.argv[2]), [*map(Path, sys.argv[3:])])
