@@ -21,7 +21,7 @@ from dtcli.limits import MAX_ROWS
 from dtcli.model.base import Model
 from dtcli.ranking.decider import Decider
 from dtcli.ranking.options import POSITIVE, THRESHOLD, TOP
-from dtcli.render.terminal.votes import reasons_of
+from dtcli.render.terminal.reasons import reasons_of
 from dtcli.shapley.explainer import ShapleyExplainer
 
 _READERS: dict[str, Any] = {"int": int, "float": float, "bool": {"True": True, "False": False}.__getitem__}

@@ -73,7 +73,7 @@ def test_one_sheet_for_a_class_with_an_exercise_each(dtree, kind):
     Path("lab/students/bo/answer.txt").write_text(bo.answer, "utf-8")
     Path("answers/cy.txt").write_text("...", "utf-8")
     output = dtree("check", "lab", "answers", "lab/students", "-o", "marks.csv").output
-    assert sheet() == {"ann lee.txt": "right", "answer.txt": "right", "cy.txt": "wrong", "di": "unreadable"}
+    assert sheet() == {"ann lee.txt": "right", "answer.txt": "right", "cy.txt": "wrong", "di": "absent"}
     assert output.count("is not marked") == 1
 
 

@@ -12,6 +12,7 @@ from dtcli.api.wording import in_keywords
 from dtcli.errors import SettingsError
 from dtcli.render.terminal.screen import Screen
 from dtcli.runtime.feedback import note
+from dtcli.runtime.files import atomic_write
 
 if TYPE_CHECKING:
     from dtcli.api.request import Request
@@ -67,23 +68,11 @@ class MarkingResult(Result):
         check_output(path, *self._files)
         if display.form != "xlsx":
             return super().write(path, display)
-        import numpy as np
-
-        from dtcli.io.write.columns import NumberColumn, TextColumn
         from dtcli.io.write.excel import write_workbook
-        from dtcli.render.reports.marking.marks import SHEET, SHEET_WORDS, sheet_rows
-        from dtcli.render.text import printable
-        from dtcli.runtime.files import atomic_write
+        from dtcli.render.reports.marking.marks import sheet_columns
 
-        def column(at: int, cells: tuple[Any, ...]) -> NumberColumn | TextColumn:
-            if at not in SHEET_WORDS:
-                return NumberColumn(SHEET[at], np.array(cells, float))
-            texts = [it and printable(it) for it in cells]
-            return TextColumn(SHEET[at], texts, np.arange(len(cells), dtype=np.int32))
-
-        columns = zip(*sheet_rows(self._marked), strict=True)
         with atomic_write(path) as file:
-            write_workbook(file, [[column(at, cells) for at, cells in enumerate(columns)]], "marks")
+            write_workbook(file, [sheet_columns(self._marked)], "marks")
 
 
 @in_keywords

@@ -149,7 +149,7 @@ def _blocks(
     if explainer:
         most_rows = min(most_rows, explainer.block_rows)
     if request["why"]:
-        from dtcli.render.terminal.votes import reasons_of
+        from dtcli.render.terminal.reasons import reasons_of
 
         reasons, most_rows = reasons_of(model, explainer), min(most_rows, MOST_REASONS)
     parts: Iterable[tuple[Sequence[Block], Table]] = match.tables(most_rows, one_block=inputs is not None)
