@@ -14,6 +14,8 @@ from dtcli.model.buffers import view
 from dtcli.model.splits import Split
 from dtcli.model.tolerance import ROUNDING
 
+_NOISE = 1e-13  # as a share: what rounding leaves of a difference that is really 0
+
 
 class TriedCut(NamedTuple):
     """A cut that was put to Fayyad and Irani's rule. An attribute's first cut is always taken."""
@@ -68,3 +70,25 @@ def impurities(impurity: Impurity, counts: Floats) -> Floats:
     counts = np.ascontiguousarray(counts, float)
     scorer = Scorer(counts.shape[1], np.zeros(1), impurity, ROUNDING, False)
     return np.asarray(scorer.impurities(view(counts), view(counts.sum(axis=1))))
+
+
+def variances(moments: Floats) -> Floats:
+    """Of sets of numbers, each given by its weight, its sum and its sum of squares."""
+    weights = np.maximum(moments[..., 0], 1e-300)
+    mean_squares = moments[..., 2] / weights
+    variance = mean_squares - (moments[..., 1] / weights) ** 2
+    return np.where(variance > _NOISE * mean_squares, variance, 0.0)
+
+
+def score_moments(tables: Floats, missing: Floats, missing_branch: bool) -> tuple[Floats, Floats]:
+    """For tables of branches by moments: their mean variances and gains, in the class's own unit.
+
+    The kernels can't give these, since they rank splits without sums of squares.
+    """
+    if missing_branch:
+        tables = np.concatenate([tables, np.tile(missing, (len(tables), 1, 1))], axis=1)
+    known = np.maximum(tables[..., 0].sum(axis=1), 1e-300)
+    before = variances(tables.sum(axis=1))
+    after = (tables[..., 0] * variances(tables)).sum(axis=1) / known
+    gain = (before - after) * known / (known + (0 if missing_branch else missing[0]))
+    return after, np.where(gain > _NOISE * before, gain, 0.0)
