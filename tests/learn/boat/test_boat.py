@@ -10,11 +10,12 @@ from dtcli.data.spread import evenly_spread
 from dtcli.learn.boat import growing, top
 from dtcli.learn.boat.buckets import BUCKETS, BucketBounds, edges_of
 from dtcli.learn.boat.proof import SplitProof
+from dtcli.learn.boat.rounding import Rounding
 from dtcli.learn.boat.scan import TopScan
 from dtcli.learn.greedy import growth, plan
 from dtcli.learn.greedy.criteria import Impurity
 from dtcli.learn.greedy.presorted import Presorted
-from dtcli.learn.greedy.scores import impurities
+from dtcli.learn.greedy.scores import impurities, score_attributes
 from dtcli.learn.greedy.settings import GrowSettings
 from dtcli.runtime import budget, scratch
 
@@ -94,6 +95,20 @@ def test_the_top_of_an_ordinary_table_is_proved(both_ways, seed, options):
     assert sum(seen.proved.values()) >= 3
 
 
+@pytest.mark.parametrize("criterion", ["gain", "gini"])
+def test_many_classes(both_ways, criterion):
+    x, y, chance = np.random.default_rng(9).random((3, ROWS))
+    labels = np.where(x < 0.5, np.digitize(y, [0.2, 0.3]), np.where(y < 0.9, 3, 4))
+    labels = np.where(chance < 0.1, chance * 120, labels)
+    assert sum(both_ways(table_of([x, y], labels), criterion=criterion, max_depth=4).proved.values()) >= 3
+
+
+def test_a_cut_leaves_the_least_side(both_ways):
+    x = np.random.default_rng(10).permutation(ROWS) / ROWS
+    x[evenly_spread(np.arange(ROWS), SAMPLE)[:20]] = -1 - np.arange(20)
+    assert both_ways(table_of([x], x < 0), criterion="gain", midpoints=True, max_depth=1).proved[0]
+
+
 def test_some_of_the_rows(both_ways):
     table = table_of(*ordinary(1))
     assert both_ways(table, table.all_rows()[np.arange(ROWS) % 3 > 0]).proved[0]
@@ -133,6 +148,12 @@ def test_a_near_tie_between_attributes_is_left_to_sorted_lists(both_ways):
     assert both_ways(table_of([twin, x], (x > 0.3) ^ (chance < 0.1)), max_depth=1).proved == {0: False}
 
 
+@pytest.mark.parametrize("extra", [-1, 0, 1])
+def test_a_near_tie_between_distant_cuts_is_left_to_sorted_lists(both_ways, extra):
+    x = np.random.default_rng(11).permutation(ROWS).astype(float)
+    assert not both_ways(table_of([x], (x >= 3000 + extra) & (x < 9000)), max_depth=1).proved.get(0)
+
+
 @pytest.mark.parametrize("twins", [False, True])
 def test_the_rows_are_scanned_only_if_the_sample_has_clear_winners(both_ways, monkeypatch, twins):
     monkeypatch.setattr(growing, "LEAST_LEVELS", 2)
@@ -158,13 +179,29 @@ def test_what_the_proof_does_not_cover_goes_to_sorted_lists(both_ways, fault):
 
 
 @pytest.mark.parametrize("impurity", [Impurity.ENTROPY, Impurity.GINI])
-def test_no_cut_beats_the_bound_of_its_bucket(impurity):
+@pytest.mark.parametrize("classes", [2, 3, 9])
+def test_no_cut_beats_the_bound_of_its_bucket(impurity, classes):
     rng = np.random.default_rng(8)
     values = np.sort(rng.normal(size=ROWS).round(3).clip(-1))
-    rows = np.eye(3)[(rng.random(ROWS) * 2 + (values > 0)).astype(int)]
-    edges, counts = edges_of(values[::5]), np.zeros((BUCKETS, 3))
+    runs = np.cumsum(rng.random(ROWS) < 0.05)  # of one class, so that cuts inside buckets do well
+    rows = np.eye(classes)[np.where(values > 0, runs % classes, runs % 7 == 0)]
+    edges, counts = edges_of(values[::50]), np.zeros((BUCKETS, classes))
     buckets = np.searchsorted(edges, values)
     np.add.at(counts, buckets, rows)
     left, cuts = rows.cumsum(axis=0), np.flatnonzero(np.diff(values))
     after = impurities(impurity, left) + impurities(impurity, left[-1] - left)
     assert (BucketBounds.of(counts, edges, impurity).at_best[buckets[cuts]] <= after[cuts] + 1e-9).all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_growers_sweep_rounds_within_the_bound(seed):
+    x, chance = np.random.default_rng(seed).random((2, ROWS))
+    labels = (x > 0.9) ^ (chance < 0.2)
+    table = table_of([x], labels)
+    settings = GrowSettings(mdl_correction=False, midpoints=True)
+    scores = score_attributes(plan.Plan(Presorted(table), settings, ROWS), table.all_rows(), table.weights)
+    found = scores.candidates[0]
+    left = x <= found.split.parameters[0]
+    counts = np.array([np.bincount(side) for side in (labels, labels[left], labels[~left])])
+    whole, *sides = impurities(Impurity.ENTROPY, counts)
+    assert abs(found.gain * ROWS - (whole - sum(sides))) <= Rounding.at(ROWS).fixed < 1e-7
