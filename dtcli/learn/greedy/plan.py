@@ -10,6 +10,7 @@ from dtcli.data.schema import Schema
 from dtcli.data.table import Column, Floats, Ints
 from dtcli.errors import SettingsError
 from dtcli.learn.greedy.criteria import Impurity, criterion_of
+from dtcli.learn.greedy.packing import Packing
 from dtcli.learn.greedy.presorted import Presorted
 from dtcli.learn.greedy.settings import GrowSettings
 from dtcli.learn.greedy.size import SizeLimit
@@ -70,6 +71,13 @@ class Plan:
         self.cost_divisors = (
             costs if settings.cost_criterion == "tan" else (costs + 1) ** settings.cost_exponent
         )
+
+        # Flags are scored all at once, and in one way only.
+        as_flags = settings.nominal_splits == "multiway" and self.criterion.impurity == Impurity.ENTROPY
+        flags = (
+            (self.unordered > 0) & (presorted.levels == 2) & (self.draws == len(self.attributes)) & as_flags
+        )
+        self.packing = Packing(presorted, self.target.classes, self.attributes[flags[self.attributes]])
 
     @property
     def spacings(self) -> Ints:

@@ -7,7 +7,7 @@ on its rows alone, and the nodes are numbered afterwards, so the tree is the sam
 import queue
 import threading
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from dtcli.runtime.cluster.work import Batch
 
 WORTH_SHARING = 20_000  # cells; for fewer, setting up another grower takes longer than growing
+WORTH_COPYING = 1 << 20  # bytes
 _ARRAYS = "counts", "first_child", "branches", "test_start", "test_stop", "records"
 
 
@@ -33,13 +34,13 @@ def least_shared(plan: Plan) -> int:
     return max(WORTH_SHARING // max(len(plan.attributes), 1), 1)
 
 
-@dataclass(eq=False)
 class _Subtree:
-    """It belongs at `node` of the subtree `above`."""
+    """It belongs at `node` of the subtree `above`. Its `tree` is set once it is grown."""
 
-    above: "_Subtree | None"
-    node: int
-    tree: Tree = Tree.leaf(np.zeros(1))  # noqa: RUF009
+    tree: Tree
+
+    def __init__(self, above: "_Subtree | None", node: int) -> None:
+        self.above, self.node = above, node
 
 
 class _Task(NamedTuple):
@@ -59,7 +60,7 @@ class Scheduler:
         self.tasks: queue.SimpleQueue[_Task | None] = queue.SimpleQueue()
         self.lock = threading.Lock()
         self.workers = self.unfinished = self.tree_bytes = 0
-        self._submit(root, plan, None, 0)
+        self._submit(_packed(root, plan), plan, None, 0)
 
     def grow(self, workers: int) -> Tree:
         threads.each(self._work, range(workers))
@@ -115,23 +116,33 @@ class Scheduler:
             if self.batch:
                 self.batch.add(partial(self._receive, subtree), _grown, detached)
             else:
-                self._grow(_Task(detached.stack(), detached.plan, subtree))
+                self._grow(_Task(_packed(detached.stack(), detached.plan), detached.plan, subtree))
 
     def _receive(self, subtree: _Subtree, tree: Tree) -> None:
         self.stage.done += tree.weights[0]
         self._finish(subtree, tree)
 
     def _finish(self, subtree: _Subtree, tree: Tree) -> None:
-        arrays = {name: getattr(tree, name).copy() for name in _ARRAYS}
-        subtree.tree = replace(tree, **arrays)  # without the spare room, which dwarfs a small subtree
+        # A small subtree sheds its spare room, which would dwarf it. A large one's is never touched.
+        small = tree.size_in_bytes < WORTH_COPYING
+        subtree.tree = replace(tree, **{it: getattr(tree, it).copy() for it in _ARRAYS}) if small else tree
         self.tree_bytes += tree.size_in_bytes
         self.size_limit.check(self.tree_bytes)
 
 
+def _packed(stack: Stack, plan: Plan) -> Stack:
+    if plan.never_shares and plan.packing.fits:
+        plan.packing.pack(stack, plan.presorted, plan.target.values)
+    return stack
+
+
 def grafted(top: Tree, subtrees: dict[int, Tree]) -> Tree:
     """Each of the `subtrees` takes the place of that node."""
-    root = _Subtree(None, 0, top)
-    return _join([root, *(_Subtree(root, node, tree) for node, tree in subtrees.items())])
+    root = _Subtree(None, 0)
+    parts = [root, *(_Subtree(root, node) for node in subtrees)]
+    for part, tree in zip(parts, [top, *subtrees.values()], strict=True):
+        part.tree = tree
+    return _join(parts)
 
 
 def _grown(detached: DetachedNode) -> Tree:
@@ -139,12 +150,12 @@ def _grown(detached: DetachedNode) -> Tree:
 
 
 def _join(subtrees: list[_Subtree]) -> Tree:
-    """Empties `subtrees`, so that their memory is free again."""
+    """The tree, compacted. Empties `subtrees`, so that their memory is free again."""
     trees = [subtree.tree for subtree in subtrees]
     nodes = dict(zip(subtrees, np.cumsum([0, *map(len, trees)]).tolist(), strict=False))
     records = np.cumsum([0, *(len(tree.records) for tree in trees)]).tolist()
     arrays: list[Any] = [
-        np.concatenate([tree.counts for tree in trees]),
+        np.arange(sum(map(len, trees)))[:, np.newaxis],  # until they are placed, counts go by number
         np.concatenate([subtree.tree.first_child + nodes[subtree] for subtree in subtrees]),
         np.concatenate([tree.branches for tree in trees]),
         np.concatenate([tree.test_start + at for tree, at in zip(trees, records, strict=False)]),
@@ -155,4 +166,13 @@ def _join(subtrees: list[_Subtree]) -> Tree:
             array[nodes[subtree.above or subtree] + subtree.node] = array[nodes[subtree]]
     arrays += [np.concatenate([tree.records for tree in trees]), trees[0].regression]
     subtrees.clear()
-    return Tree(*arrays)
+    tree = Tree(*arrays).compacted()
+    places = np.full(len(arrays[0]), len(tree))  # a node that has been replaced goes to a spare row
+    places[tree.counts[:, 0]] = np.arange(len(tree))
+    counts = np.empty((len(tree) + 1, trees[0].counts.shape[1]))
+
+    def place(part: tuple[Tree, int]) -> None:
+        counts[places[part[1] : part[1] + len(part[0])]] = part[0].counts
+
+    threads.each(place, zip(trees, nodes.values(), strict=True), parallel=counts.nbytes > WORTH_COPYING)
+    return replace(tree, counts=counts[:-1])

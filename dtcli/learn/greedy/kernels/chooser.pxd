@@ -5,6 +5,7 @@ from dtcli.learn.greedy.kernels.candidates cimport Candidates
 from dtcli.learn.greedy.kernels.histograms cimport Histograms
 from dtcli.learn.greedy.kernels.scorer cimport Scorer
 from dtcli.learn.greedy.splits.kernels.cuts cimport CutFinder
+from dtcli.learn.greedy.splits.kernels.flags cimport FlagFinder
 from dtcli.learn.greedy.splits.kernels.groups cimport GroupFinder
 from dtcli.learn.greedy.splits.kernels.intervals cimport IntervalFinder
 from dtcli.learn.greedy.splits.kernels.subsets cimport SubsetFinder
@@ -18,11 +19,12 @@ cdef class Chooser:
     cdef IntervalFinder intervals
     cdef SubsetFinder subsets
     cdef GroupFinder groups
+    cdef FlagFinder flags
     cdef JavaRandom random
-    cdef int[::1] drawn
+    cdef int[::1] drawn, rivals
     cdef Py_ssize_t draws
     cdef long long seed
-    cdef const int[::1] attributes, origins
+    cdef const int[::1] attributes, others, origins
     cdef const unsigned char[::1] unordered, averaged
     cdef const double[::1] costs
     cdef double no_gain, min_gain, average
@@ -32,9 +34,10 @@ cdef class Chooser:
     cdef double score(self, Py_ssize_t attribute) noexcept nogil
     cdef double merit(self, Py_ssize_t attribute) noexcept nogil
     cdef Py_ssize_t _compare(self) noexcept nogil
+    cdef Py_ssize_t _compare_drawn(self) noexcept nogil
     cdef bint _wins_anyway(self, Py_ssize_t winner, double doubt) noexcept nogil
     cdef void _reseed(self) noexcept nogil
     cdef void _propose(self, Py_ssize_t attribute) noexcept nogil
-    cdef double _average_gain(self) noexcept nogil
+    cdef double _average_gain(self, Py_ssize_t rivals) noexcept nogil
     cdef Py_ssize_t _obstacle(self, Py_ssize_t attribute) noexcept nogil
     cdef Py_ssize_t _winner(self) noexcept nogil

@@ -18,6 +18,7 @@ from dtcli.data.kernels.shuffle import JavaRandom
 from dtcli.learn.greedy.kernels.candidates import Candidates
 from dtcli.learn.greedy.kernels.histograms import Histograms
 from dtcli.learn.greedy.splits.kernels.cuts import CutFinder
+from dtcli.learn.greedy.splits.kernels.flags import FlagFinder
 from dtcli.learn.greedy.splits.kernels.groups import GroupFinder
 from dtcli.learn.greedy.splits.kernels.intervals import IntervalFinder
 from dtcli.learn.greedy.splits.kernels.subsets import SubsetFinder
@@ -40,6 +41,11 @@ class Chooser:
         self.intervals = IntervalFinder(self.cuts, plan)
         self.subsets = SubsetFinder(histograms, self.candidates, plan)
         self.groups = GroupFinder(self.subsets, plan)
+        flags = plan.packing.flags if histograms.stack.packed else plan.attributes[:0]
+        self.flags, self.rivals = FlagFinder(self.subsets, flags), view(plan.attributes.copy())
+        is_flag = np.zeros(len(plan.unordered), bool)
+        is_flag[flags] = True
+        self.others = view(plan.attributes[~is_flag[plan.attributes]])
         self.by_groups = plan.settings.nominal_splits == "groups"
         self.random, self.seed = JavaRandom(0), plan.seed
         self.origins = view(plan.presorted.origins)
@@ -100,23 +106,29 @@ class Chooser:
         self.histograms.count_coded_by_target()
         self.candidates.end = 0
         self._reseed()
+        for i in range(self.attributes.shape[0]):
+            self.candidates.branches[self.attributes[i]] = 0
+        if self.draws < self.attributes.shape[0]:
+            return self._compare_drawn()
+        self.flags.propose_all()
+        for i in range(self.others.shape[0]):
+            self._propose(self.others[i])
+        return self._winner()
+
+    def _compare_drawn(self) -> Index:
+        """A draw with no split in it is followed by another."""
         count = self.attributes.shape[0]
         for i in range(count):
-            self.candidates.branches[self.attributes[i]] = 0
             self.drawn[i] = self.attributes[i]
-        winner: Index = -1
         for i in range(count):
-            if self.draws < count:
-                other = i + self.random.below(count - i)
-                self.drawn[i], self.drawn[other] = self.drawn[other], self.drawn[i]
+            other = i + self.random.below(count - i)
+            self.drawn[i], self.drawn[other] = self.drawn[other], self.drawn[i]
             self._propose(self.drawn[i])
-            # A draw with no split in it is followed by another.
             if (i + 1) % self.draws == 0 or i + 1 == count:
-                self.average = self._average_gain() if self.by_average else -1.0
                 winner = self._winner()
                 if winner >= 0:
-                    break
-        return winner
+                    return winner
+        return -1
 
     def _wins_anyway(self, winner: Index, doubt: double) -> cython.bint:
         """Whether it is sure to win though each gain, and so their average, may be too high by `doubt`."""
@@ -151,13 +163,13 @@ class Chooser:
         else:
             self.cuts.propose(attribute)
 
-    def _average_gain(self) -> double:
+    def _average_gain(self, rivals: Index) -> double:
         """With nothing to average, more than any split can gain."""
         total: double = 0.0
         count: Index = 0
-        for i in range(self.attributes.shape[0]):
-            attribute = self.attributes[i]
-            if self.candidates.branches[attribute] and self.averaged[attribute]:
+        for i in range(rivals):
+            attribute = self.rivals[i]
+            if self.averaged[attribute]:
                 total += self.candidates.gains[attribute]
                 count += 1
         return total / count if count else 1e300
@@ -172,13 +184,22 @@ class Chooser:
         return 3 if gain < self.min_gain - self.scorer.tolerance else 0
 
     def _winner(self) -> Index:
-        """Of equals, the first."""
+        """Of equals, the first. Listing the `rivals` takes no jumps, which here would be hard to guess."""
+        usable: Index = 0
+        for i in range(self.attributes.shape[0]):
+            self.rivals[usable] = attribute = self.attributes[i]
+            usable += self.candidates.branches[attribute] > 0
+        self.average = self._average_gain(usable) if self.by_average else -1.0
+        rivals: Index = 0
+        for i in range(usable):
+            self.rivals[rivals] = attribute = self.rivals[i]
+            rivals += self.candidates.gains[attribute] >= self.average - SLACK
         winner: Index = -1
         best: double = 0.0
         tie = self.scorer.tolerance
-        for i in range(self.attributes.shape[0]):
-            attribute = self.attributes[i]
-            if self.candidates.branches[attribute] and not self._obstacle(attribute):
+        for i in range(rivals):
+            attribute = self.rivals[i]
+            if not self._obstacle(attribute):
                 merit = self.merit(attribute)
                 lead = tie * best if self.costed else tie  # costs come in any unit
                 if winner < 0 or merit - best > lead:

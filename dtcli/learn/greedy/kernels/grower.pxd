@@ -21,6 +21,7 @@ cdef class Grower(Router):
     cdef ObliqueFinder oblique
     cdef PruningBound bound
     cdef Loss loss
+    cdef const long long[::1] shifts, masks
     cdef double min_node, min_gain, max_depth
     cdef bint by_surrogates, by_hyperplanes, bounded
     cdef Py_ssize_t node_count, record_count
@@ -29,6 +30,7 @@ cdef class Grower(Router):
     cdef int decide(self, Py_ssize_t node) except -1 nogil
     cdef void remove_test(self, Py_ssize_t node) noexcept nogil
     cdef int apply(self, Py_ssize_t node, Py_ssize_t attribute) except -1 nogil
+    cdef bint assign_by_words(self, Py_ssize_t node) noexcept nogil
     cdef bint count(self, Py_ssize_t node) noexcept nogil
     cdef double least_gain(self, Py_ssize_t node) noexcept nogil
     cdef bint any_missing(self, Py_ssize_t node) noexcept nogil

@@ -21,12 +21,15 @@ from dtcli.learn.greedy.kernels.stack import Stack
 from dtcli.learn.greedy.splits.kernels.oblique import ObliqueFinder
 from dtcli.learn.greedy.splits.kernels.surrogates import SurrogateFinder
 from dtcli.model import splits, tolerance
-from dtcli.model.buffers import enlarged
+from dtcli.model.buffers import enlarged, view
 from dtcli.model.kernels.loss import Loss
 from dtcli.model.kernels.router import Router
 from dtcli.model.tree import Tree
 
 ALWAYS = cython.declare(Index, splits.SplitKind.ALWAYS)
+VALUES = cython.declare(Index, splits.SplitKind.VALUES)
+CUTS = cython.declare(Index, splits.SplitKind.CUTS)
+HEADER = cython.declare(Index, splits.HEADER)
 EPSILON = cython.declare(double, tolerance.EPSILON)
 
 
@@ -49,6 +52,8 @@ class Grower(Router):
         self.bounded = plan.later_pruning is not None
         if self.bounded:
             self.bound = PruningBound(self.histograms, plan)
+        if stack.packed:
+            self.shifts, self.masks = view(plan.packing.shifts), view(plan.packing.masks)
 
     def grow(self, work: Index, fewest: Index, most: Index) -> bool:
         """Grow nodes until about `work` cells have been read, or none waits.
@@ -141,7 +146,26 @@ class Grower(Router):
         """Give the node the attribute's candidate for a test, and each row its branch."""
         self.branches[node] = self.chooser.candidates.branches[attribute]
         self.append_test(node, self.chooser.candidates, attribute)
-        self.assign(node, self.stack.row, 0, self.stack.size, self.stack.branch)
+        if not (self.stack.packed and self.assign_by_words(node)):
+            self.assign(node, self.stack.row, 0, self.stack.size, self.stack.branch)
+        return True
+
+    def assign_by_words(self, node: Index) -> cython.bint:
+        """As `assign` does, for the commonest tests of a coded attribute. False for any other."""
+        at: Index = self.test_start[node]
+        kind, slot = self.records[at], self.slots[cython.cast(Index, self.records[at + 1])]
+        if slot < 0 or not (kind == VALUES or (kind == CUTS and self.branches[node] == 2)):
+            return False
+        shift, mask = self.shifts[slot], self.masks[slot]
+        if kind == VALUES:
+            for i in range(self.stack.size):
+                self.stack.branch[i] = self.stack.word[i] >> shift & mask
+            return True
+        on_left: cython.int = 0  # codes
+        while self.levels[slot, on_left] <= self.records[at + HEADER]:
+            on_left += 1
+        for i in range(self.stack.size):
+            self.stack.branch[i] = cython.cast(cython.int, self.stack.word[i] >> shift & mask) >= on_left
         return True
 
     def count(self, node: Index) -> cython.bint:
@@ -150,6 +174,8 @@ class Grower(Router):
             self.histograms.count_numbers(self.counts, node)
             return self.counts[node, 2] > 0.0
         self.histograms.count_classes(self.counts, node)
+        if self.histograms.unit_weights:
+            return self.scorer.node.classes > 1
         self.loss.judge(self.counts, node)
         return self.loss.errors >= EPSILON
 

@@ -24,6 +24,7 @@ cdef class Histograms:
     cdef bint unit_weights, integer_weights, in_bins, numeric
 
     cdef void count_classes(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
+    cdef void _count_weights(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
     cdef void count_numbers(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
     cdef void count_coded(self) noexcept nogil
     cdef void count_coded_by_target(self) noexcept nogil

@@ -70,37 +70,48 @@ class Histograms:
 
     def count_classes(self, counts: double[:, ::1], node: Index) -> None:
         """Fill the node's `counts`, and label its rows. Only classes that are present take up a label."""
-        unit: cython.bint = True
-        integer: cython.bint = True
         for k in range(counts.shape[1]):
             self.row_counts[k] = 0  # an integer in memory is updated several times quicker than a float
+        self.unit_weights = self.integer_weights = True
+        if self.stack.packed:
+            self.tallies.count_classes(self.row_counts)
+        else:
+            self._count_weights(counts, node)
+        for k in range(counts.shape[1] if self.unit_weights else 0):
+            counts[node, k] = self.row_counts[k]
+
+        present: Index = 0
+        weight: double = 0.0
+        for k in range(counts.shape[1]):
+            count = counts[node, k]
+            self.tallies.present[present], self.scorer.node.by_class[present] = k, count
+            self.renumbered[k] = present if count > 0.0 else 0
+            weight += count
+            present += count > 0.0
+        self.scorer.node.weight = weight
+        self.scorer.node.classes = self.tallies.present_count = present
+        self.integer_weights &= weight < self.scorer.table.shape[0]
+        if self.stack.packed:
+            for i in range(self.stack.size if self.stack.buffers > 1 and present > 1 else 0):  # for the lists
+                self.label[i] = self.renumbered[self.stack.word[i] >> self.tallies.class_shift]
+        elif present < counts.shape[1]:
+            for i in range(self.stack.size):
+                self.label[i] = self.renumbered[self.label[i]]
+
+    def _count_weights(self, counts: double[:, ::1], node: Index) -> None:
+        """Label the rows by class, and count them. Unless all weigh 1, add up their weights in `counts`."""
+        unit: cython.bint = True
+        integer: cython.bint = True
         for i in range(self.stack.size):  # in a short loop, more labels are on their way at once
             self.label[i] = self.target_classes[self.stack.row[i]]
         for i in range(self.stack.size):
             self.row_counts[self.label[i]] += 1
             unit &= self.stack.weight[i] == 1.0
-        if unit:
-            for k in range(counts.shape[1]):
-                counts[node, k] = self.row_counts[k]
-        else:
-            for i in range(self.stack.size):
-                weight = self.stack.weight[i]
-                counts[node, self.label[i]] += weight
-                integer &= (weight + NO_FRACTION) - NO_FRACTION == weight
-
-        present: Index = 0
-        self.scorer.node.clear(counts.shape[1])
-        for k in range(counts.shape[1]):
-            self.renumbered[k] = 0
-            if counts[node, k] > 0.0:
-                self.renumbered[k] = present
-                self.scorer.node.add_row(present, counts[node, k])
-                present += 1
-        self.scorer.node.classes, self.unit_weights = present, unit
-        self.integer_weights = integer and self.scorer.node.weight < self.scorer.table.shape[0]
-        if present < counts.shape[1]:
-            for i in range(self.stack.size):
-                self.label[i] = self.renumbered[self.label[i]]
+        for i in range(0 if unit else self.stack.size):
+            weight = self.stack.weight[i]
+            counts[node, self.label[i]] += weight
+            integer &= (weight + NO_FRACTION) - NO_FRACTION == weight
+        self.unit_weights, self.integer_weights = unit, integer
 
     def count_numbers(self, counts: double[:, ::1], node: Index) -> None:
         """Fill in the node's weight, mean and squared error, and each row's standardised `amount`."""
@@ -139,17 +150,10 @@ class Histograms:
 
     def count_coded_by_target(self) -> None:
         """The same while the labels are the target's, when a parent's counts may spare the pass."""
-        if not (self.unit_weights and self.tallies.suits_node()):
+        if self.unit_weights and self.tallies.suits_node():
+            self.tallies.fill(self.bins)
+        else:
             self.count_coded()
-            return
-        table, classes = self.tallies.of_node(), self.tallies.classes
-        self.bins.classes = present = self.scorer.node.classes
-        for cell in range(self.free_bin * present):
-            self.bins.cells[cell] = 0.0
-        for k in range(classes):  # an absent class adds nothing
-            label: Index = self.renumbered[k]
-            for bin in range(self.free_bin):
-                self.bins.cells[bin * present + label] += self.tallies.tables[table, bin * classes + k]
 
     def load(self, attribute: Index, need_bins: cython.bint) -> None:
         self.attribute = attribute

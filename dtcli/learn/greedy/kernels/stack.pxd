@@ -6,7 +6,8 @@ cdef class Stack:
     cdef int[::1] rows, row, branch
     cdef unsigned int[::1] position
     cdef double[::1] weights, weight, shares
-    cdef long long[::1] sizes, offsets, cursors, sharing
+    cdef long long[::1] words, word, sizes, offsets, cursors, sharing
+    cdef readonly bint packed
     cdef readonly Py_ssize_t buffers, waiting, node, depth, offset, size, first_buffer, next_branch
     cdef Py_ssize_t missing, sharing_count
 

@@ -46,6 +46,18 @@ class Stack:
         self.frames = view(np.empty((64, 6), np.int64))
         self.waiting = self.offset = self.size = 0
         self.push(0, depth, offset, size, first_buffer, 0)
+        # What travels with a row is its weight, as bits, until the stack is told to `carry` other words.
+        self.words, self.word, self.packed = _bits(self.weights), _bits(self.weight), False
+
+    def root_arrays(self) -> tuple[Any, Any]:
+        """The rows and weights of a new stack's node."""
+        size = self.frames[0, 3]
+        return np.asarray(self.rows)[:size], np.asarray(self.weights)[:size]
+
+    def carry(self, words: Any, ones: Any) -> None:
+        """From now on the rows carry these words (see packing.py). Their weights are all 1, and stay put."""
+        self.words, self.packed = view(words), True
+        self.weights = self.weight = view(ones)
 
     def push(
         self, node: Index, depth: Index, offset: Index, size: Index, first_buffer: Index, next_branch: Index
@@ -60,7 +72,7 @@ class Stack:
         return 0
 
     def pop(self) -> None:
-        """Make the latest node the current one, with its rows in `row` and `weight`."""
+        """Make the latest node the current one, with its rows in `row`, `weight` and `word`."""
         self.waiting -= 1
         at = self.waiting
         self.node, self.depth, self.offset = self.frames[at, 0], self.frames[at, 1], self.frames[at, 2]
@@ -72,7 +84,7 @@ class Stack:
 
     def restore_weights(self) -> None:
         for i in range(self.size):
-            self.weight[i] = self.weights[self.offset + i]
+            self.word[i] = self.words[self.offset + i]
 
     def give_away(self, least_rows: int, in_place: bool) -> tuple[int, Stack] | None:
         """Move the largest waiting node to a stack of its own, if it is worth it and not the only one.
@@ -85,7 +97,10 @@ class Stack:
             return None
         node, arrays, frame = self.remove(int(sizes.argmax()), 0 if in_place else 2)
         rows, weights, lists = arrays
-        return node, Stack(rows, weights, lists, len(self.shares) - 1, frame)
+        stack: Stack = Stack(rows, weights, lists, len(self.shares) - 1, frame)
+        if self.packed:
+            stack.carry(np.asarray(self.words), weights)
+        return node, stack
 
     def remove(self, at: int, room: int) -> tuple[int, list[Any], tuple[int, ...]]:
         """A node's number, arrays and frame. With `room`, those are copies, so many times as long."""
@@ -150,6 +165,7 @@ class Stack:
     def enlarge(self, room: int) -> None:
         used = self.offset + self.size
         self.rows, self.weights = enlarged(self.rows, room, used), enlarged(self.weights, room, used)
+        self.words = _bits(self.weights)
         lists = scratch.empty((self.buffers, len(self.rows)), np.int64)
         lists[:, :used] = np.asarray(self.lists)[:, :used]
         self.lists = view(lists)
@@ -157,13 +173,13 @@ class Stack:
     def _measure_branches(self, branches: Index) -> double:
         """Find each child's share of the missing values and its size. Returns the weight of the heaviest.
 
-        With nothing to share, a large node isn't weighed, and counts as heavy.
+        With nothing to share, a node that is large or has no lists isn't weighed, and counts as heavy.
         """
         for b in range(branches + 1):
             self.sizes[b], self.shares[b] = 0, 0.0
         self._count_branches(branches)
         self.missing = self.sizes[branches]
-        if not self.missing and self.size > SMALL:
+        if not self.missing and (self.size > SMALL or self.buffers == 1):
             return INFINITY
         for i in range(self.size):
             self.shares[self.branch[i]] += self.weight[i]
@@ -197,7 +213,7 @@ class Stack:
             branch: Index = self.branch[i]
             position: Index = i - rights + ((2 * rights - i) & -branch)
             at: Index = position + left + ((right - left) & -branch)
-            self.position[i], self.rows[at], self.weights[at] = position, self.row[i], self.weight[i]
+            self.position[i], self.rows[at], self.words[at] = position, self.row[i], self.word[i]
             rights += branch
 
     def _partition_rows(self, first: Index, last: Index, branches: Index) -> None:
@@ -212,7 +228,7 @@ class Stack:
             self.position[i] = position
             if first <= branch < last:
                 self.rows[self.offsets[branch] + position] = self.row[i]
-                self.weights[self.offsets[branch] + position] = self.weight[i]
+                self.words[self.offsets[branch] + position] = self.word[i]
             elif branch == branches:
                 for k in range(self.sharing_count):
                     child = self.sharing[k]
@@ -269,3 +285,7 @@ class Stack:
                 for k in range(self.sharing_count):
                     self.lists[target, self.cursors[self.sharing[k]]] = entry
                     self.cursors[self.sharing[k]] += 1
+
+
+def _bits(weights: Any) -> Any:
+    return view(np.asarray(weights).view(np.int64))

@@ -19,7 +19,7 @@ cdef class SurrogateFinder:
 
     cdef void find(self, Py_ssize_t primary) noexcept nogil
     cdef Py_ssize_t next_best(self) noexcept nogil
-    cdef void _label_by_branch(self) noexcept nogil
+    cdef void _label_by_branch(self, bint numeric) noexcept nogil
     cdef bint _beats_majority(self, double agreement) noexcept nogil
     cdef void _propose_cut(self, Py_ssize_t attribute) noexcept nogil
     cdef void _propose_groups(self, Py_ssize_t attribute) noexcept nogil

@@ -36,7 +36,7 @@ class SurrogateFinder:
         """Make candidates of those that beat the `majority` branch; their gain is the weight that agrees."""
         measure, numeric = self.scorer.measure, self.histograms.numeric
         self.scorer.measure, self.histograms.numeric = ERROR, False
-        self._label_by_branch()
+        self._label_by_branch(numeric)
         self.scorer.open_node()
         self.histograms.count_coded()
         self.candidates.end = self.kept = 0
@@ -64,18 +64,20 @@ class SurrogateFinder:
             self.kept += 1
         return best
 
-    def _label_by_branch(self) -> None:
+    def _label_by_branch(self, numeric: cython.bint) -> None:
         """Rows that the test can't place have no say."""
         left: double = 0.0
         right: double = 0.0
         for i in range(self.histograms.stack.size):
             branch = self.histograms.stack.branch[i]
-            self.histograms.stack.weight[i] *= branch < 2
-            self.histograms.unit_weights &= branch < 2
+            if branch >= 2:
+                self.histograms.stack.weight[i], self.histograms.unit_weights = 0.0, False
+            weight = self.histograms.stack.weight[i]
+            if numeric:  # otherwise the amounts are the weights
+                self.histograms.amount[i] = weight
             self.histograms.label[i] = branch & 1
-            self.histograms.amount[i] = self.histograms.stack.weight[i]
-            left += self.histograms.amount[i] * (1 - (branch & 1))
-            right += self.histograms.amount[i] * (branch & 1)
+            left += weight * (1 - (branch & 1))
+            right += weight * (branch & 1)
         self.scorer.node.clear(2)
         self.scorer.node.add_row(0, left)
         self.scorer.node.add_row(1, right)
