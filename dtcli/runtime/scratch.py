@@ -22,6 +22,7 @@ from dtcli.runtime import budget
 
 SMALL = 32 << 10  # bytes: a smaller array isn't worth counting, even if each column has one
 BLOCK_ROWS = 1 << 18
+MAC_OPEN_FILES = 10_240  # it may refuse more, whatever the hard limit says
 
 
 class _State(threading.local):
@@ -120,9 +121,16 @@ def _mapped(size: int) -> Any:
     with writing(), TemporaryFile(dir=folder()) as file:
         file.truncate(size)
         if sys.platform == "linux":
-            import resource
-
             os.posix_fallocate(file.fileno(), 0, size)  # or a full disk would show only later, as a crash
-            most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))  # each mapping holds its file open
+        _allow_open_files()
         return mmap.mmap(file.fileno(), size)
+
+
+def _allow_open_files() -> None:
+    """Each mapping holds its file open, and macOS starts a process with room for only 256."""
+    if sys.platform != "win32":
+        import resource
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = min(most, MAC_OPEN_FILES) if sys.platform == "darwin" else most
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted), most))

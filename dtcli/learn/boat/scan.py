@@ -98,8 +98,7 @@ class TopScan:
             self.top.descend(self.cells, rows, places)
             counts.count(self.cells, self.labels, rows, places)
             if len(held := np.flatnonzero(holding.take(places))):
-                positions = scratch.copy(held + block.start, np.int32)
-                self.held.append(
-                    Held(positions, self.cells.take(rows[held]), scratch.take(self.labels, rows[held]))
-                )
+                with scratch.in_memory():
+                    positions, rows = scratch.copy(held + block.start, np.int32), rows[held]
+                    self.held.append(Held(positions, self.cells.take(rows), scratch.take(self.labels, rows)))
         return counts

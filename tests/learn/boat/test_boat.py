@@ -7,9 +7,8 @@ import pytest
 from support.tables import from_arrays
 
 from dtcli.data.spread import evenly_spread
-from dtcli.learn.boat import growing, top
+from dtcli.learn.boat import growing, guess, top
 from dtcli.learn.boat.buckets import BUCKETS, BucketBounds, edges_of
-from dtcli.learn.boat.proof import SplitProof
 from dtcli.learn.boat.rounding import Rounding
 from dtcli.learn.boat.scan import TopScan
 from dtcli.learn.greedy import growth, plan
@@ -45,22 +44,22 @@ class Seen:
 @pytest.fixture
 def both_ways(monkeypatch):
     """Grows a table's tree by each method, requires the same bytes, and says what BOAT did."""
-    monkeypatch.setattr(growing, "SAMPLE_ROWS", SAMPLE)
-    monkeypatch.setattr(growing, "LEAST_SAMPLED", 300)
-    monkeypatch.setattr(growing, "LEAST_LEVELS", 0)
+    monkeypatch.setattr(guess, "SAMPLE_ROWS", SAMPLE)
+    monkeypatch.setattr(guess, "LEAST_SAMPLED", 300)
+    monkeypatch.setattr(guess, "LEAST_LEVELS", 0)
     monkeypatch.setattr(scratch, "BLOCK_ROWS", 5_000)
-    split, values_up_to, seen = SplitProof.split, TopScan.values_up_to, Seen()
+    split, values_up_to, seen = growing.proved_split, TopScan.values_up_to, Seen()
 
-    def watched_split(proof):
-        found = split(proof)
-        seen.proved[proof.node] = found is not None
+    def watched_split(node):
+        found = split(node)
+        seen.proved[node.number] = found is not None
         return found
 
     def watched_look(*arguments):
         seen.second_looks += 1
         return values_up_to(*arguments)
 
-    monkeypatch.setattr(SplitProof, "split", watched_split)
+    monkeypatch.setattr(growing, "proved_split", watched_split)
     monkeypatch.setattr(TopScan, "values_up_to", watched_look)
 
     def grown(table, least_rows, rows, options):
@@ -156,7 +155,7 @@ def test_a_near_tie_between_distant_cuts_is_left_to_sorted_lists(both_ways, extr
 
 @pytest.mark.parametrize("twins", [False, True])
 def test_the_rows_are_scanned_only_if_the_sample_has_clear_winners(both_ways, monkeypatch, twins):
-    monkeypatch.setattr(growing, "LEAST_LEVELS", 2)
+    monkeypatch.setattr(guess, "LEAST_LEVELS", 2)
     columns, labels = ordinary(0)
     assert bool(both_ways(table_of(columns * (1 + twins), labels), max_depth=4).proved) != twins
 
