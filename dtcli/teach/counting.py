@@ -11,7 +11,7 @@ import numpy as np
 
 from dtcli.data.table import MISSING_CODE, Column, Flags, Floats, Ints, Table
 from dtcli.learn.greedy.criteria import CRITERIA
-from dtcli.learn.greedy.scores import impurities, score_counts
+from dtcli.learn.greedy.scores import impurities, score_counts, score_moments, variances
 from dtcli.model.splits import Split, SplitKind
 from dtcli.model.tolerance import EPSILON
 
@@ -92,11 +92,9 @@ class RowCounter:
 
     def impurities(self, vectors: Floats) -> dict[str, Floats]:
         """Each vector's entropy, Gini index and error rate, or else its variance."""
-        sizes = np.maximum(self.sizes(vectors), 1e-300)
         if self.regression:
-            variance = vectors[..., 2] / sizes - (vectors[..., 1] / sizes) ** 2
-            return {"variance": np.where(variance > 1e-13 * vectors[..., 2] / sizes, variance, 0.0)}
-        flat = vectors.reshape(-1, vectors.shape[-1])
+            return {"variance": variances(vectors)}
+        sizes, flat = np.maximum(self.sizes(vectors), 1e-300), vectors.reshape(-1, vectors.shape[-1])
         totals = {name: impurities(it.impurity, flat).clip(0) for name, it in MEASURES.items()}
         return {
             name: it.reshape(sizes.shape) / sizes for name, it in totals.items() if self.only in (None, name)
@@ -180,7 +178,8 @@ class RowCounter:
     def _figures(self, tables: Floats, missing: Floats) -> dict[str, Floats]:
         """Of splits, each with a vector for each branch. A gain is scaled by the share of rows that count."""
         if self.regression:
-            return self._variance_figures(tables, missing)
+            after, gain = score_moments(tables, missing, self.own_branch)
+            return {"variance": after, "gain": gain}
         figures: dict[str, Floats] = {}
         for name, measure in MEASURES.items():
             after, gain, split_info, ratio = score_counts(measure.impurity, tables, missing, self.own_branch)
@@ -188,16 +187,6 @@ class RowCounter:
             if name == "entropy":
                 figures |= {"split_info": split_info, "ratio": ratio}
         return figures
-
-    def _variance_figures(self, tables: Floats, missing: Floats) -> dict[str, Floats]:
-        """The kernels have no sums of squares to give these, as they need none to rank splits."""
-        if self.own_branch:
-            tables = np.concatenate([tables, np.tile(missing, (len(tables), 1, 1))], axis=1)
-        known = np.maximum(self.sizes(tables).sum(axis=1), 1e-300)
-        before = self.impurities(tables.sum(axis=1))["variance"]
-        after = (self.sizes(tables) * self.impurities(tables)["variance"]).sum(axis=1) / known
-        gain = (before - after) * known / self.size
-        return {"variance": after, "gain": np.where(gain > 1e-13 * before, gain, 0.0)}
 
 
 def gain_key(measure: str) -> str:
