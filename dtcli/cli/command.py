@@ -7,16 +7,18 @@ from typing import Any
 
 import click
 
-from dtcli.api.arguments import learning_options, reading_options
+from dtcli.api.arguments import DATA_FORMATS, learning_options, reading_options
 from dtcli.api.files import check_output
 from dtcli.api.wording import by_command
 from dtcli.cli.console import tell
+from dtcli.cli.dashes import ADVICE
 from dtcli.cli.flags import FILE, Flag, among, close_flags, flags_of, take_keywords
 from dtcli.cli.help import HelpedCommand
 from dtcli.errors import SettingsError
 from dtcli.options.table import SECTIONS, Option
 from dtcli.options.values import either
 from dtcli.runtime.feedback import notes_to
+from dtcli.runtime.suffixes import suffix_of
 from dtcli.runtime.threads import setting
 
 BASICS = "--class --algorithm --prune --max-depth --min-leaf"  # what most people need to learn a tree
@@ -62,6 +64,8 @@ class Command(HelpedCommand):
             flags = [flag for it in self.get_params(ctx) for flag in it.opts + it.secondary_opts]
             close = [*map(repr, close_flags(error.option_name, flags))]
             advice = f" Did you mean {either(close)}?" if close else ""
+            if error.option_name in ADVICE:
+                advice = f" {ADVICE[error.option_name]}"
             raise click.UsageError(error.message + advice, ctx) from None
 
     def keywords(self, ctx: click.Context) -> dict[str, Any]:
@@ -120,3 +124,13 @@ def one_of(*paths: Path | None) -> Path:
     if len(given) > 1:
         raise SettingsError(f"DATA is given twice, as {given[0]} and as {given[1]}. Give one.")
     return given[0]
+
+
+def without_model(files: Sequence[Path], options: dict[str, Any]) -> Sequence[Path]:
+    """Of MODEL DATA, the model goes into the `options`."""
+    if len(files) != 2 or "model" in options:
+        return files
+    if suffix_of(files[0]).removeprefix(".") in DATA_FORMATS:
+        raise SettingsError(f"{files[0]} is no saved model. To train on it, give the other file with --test.")
+    options["model"] = files[0]
+    return files[1:]

@@ -13,7 +13,7 @@ _EVALUATES = "Use it with dtree eval."
 _PREDICTS = "dtree predict prints a prediction for each row."
 _NO_EFFECT = "It changes no result in Weka, so leave it out."
 ADVICE = {
-    **dict.fromkeys(["-T", "-x", "-l", "-split-percentage"], _EVALUATES),
+    **dict.fromkeys(["-T", "-x", "-l", "-split-percentage", "--test", "--folds"], _EVALUATES),
     **dict.fromkeys(["-p", "-classifications", "-distribution"], _PREDICTS),
     **dict.fromkeys(["-i", "-k", "-v", "-num-decimal-places", "-batch-size"], _NO_EFFECT),
     **dict.fromkeys(["-output-debug-info", "-do-not-check-capabilities"], _NO_EFFECT),

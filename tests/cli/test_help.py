@@ -125,3 +125,23 @@ def test_a_slip_in_an_option_gets_a_suggestion(dtree, typed, meant):
 @pytest.mark.parametrize("typed", ["--foo", "--verbose", "--test", "--color"])
 def test_an_option_like_no_other_gets_no_suggestion(dtree, typed):
     assert dtree("train", "d.csv", typed, code=2).stderr.count("--") == 2  # itself, and --help
+
+
+@pytest.mark.parametrize(
+    ("line", "remedy"),
+    [
+        ("train d.csv --folds 5", "dtree eval"),
+        ("train d.csv --test new.csv", "dtree eval"),
+        ("eval d.csv new.csv", "--test"),
+        ("report d.csv new.csv", "--test"),
+        ("compare d.csv --with id3", '--with "--algorithm id3"'),
+    ],
+)
+def test_a_natural_first_guess_is_told_what_to_type(dtree, line, remedy):
+    assert remedy in dtree(*line.split(), code=2).stderr
+
+
+def test_eval_takes_a_model_before_the_data_as_other_commands_do(dtree, datasets):
+    dtree("train", data := datasets / "weather.arff", "-o", "m.json")
+
+    assert dtree("eval", "m.json", data).stdout == dtree("eval", data, "--model", "m.json").stdout

@@ -96,6 +96,15 @@ def test_an_answer_is_found_by_the_one_id_in_its_name(dtree):
     assert (output.count("no student's ID"), output.count("several students' IDs")) == (2, 1)
 
 
+def test_the_keys_are_not_taken_for_answers(dtree):
+    ann, _ = dtcli.exercise(["ann", "bo"], "lab")
+    Path("lab/students/ann/answer.txt").write_text(ann.answer, "utf-8")
+
+    dtree("check", "lab", "lab", "-o", "marks.csv")
+
+    assert sheet() == {"answer.txt": "right", "bo": "absent"}
+
+
 def test_what_a_folder_of_exercises_refuses(dtree):
     dtcli.exercise("bo", "lab")
     key = "lab/keys/bo/key.txt"

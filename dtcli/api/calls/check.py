@@ -86,18 +86,20 @@ def check(data: Data, answers: Answers, target: Target = None, **options: Any) -
     from dtcli.teach.marking.marker import Marker
 
     request, files = Request(data, options, CHECK, target), list[Path]()
+    folder = Path(data) if paths_among(data) and os.path.isdir(data) else None
     sources: Mapping[str, str | Path]
     if isinstance(answers, Mapping):
         sources = {str(name): str(text) for name, text in answers.items()}
     else:
         paths = [*map(Path, [answers] if isinstance(answers, str | os.PathLike) else answers)]
         refuse_shared_input(data, request["validation"], *paths)
-        files = answer_files(paths, paths_among(data, request["validation"]))
+        keys = folder.glob("keys/*/*") if folder else ()  # or everybody's key would get full marks
+        files = answer_files(paths, paths_among(data, request["validation"], *keys))
         sources = {name_of(it): it for it in files}
     if not sources:
         raise SettingsError("There is no answer to mark. Give a file or a folder.")
-    if isinstance(data, str | os.PathLike) and os.path.isdir(data):
-        results = [*_marked_exercises(Path(data), sources, request)]
+    if folder:
+        results = [*_marked_exercises(folder, sources, request)]
         return MarkingResult(results, files, request, request.scheme_with({}, None))
     with request.resources():
         table, held_out = request.tables()

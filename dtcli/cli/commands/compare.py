@@ -85,7 +85,8 @@ def _parse_settings(texts: tuple[str, ...]) -> dict[str, dict[str, Any]]:
         try:
             if name in settings:
                 raise SettingsError("it is given twice.")
-            words = shell.split(text)
+            if (words := shell.split(text)) and not words[0].startswith("-"):
+                raise SettingsError('a setting is made of options, as in --with "--algorithm id3".')
             refuse_misread_words(click.Context(parser), words)
             settings[name] = parser.keywords(parser.make_context("--with", words))
         except (ValueError, SettingsError, click.UsageError) as error:

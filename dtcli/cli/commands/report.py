@@ -5,7 +5,7 @@ import click
 
 import dtcli
 from dtcli.api.arguments import DOCUMENT_FORMATS, REPORT
-from dtcli.cli.command import BASICS, Command, every, format_option
+from dtcli.cli.command import BASICS, Command, every, format_option, one_of, without_model
 from dtcli.cli.flags import FILE
 from dtcli.cli.outputs import Outputs, output_options
 from dtcli.cli.progress import progress
@@ -34,21 +34,18 @@ def command(files: tuple[Path, ...], **options: Any) -> None:
       dtree report training.csv --test new.csv --algorithm cart -o report.md
       dtree report loans.json new.csv -o report.html
     """
-    if len(files) == 2 and "model" not in options:
-        options["model"], files = files[0], files[1:]
-    if len(files) != 1:
-        raise click.UsageError("Name DATA, or a saved MODEL and DATA.")
-    if "test" in options and "model" not in options and suffix_of(files[0]) == ".json":
-        options["model"], files = files[0], (options.pop("test"),)
+    data = one_of(*without_model(files, options))
+    if "test" in options and "model" not in options and suffix_of(data) == ".json":
+        options["model"], data = data, options.pop("test")
     view = {name: options.pop(name) for name in ("depth", "details") if name in options}
     outputs = Outputs(options, DOCUMENT_FORMATS)
-    outputs.check(*files, *map(options.get, ["test", "model", "validation"]))
+    outputs.check(data, *map(options.get, ["test", "model", "validation"]))
     if outputs.model and "model" in options:
         raise SettingsError(
             f"{outputs.model} would hold a model, but that is saved already. End it in .html."
         )
     with progress():
-        result = dtcli.report(files[0], **view, **options)
+        result = dtcli.report(data, **view, **options)
     outputs.save(result, result.model)
     if not outputs.report:
         outputs.print(result)
