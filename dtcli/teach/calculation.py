@@ -8,6 +8,7 @@ import numpy as np
 
 from dtcli.data.schema import Schema
 from dtcli.data.table import Floats, Ints
+from dtcli.learn.greedy.plan import Plan
 from dtcli.learn.tree.learner import GreedyTree
 from dtcli.model.splits import Split, SplitKind
 from dtcli.model.tolerance import EPSILON
@@ -79,15 +80,20 @@ class Calculation:
     @cached_property
     def stop(self) -> Stop | None:
         """Why the node is a leaf, if it is one."""
-        counter, plan = self.counter, self.selection.plan
         if self.tests:
             return next((rule for rule, check in self.checks.items() if check.stops), None)
-        if counter.size < EPSILON:
-            return "empty"
-        if counter.pure:
-            return "pure"
-        if self.written:
+        limit = limit_met(self.selection.plan, self.counter.size, self.counter.pure, len(self.place.path))
+        if self.written and limit not in ("empty", "pure"):
             return "written"
-        if plan.min_node - counter.size > EPSILON:
-            return "min_node"
-        return "max_depth" if len(self.place.path) >= plan.max_depth else "no_winner"
+        return limit or "no_winner"
+
+
+def limit_met(plan: Plan, size: float, is_pure: bool, depth: int) -> Stop | None:
+    """What makes a node a leaf before any attribute is scored."""
+    if size < EPSILON:
+        return "empty"
+    if is_pure:
+        return "pure"
+    if plan.min_node - size > EPSILON:
+        return "min_node"
+    return "max_depth" if depth >= plan.max_depth else None

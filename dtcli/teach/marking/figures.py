@@ -42,11 +42,10 @@ def _scored(position: NodePosition, test: Split, right: bool, written: bool) -> 
         return ScoredTest(test, score.usable.gain, score.usable.merit, score.obstacle, right, written)
     gain = table.figures[gain_key(criterion.key)] - (score.charged.mdl_charge if score.charged else 0)
     merit = gain / max(table.figures["split_info"], EPSILON) if criterion.by_ratio else gain
-    sizes = selection.counter.sizes(table.branches)
     obstacle: str | None = score.obstacle if is_best else None
-    if (sizes > 0).sum() < 2:
+    if (selection.counter.sizes(table.branches) > 0).sum() < 2:
         obstacle = "one_value"
-    elif (sizes > selection.least_side.get(test.attribute, 0) - EPSILON).sum() < 2:
+    elif not selection.allows(test.attribute, table):
         obstacle = "min_leaf"
     costed = bool(selection.plan.settings.attribute_costs)
     return ScoredTest(test, gain, math.nan if costed else merit, obstacle, right, written)

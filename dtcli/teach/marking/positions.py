@@ -20,7 +20,7 @@ from dtcli.learn.written.node_tests import parts
 from dtcli.model.splits import Split, SplitKind
 from dtcli.model.tolerance import COST_TIE, EPSILON
 from dtcli.model.tree import SQUARED_ERROR, Tree
-from dtcli.teach.calculation import Stop
+from dtcli.teach.calculation import Stop, limit_met
 from dtcli.teach.counting import branches_taken
 from dtcli.teach.marking.ties import best_tests, equal_splits
 from dtcli.teach.selection import Plans, Selection
@@ -106,16 +106,12 @@ class NodePosition:
 
     @cached_property
     def limit(self) -> Stop | None:
-        """What makes this a leaf before any attribute is scored."""
-        plan = self.procedure.plans().strict
         counts = _counts(self.procedure.table, self.samples.growing)
-        if self.size < EPSILON:
-            return "empty"
-        if counts[SQUARED_ERROR] == 0 if plan.presorted.table.schema.regression else _is_pure(counts):
-            return "pure"
-        if plan.min_node - self.size > EPSILON:
-            return "min_node"
-        return "max_depth" if self.depth >= plan.max_depth else None
+        if self.procedure.schema.regression:
+            is_pure = counts[SQUARED_ERROR] == 0
+        else:
+            is_pure = counts.sum() - counts.max() < EPSILON
+        return limit_met(self.procedure.plans().strict, self.size, is_pure, self.depth)
 
     @cached_property
     def first_choice(self) -> Split | None:
@@ -221,10 +217,6 @@ def tree_of(counts: Sequence[Floats], routings: Sequence[Routing | None], regres
 
 def _stump(routing: Routing, counts: Floats) -> Tree:
     return tree_of([counts] * (routing.branches + 1), [routing, *[None] * routing.branches])
-
-
-def _is_pure(counts: Floats) -> bool:
-    return bool(counts.sum() - counts.max() < EPSILON)
 
 
 def _counts(table: Table, sample: Sample) -> Floats:
