@@ -3,7 +3,7 @@
 `dataclass` compiles six methods for each class, which takes about a millisecond.
 """
 
-from dataclasses import MISSING, Field, FrozenInstanceError, dataclass, fields
+from dataclasses import MISSING, FrozenInstanceError, dataclass, fields
 from functools import cache
 from typing import Any, TypeVar, dataclass_transform
 
@@ -31,7 +31,7 @@ def _with(cls: type[T], **methods: Any) -> type[T]:
 
 
 @cache
-def _fields(cls: Any) -> dict[str, Field[Any]]:
+def _fields(cls: Any) -> dict[str, Any]:
     return {it.name: it for it in fields(cls)}
 
 

@@ -79,7 +79,12 @@ class Commands(click.Group):
             ctx.fail(f"No such command {args[0]!r}." + (f" Did you mean dtree {likely}?" if likely else ""))
         name, command, rest = super().resolve_command(ctx, args)
         if command and not ctx.resilient_parsing:
-            refuse_misread_words(click.Context(command, ctx, name), rest)
+            from dtcli.cli.command import Command
+
+            own = click.Context(command, ctx, name)
+            if isinstance(command, Command):
+                command.expect(own, rest)
+            refuse_misread_words(own, rest)
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:
