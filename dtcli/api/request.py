@@ -105,10 +105,12 @@ class Request:
             yield
 
     def tables(self) -> tuple[Table, Table | None]:
-        """The rows to learn from, and any to prune by."""
+        """The rows to learn from, and any to prune by. Their class settles the `learner`."""
         if (validation := self["validation"]) is not None:
             self.learner.check_validation()
         table = training_table(self.data, self.reading, self.learner.takes_numbers)
+        if table.schema.regression:
+            self.learner = self.learner.for_numbers(self.changes)
         positive_label(table.schema, self["positive"])  # refuses a misspelt class before the work
         if "algorithm" not in self.changes:
             note_regression(table)
