@@ -16,7 +16,7 @@ from dtcli.io.infer.naming import find_column, find_columns
 from dtcli.io.source import Block, Source
 from dtcli.io.text.source import TextSource
 from dtcli.io.values.readers import FileMark, Reader, WeightReader, reader_class, sampled_mark
-from dtcli.io.values.spelling import SPREADSHEET_ERRORS, label_key, name_key, tidy, without_zero_decimals
+from dtcli.io.values.spelling import SPREADSHEET_ERRORS, label_key, name_key, numeral_key, tidy
 from dtcli.messages import counted, listed, quoted, suggestion
 from dtcli.runtime import scratch
 from dtcli.runtime.feedback import note
@@ -48,7 +48,7 @@ class LabelReader:
             codes[key] = UNSEEN if key in codes else code
         numerals: dict[str, int] = {}
         for key, code in codes.items():
-            numerals[_numeral(key)] = UNSEEN if _numeral(key) in numerals else code
+            numerals[numeral_key(key)] = UNSEEN if numeral_key(key) in numerals else code
         return numerals | codes
 
     def read(self, block: Block, out: Ints) -> None:
@@ -77,13 +77,7 @@ class LabelReader:
     def _code_of_variant(self, text: str) -> int:
         otherwise = MISSING_CODE if text.lower() in SPREADSHEET_ERRORS else UNSEEN
         key = label_key(tidy(text), self.ignore_case)
-        return self.codes_by_key.get(key, self.codes_by_key.get(_numeral(key), otherwise))
-
-
-def _numeral(key: str) -> str:
-    """7 for 007 and for 7,0: spreadsheets turn each into the other."""
-    whole = without_zero_decimals(key)
-    return (whole.lstrip("0") or "0") if whole.isdecimal() else whole
+        return self.codes_by_key.get(key, self.codes_by_key.get(numeral_key(key), otherwise))
 
 
 class Match:

@@ -27,7 +27,7 @@ TIME = (
     r"(?:(?:T|,? +)(?P<H>\d\d?):(?P<m>\d\d)(?::(?P<s>\d\d)(?:[.,](?P<fraction>\d+))?)?"
     rf" ?(?P<a>[AP]M)? ?(?P<z>{ZONE})?)?"
 )
-CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?", re.ASCII)
+TIME_OF_DAY = re.compile(r"\d\d?:\d\d(?::\d\d)?", re.ASCII)
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 USUAL = [
     r"(?P<y>\d{4})(?P<sep>[-/.])(?P<M>\d\d?)(?P=sep)(?P<d>\d\d?)",
@@ -66,7 +66,7 @@ def parse_date(text: str, order: DateOrder | None = None) -> float | None:
             return None
         return float(((moment if moment.tzinfo else moment.replace(tzinfo=UTC)) - EPOCH) // MILLISECOND)
     day, _, clock = text.rpartition(" ")
-    if CLOCK.fullmatch(clock) and len(day) < 40 and ":" not in day:  # timestamps differ, but halves repeat
+    if TIME_OF_DAY.fullmatch(clock) and len(day) < 40 and ":" not in day:  # timestamps differ, but halves repeat
         midnight, time = _midnight(day, order), _time_of_day(clock)
         if midnight is not None and time is not None:
             return midnight + time

@@ -75,6 +75,12 @@ def without_zero_decimals(text: str) -> str:
     return whole[1] if (whole := re.fullmatch(WHOLE_WITH_COMMA, text)) else text
 
 
+def numeral_key(key: str) -> str:
+    """7 for 007 and for 7,0: spreadsheets turn each into the other."""
+    whole = without_zero_decimals(key)
+    return (whole.lstrip("0") or "0") if whole.isdecimal() else whole
+
+
 def label_key(label: str, ignore_case: bool) -> str:
     """Equal for spellings of one label, such as 1 and 1.0; with `ignore_case`, also Yes, yes and ｙｅｓ."""
     if whole := re.fullmatch(WHOLE_WITH_POINT, label):
