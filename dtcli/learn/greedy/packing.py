@@ -12,7 +12,7 @@ scored together (splits/kernels/flags.py).
 import numpy as np
 
 from dtcli.data.table import Column, Floats, Ints
-from dtcli.learn.greedy.kernels import words
+from dtcli.learn.greedy.kernels import bulk
 from dtcli.learn.greedy.kernels.stack import Stack
 from dtcli.learn.greedy.kernels.tallies import MOST_CELLS
 from dtcli.learn.greedy.presorted import Presorted
@@ -47,7 +47,7 @@ class Packing:
             ones = scratch.copy(weights)
         layout = *map(view, (presorted.cells.narrow, target, self.shifts)), self.class_shift
         threads.each(
-            lambda at: words.pack(view(rows[at : at + BLOCK]), *layout, view(packed[at : at + BLOCK])),
+            lambda at: bulk.pack(view(rows[at : at + BLOCK]), *layout, view(packed[at : at + BLOCK])),
             range(0, len(rows), BLOCK),
         )
         stack.carry(packed, ones)

@@ -9,11 +9,11 @@ import threading
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple
 
 from dtcli.learn.greedy.detached import DetachedNode
+from dtcli.learn.greedy.joining import Subtree, joined
+from dtcli.learn.greedy.joining import grafted as grafted
 from dtcli.learn.greedy.kernels.grower import Grower
 from dtcli.learn.greedy.kernels.stack import Stack
 from dtcli.learn.greedy.plan import Plan
@@ -34,19 +34,10 @@ def least_shared(plan: Plan) -> int:
     return max(WORTH_SHARING // max(len(plan.attributes), 1), 1)
 
 
-class _Subtree:
-    """It belongs at `node` of the subtree `above`. Its `tree` is set once it is grown."""
-
-    tree: Tree
-
-    def __init__(self, above: "_Subtree | None", node: int) -> None:
-        self.above, self.node = above, node
-
-
 class _Task(NamedTuple):
     stack: Stack
     plan: Plan
-    subtree: _Subtree
+    subtree: Subtree
 
 
 class Scheduler:
@@ -56,7 +47,7 @@ class Scheduler:
         """A node whose number of rows is in `apart` is detached and grown: by the `batch`, or else here."""
         self.stage, self.apart, self.batch = stage, apart, batch
         self.size_limit = plan.size_limit
-        self.subtrees: list[_Subtree] = []
+        self.subtrees: list[Subtree] = []
         self.tasks: queue.SimpleQueue[_Task | None] = queue.SimpleQueue()
         self.lock = threading.Lock()
         self.workers = self.unfinished = self.tree_bytes = 0
@@ -66,9 +57,9 @@ class Scheduler:
         threads.each(self._work, range(workers))
         if self.batch:
             self.batch.finish()
-        return _join(self.subtrees)
+        return joined(self.subtrees)
 
-    def _submit(self, stack: Stack, plan: Plan, above: _Subtree | None, node: int) -> None:
+    def _submit(self, stack: Stack, plan: Plan, above: Subtree | None, node: int) -> None:
         with self.lock:
             self.unfinished += 1
         self.tasks.put(_Task(stack, plan, self._subtree(above, node)))
@@ -83,8 +74,8 @@ class Scheduler:
         finally:
             self.tasks.put(None)  # wakes the next idle worker, also after an error
 
-    def _subtree(self, above: _Subtree | None, node: int) -> _Subtree:
-        self.subtrees.append(subtree := _Subtree(above, node))
+    def _subtree(self, above: Subtree | None, node: int) -> Subtree:
+        self.subtrees.append(subtree := Subtree(above, node))
         return subtree
 
     def _grow(self, task: _Task | None) -> bool:
@@ -118,11 +109,11 @@ class Scheduler:
             else:
                 self._grow(_Task(_packed(detached.stack(), detached.plan), detached.plan, subtree))
 
-    def _receive(self, subtree: _Subtree, tree: Tree) -> None:
+    def _receive(self, subtree: Subtree, tree: Tree) -> None:
         self.stage.done += tree.weights[0]
         self._finish(subtree, tree)
 
-    def _finish(self, subtree: _Subtree, tree: Tree) -> None:
+    def _finish(self, subtree: Subtree, tree: Tree) -> None:
         # A small subtree sheds its spare room, which would dwarf it. A large one's is never touched.
         small = tree.size_in_bytes < WORTH_COPYING
         subtree.tree = replace(tree, **{it: getattr(tree, it).copy() for it in _ARRAYS}) if small else tree
@@ -136,43 +127,5 @@ def _packed(stack: Stack, plan: Plan) -> Stack:
     return stack
 
 
-def grafted(top: Tree, subtrees: dict[int, Tree]) -> Tree:
-    """Each of the `subtrees` takes the place of that node."""
-    root = _Subtree(None, 0)
-    parts = [root, *(_Subtree(root, node) for node in subtrees)]
-    for part, tree in zip(parts, [top, *subtrees.values()], strict=True):
-        part.tree = tree
-    return _join(parts)
-
-
 def _grown(detached: DetachedNode) -> Tree:
     return Scheduler(detached.stack(), detached.plan, feedback.Stage("", None), range(0)).grow(1)
-
-
-def _join(subtrees: list[_Subtree]) -> Tree:
-    """The tree, compacted. Empties `subtrees`, so that their memory is free again."""
-    trees = [subtree.tree for subtree in subtrees]
-    nodes = dict(zip(subtrees, np.cumsum([0, *map(len, trees)]).tolist(), strict=False))
-    records = np.cumsum([0, *(len(tree.records) for tree in trees)]).tolist()
-    arrays: list[Any] = [
-        np.arange(sum(map(len, trees)))[:, np.newaxis],  # until they are placed, counts go by number
-        np.concatenate([subtree.tree.first_child + nodes[subtree] for subtree in subtrees]),
-        np.concatenate([tree.branches for tree in trees]),
-        np.concatenate([tree.test_start + at for tree, at in zip(trees, records, strict=False)]),
-        np.concatenate([tree.test_stop + at for tree, at in zip(trees, records, strict=False)]),
-    ]
-    for subtree in reversed(subtrees[1:]):  # a subtree's root may itself have been handed on
-        for array in arrays:
-            array[nodes[subtree.above or subtree] + subtree.node] = array[nodes[subtree]]
-    arrays += [np.concatenate([tree.records for tree in trees]), trees[0].regression]
-    subtrees.clear()
-    tree = Tree(*arrays).compacted()
-    places = np.full(len(arrays[0]), len(tree))  # a node that has been replaced goes to a spare row
-    places[tree.counts[:, 0]] = np.arange(len(tree))
-    counts = np.empty((len(tree) + 1, trees[0].counts.shape[1]))
-
-    def place(part: tuple[Tree, int]) -> None:
-        counts[places[part[1] : part[1] + len(part[0])]] = part[0].counts
-
-    threads.each(place, zip(trees, nodes.values(), strict=True), parallel=counts.nbytes > WORTH_COPYING)
-    return replace(tree, counts=counts[:-1])
