@@ -10,7 +10,7 @@ from dtcli.learn.greedy.plan import Plan
 from dtcli.learn.greedy.presorted import Lists
 from dtcli.runtime import scratch
 
-WORKING_BYTES = 50  # for each row, besides its cells and its entries on the stack
+WORKING_BYTES = 58  # for each row, besides its cells and its entries on the stack
 
 
 class DetachedNode(NamedTuple):
