@@ -9,8 +9,8 @@ from dtcli.learn.boat.node import CountedNode
 from dtcli.learn.boat.proof import proved_split
 from dtcli.learn.boat.scan import TopScan
 from dtcli.learn.greedy.criteria import Impurity
+from dtcli.learn.greedy.joining import grafted
 from dtcli.learn.greedy.plan import Plan
-from dtcli.learn.greedy.scheduler import grafted
 from dtcli.model.tree import Tree
 from dtcli.runtime import feedback, threads
 
