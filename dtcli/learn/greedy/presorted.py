@@ -12,7 +12,7 @@ from dtcli.data.table import Floats, Ints, Table
 from dtcli.learn.greedy.kernels import coding
 from dtcli.model.buffers import view
 from dtcli.model.cells import Cells
-from dtcli.model.tolerance import SAME_VALUE
+from dtcli.model.tolerance import SAME_VALUE, TINY
 from dtcli.runtime import scratch, threads
 
 Lists = NDArray[np.int64]
@@ -34,7 +34,10 @@ class Presorted:
         self.table, self._once = table, once
         inputs = table.schema.inputs
         self.levels = np.zeros(len(table.columns), np.int32)  # how many values there are
-        self.spacings = np.zeros((len(table.columns), 4), np.int32)  # as coding.rank_values describes
+        self.spacings = np.zeros((len(table.columns), 4), np.int32)  # as coding.py describes
+        self.denominators = np.zeros(
+            len(table.columns)
+        )  # of the listed attributes that are coded as decimals
         self.complete = True  # no input has a missing value
         self._parallel = len(table) * len(inputs) > WORTH_THREADS
         # A histogram can't show rows of weight 0, nor how many rows make up a weight, and J48's cuts
@@ -85,6 +88,7 @@ class Presorted:
             columns[attribute] = part.cells.column(attribute, len(rows))
         part.table = Table(schema, tuple(columns), self.table.weights[: len(rows)])
         part.levels, part.spacings = self.levels.copy(), self.spacings.copy()
+        part.denominators = np.zeros_like(self.denominators)
         part._sorted, part._once = None, True
         return part
 
@@ -100,12 +104,15 @@ class Presorted:
             new_rows = scratch.full(len(self.table), -1, np.int32)
         for block in scratch.blocks(len(rows)):
             new_rows[rows[block]] = np.arange(block.start, block.stop, dtype=np.int32)
-        self._each(
-            lambda buffer: coding.select(
-                view(source[buffer, : len(new_rows)]), view(new_rows), view(target[buffer])
-            ),
-            range(len(self.listed)),
-        )
+
+        def select(number: int) -> None:
+            entries = source[number, : len(new_rows)]
+            known = entries[: ~entries[-1]] if len(entries) and entries[-1] < 0 else entries
+            _shorten(
+                target[number, : len(rows)], coding.select(*map(view, (known, new_rows, target[number])))
+            )
+
+        self._each(select, range(len(self.listed)))
         return target
 
     def _each(self, function: Any, items: Any) -> list[Any]:
@@ -170,12 +177,23 @@ class Presorted:
 
     def _sort_list(self, attribute: int, entries: Lists) -> None:
         """Sorting keys that hold their own row is several times quicker than an argsort."""
-        column, declared = self.table.columns[attribute], self.table.schema.attributes[attribute]
-        if declared.kind == "nominal":
+        column = self.table.columns[attribute]
+        if self.table.schema.attributes[attribute].kind == "nominal":
             np.left_shift(np.bitwise_and(column, coding.LAST_CODE, out=entries), 32, out=entries)
             coding.attach_rows(view(entries), 0xFFFFFFFF)
-            entries.sort()
+            _shorten(entries, _sort_coded(entries))
             return
+        if denominator := coding.code_decimals(view(column), view(entries)):
+            known = _sort_coded(entries)
+            self.denominators[attribute], self.spacings[attribute] = denominator, _spacing(denominator)
+        else:
+            known = self._sort_floats(attribute, entries)
+        self.levels[attribute] = coding.count_codes(view(entries[:known]))
+        _shorten(entries, known)
+
+    def _sort_floats(self, attribute: int, entries: Lists) -> int:
+        """Returns how many are known."""
+        column = self.table.columns[attribute]
         with np.errstate(over="ignore"):  # floats from 0 up have the same order as their bits
             np.subtract(column, np.fmin.reduce(column, initial=np.inf), out=entries.view(np.float64))
         row_mask = (1 << len(column).bit_length()) - 1
@@ -189,6 +207,26 @@ class Presorted:
             with _SORTING_SLOWLY:
                 entries[:] = np.argsort(column, kind="stable")
             values, known = scratch.take(column, entries), int(np.count_nonzero(~np.isnan(column)))
-        spacing = np.zeros(4, np.int32)  # apart until it is whole, since another tree may be growing
-        self.levels[attribute] = coding.rank_values(*map(view, (entries, values[:known], spacing)))
-        self.spacings[attribute] = spacing
+        values = values[:known]
+        near, far = coding.code_floats(view(entries), view(values))
+        tiny = entries[values.searchsorted(-TINY, "right") : values.searchsorted(TINY)]
+        self.spacings[attribute] = near, far, *(tiny[[0, -1]] >> 32 if len(tiny) else (0, 0))
+        return known
+
+
+def _sort_coded(entries: Lists) -> int:
+    """Returns how many are known."""
+    entries.sort()
+    return int(entries.searchsorted(coding.LAST_CODE << 32))
+
+
+def _spacing(denominator: float) -> tuple[int, int, int, int]:
+    """Of decimals. Only rounding decides between two that are just the tolerance apart."""
+    step, tiny = round(SAME_VALUE * denominator), max(round(TINY * denominator) - 1, 0)
+    return step, step, coding.ZERO_CODE - tiny, coding.ZERO_CODE + tiny
+
+
+def _shorten(entries: Lists, size: int) -> None:
+    """As stack.py describes."""
+    if size < len(entries):
+        entries[-1] = ~size

@@ -1,7 +1,11 @@
 """From columns to byte codes and to sorted lists.
 
-An entry of a list holds a row in its low half and a code in its high half. Equal values have equal codes, and
-a missing value has the last code of all.
+An entry of a list holds a row in its low half and a code in its high half. Codes rise with the values, and
+equal values have equal codes. Until a list is sorted, a missing value has the last code of all.
+
+Values within J48's tolerance have no cut between them, unless both are tiny. An attribute's *spacing* lets
+the codes decide that without a look at the values. It is (near, far, first tiny code, last tiny code): codes
+less than `near` apart are within the tolerance, and those more than `far` apart are not.
 """
 
 from __future__ import annotations
@@ -15,8 +19,10 @@ from cython import double, longlong, uchar, ulonglong
 from dtcli.model import tolerance
 
 SAME_VALUE = cython.declare(double, tolerance.SAME_VALUE)
-TINY = cython.declare(double, tolerance.TINY)
 LAST_CODE = 0x7FFFFFFF
+ZERO_CODE = 1 << 30  # among decimals
+MOST_DENOMINATOR = cython.declare(double, 1e9)
+ROUNDER = cython.declare(double, 1.5 * 2**52)  # so large that a sum with it has no fraction
 
 
 def intern(
@@ -63,6 +69,37 @@ def interleave(
             start += tile
 
 
+def code_decimals(column: cython.const[double][::1], entries: longlong[::1]) -> float:
+    """Code each value as a whole number of tenths, or hundredths and so on, counted from ZERO_CODE.
+
+    Returns the least such denominator that gives every value back exactly, or 0 if there is none.
+    """
+    zero: longlong = ZERO_CODE
+    missing: double = LAST_CODE - ZERO_CODE
+    denominator: double = 1.0
+    row: Index = 0
+    with cython.nogil:
+        while row < column.shape[0] and denominator <= MOST_DENOMINATOR:
+            value = column[row]
+            numerator = (value * denominator + ROUNDER) - ROUNDER
+            if (abs(numerator / denominator - value) > 0.0) | (abs(numerator) >= missing):
+                row, denominator = 0, 10 * denominator
+                continue
+            numerator = numerator if numerator < missing else missing  # NaN fails every comparison
+            entries[row] = (zero + cython.cast(longlong, numerator)) << 32 | row
+            row += 1
+    return denominator if row == column.shape[0] else 0.0
+
+
+def count_codes(entries: cython.const[longlong][::1]) -> int:
+    """How many differ, in a sorted list."""
+    count: Index = entries.shape[0] > 0
+    with cython.nogil:
+        for i in range(1, entries.shape[0]):
+            count += entries[i] >> 32 != entries[i - 1] >> 32
+    return count
+
+
 def attach_rows(keys: longlong[::1], row_mask: longlong) -> None:
     """Give up the lowest bits of each key to its row. A NaN may carry a sign, which goes too."""
     kept: longlong = 0x7FFFFFFFFFFFFFFF
@@ -96,46 +133,29 @@ def finish_sort(
     return known if patience else -1
 
 
-def rank_values(entries: longlong[::1], values: cython.const[double][::1], spacing: cython.int[::1]) -> int:
-    """Code the rows, the first of which have these rising values. Returns how many values differ.
+def code_floats(entries: longlong[::1], values: cython.const[double][::1]) -> tuple[int, int]:
+    """Code the rows, which have these rising values. Returns the `near` and `far` of their spacing.
 
-    Where some lie within J48's tolerance, codes measure distance, in fine units and rounded up, so that
-    telling two values apart seldom needs a look at them. `spacing` gets the distances that leave it in doubt,
-    and the range of codes of the tiny values, to which the tolerance doesn't apply.
+    Where some lie within J48's tolerance, codes measure distance, in fine units and rounded up.
     """
-    missing: longlong = LAST_CODE
     size = values.shape[0]
     with cython.nogil:
         close_steps = _most_close(values)
-    room: Index = missing // max(size, 1) - close_steps - 3
+    room: Index = LAST_CODE // max(size, 1) - close_steps - 3
     units: Index = min(room // 2, 1024) if close_steps and room > 8 else 0  # to the tolerance
     rounding: Index = (
         int(min(units, 2 + ulp(max(-values[0], values[size - 1])) / SAME_VALUE * units)) if units else 0
     )
-    spacing[0], spacing[1], spacing[2], spacing[3] = (
-        units - rounding,
-        units + rounding + close_steps,
-        missing,
-        0,
-    )
-    leap: longlong = spacing[1] + 1 if units else 1
+    far: Index = units + rounding + close_steps
+    scale: double = units / SAME_VALUE
+    widest: double = (far + 0.5) / scale if units else 0.0  # a wider step need say no more
     code: longlong = 0
-    distinct: Index = size > 0
     with cython.nogil:
         for i in range(1, size):
-            below, above = values[i - 1], values[i]
-            if -TINY < below < TINY:
-                spacing[2], spacing[3] = min(spacing[2], code), code
-            apart: cython.bint = (below + SAME_VALUE < above) | (
-                (below > 2 * SAME_VALUE - TINY) & (above < TINY - 2 * SAME_VALUE)
-            )
-            step = 1 + cython.cast(longlong, min(above - below, SAME_VALUE) * (units / SAME_VALUE))
-            distinct += below != above
-            code += (below != above) * (step + apart * (leap - step))
+            step: double = values[i] - values[i - 1]
+            code += (values[i] != values[i - 1]) + cython.cast(longlong, min(step, widest) * scale)
             entries[i] |= code << 32
-        for i in range(size, entries.shape[0]):
-            entries[i] |= missing << 32
-    return distinct
+    return units - rounding, far
 
 
 @cython.cfunc
@@ -155,8 +175,11 @@ def _most_close(values: cython.const[double][::1]) -> Index:
 
 def select(
     source: cython.const[longlong][::1], new_rows: cython.const[cython.int][::1], target: longlong[::1]
-) -> None:
-    """Copy the entries of the rows that have a new number, with that number. `target` has one to spare."""
+) -> int:
+    """Copy the entries of the rows that have a new number, with that number, and say how many.
+
+    `target` has room for one more.
+    """
     low: longlong = 0xFFFFFFFF
     size: Index = 0
     with cython.nogil:
@@ -164,3 +187,4 @@ def select(
             row = new_rows[source[i] & low]
             target[size] = source[i] & ~low | row
             size += row >= 0
+    return size

@@ -12,23 +12,21 @@ from typing import Any
 import cython
 import numpy as np
 from cython import Py_ssize_t as Index
-from cython import double, longlong
+from cython import double
 from cython.cimports.libc.math import sqrt
 
-from dtcli.learn.greedy.kernels.coding import LAST_CODE
+from dtcli.learn.greedy.kernels.coding import ZERO_CODE
 from dtcli.learn.greedy.kernels.distributions import Bins, Distribution
 from dtcli.learn.greedy.kernels.scorer import Scorer
+from dtcli.learn.greedy.kernels.sorted_list import SortedList
 from dtcli.learn.greedy.kernels.stack import Stack
 from dtcli.learn.greedy.kernels.tallies import Tallies
 from dtcli.model.buffers import view
 from dtcli.runtime import scratch
 
-MISSING = cython.declare(Index, LAST_CODE)
-LOW = cython.declare(cython.const[longlong], 0x7FFFFFFF)  # the part of an entry that numbers its row
+ZERO = cython.declare(Index, ZERO_CODE)
 NO_FRACTION = cython.declare(double, 2.0**52)  # a float this large has no room for one
-ONE_HOT = cython.declare(double[16], np.eye(4).ravel().tolist())
-MOST_PACKED = cython.declare(Index, 0x7FFF)  # rows, counted in 16 bits for each class
-MOST_BINS = cython.declare(Index, 1 << 15)  # of a numeric attribute; also more than a list has blocks
+MOST_BINS = cython.declare(Index, 1 << 15)  # of a numeric attribute
 
 
 class Histograms:
@@ -43,7 +41,7 @@ class Histograms:
             self.target_classes, self.amount = view(plan.target.values), stack.weight
         self.row_codes, self.coded_values = view(cells.narrow), view(cells.levels)
         self.slots, self.numbers, self.starts = view(cells.slots), view(cells.numbers), view(cells.starts)
-        self.levels = view(presorted.levels)
+        self.levels, self.denominators = view(presorted.levels), view(presorted.denominators)
         list_numbers = np.zeros(len(presorted.levels), np.int32)
         list_numbers[presorted.listed] = range(len(presorted.listed))
         self.list_numbers = view(list_numbers)
@@ -51,6 +49,7 @@ class Histograms:
         self.most_classes = classes = max(plan.target.classes, 2)
         with scratch.in_memory():  # with the stack's `position`, this is SLIQ's class list
             self.label = view(scratch.empty(rows, np.uint16))
+        self.list = SortedList(stack, self.label, self.amount, classes)
         self.renumbered = view(np.empty(classes, np.uint16))
         missing_branch = plan.settings.missing == "branch"
         self.scorer = Scorer(
@@ -64,7 +63,7 @@ class Histograms:
         nominal = max(len(attribute.values) for attribute in presorted.table.schema.attributes)
         list_bins = min(max(nominal, MOST_BINS), rows) + 3
         self.bins = Bins(self.free_bin + list_bins, classes)
-        self.bin_of, self.codes, self.first_entries = map(view, np.empty((3, list_bins), np.int64))
+        self.bin_of, self.codes, self.first_items = map(view, np.empty((3, list_bins), np.int64))
         self.row_counts = view(np.empty((self.free_bin + 1) * classes, np.int32))
         self.tallies = Tallies(stack, plan, edges)
 
@@ -160,45 +159,29 @@ class Histograms:
         if self.slots[attribute] >= 0:
             self._load_histogram(self.first_bins[self.slots[attribute]], self.levels[attribute])
         else:
-            self._load_list(attribute)
-            # A bin costs more to score than an entry, so bins pay only where values repeat often.
-            values = self.code(self.items - 1) - self.code(0) + 1 if self.items else 0
-            if need_bins or (values <= MOST_BINS and 2 * values * (self.bins.classes + 1) < self.items):
-                self._bin_list()
+            self._load_list(attribute, need_bins)
         self.scorer.open_attribute()
 
     def code(self, item: Index) -> Index:
-        return self.codes[item] if self.in_bins else self.entry(item) >> 32
+        return self.codes[item] if self.in_bins else self.list.code(item)
 
     def value(self, item: Index) -> double:
         """Of a numeric attribute."""
         if self.slots[self.attribute] >= 0:
             return self.coded_values[self.slots[self.attribute], self.codes[item]]
-        entry = self.first_entries[item] if self.in_bins else self.entry(item)
-        return self.numbers[self.starts[self.attribute] + self.stack.row[entry & LOW]]
+        if self.denominators[self.attribute]:
+            return (self.code(item) - ZERO) / self.denominators[self.attribute]
+        position = self.list.position(self.first_items[item] if self.in_bins else item)
+        return self.numbers[self.starts[self.attribute] + self.stack.row[position]]
 
     def count(self, start: Index, stop: Index, total: Distribution) -> None:
         """Set `total` to the distribution of a range of items."""
-        total.clear(self.bins.classes)
         if self.in_bins:
+            total.clear(self.bins.classes)
             for item in range(start, stop):
                 self.bins.add_to(self.bin_of[item], total)
-        elif self.numeric:
-            for item in range(start, stop):
-                i: Index = self.entry(item) & LOW
-                total.by_class[0] += self.amount[i]
-                total.weight += self.stack.weight[i]
-        elif start < stop:
-            self._count_entries(start, stop, total)
-            for k in range(total.classes):
-                total.weight += total.by_class[k]
-
-    def entry(self, item: Index) -> longlong:
-        return self.stack.lists[self.buffer, self.stack.offset + item]
-
-    def _amount_of(self, i: Index) -> double:
-        """A sorted list visits rows out of order, so a weight that needn't be read saves a cache miss."""
-        return 1.0 if self.unit_weights else self.amount[i]
+        else:
+            self.list.count(start, stop, total)
 
     def _count_coded_rows(self) -> None:
         classes = self.bins.classes
@@ -238,37 +221,6 @@ class Histograms:
         for ahead in range(i, 0 if i & 63 else min(i + 64, self.stack.size)):
             self.touched += self.row_codes[self.stack.row[ahead], 0]
 
-    def _count_entries(self, start: Index, stop: Index, total: Distribution) -> None:
-        """Up to four classes are counted in registers: a count in memory has to wait for its last update."""
-        i: Index
-        if self._packable() and stop - start <= MOST_PACKED:
-            packed: longlong = 0
-            for item in range(start, stop):
-                packed += self._packed(self.entry(item))
-            for k in range(total.classes):
-                total.by_class[k] = packed >> 16 * k & MOST_PACKED
-        elif total.classes > 4:
-            for item in range(start, stop):
-                i = self.entry(item) & LOW
-                total.by_class[self.label[i]] += self._amount_of(i)
-        else:
-            sums = cython.declare(double[4], [0.0, 0.0, 0.0, 0.0])
-            for item in range(start, stop):
-                i = self.entry(item) & LOW
-                label: Index = self.label[i]
-                amount = self._amount_of(i)
-                for k in range(4):
-                    sums[k] += amount * ONE_HOT[4 * label + k]
-            for k in range(total.classes):
-                total.by_class[k] = sums[k]
-
-    def _packable(self) -> cython.bint:
-        """Whether one integer can hold all the class counts, which is quicker still."""
-        return self.unit_weights and self.bins.classes <= 4
-
-    def _packed(self, entry: longlong) -> longlong:
-        return cython.cast(longlong, 1) << 16 * self.label[entry & LOW]
-
     def _weigh(self, bin: Index) -> double:
         """The weight of a bin of class counts is their sum, which is quicker found once than kept up."""
         if not self.numeric:
@@ -287,49 +239,23 @@ class Histograms:
             self.bins.read(first_bin + values, self.scorer.missing)
         self.in_bins, self.items, self.known_rows = True, items, self.stack.size
 
-    def _load_list(self, attribute: Index) -> None:
-        self.in_bins = False
-        self.buffer = self.stack.buffer(self.list_numbers[attribute])
-        known: Index = self.stack.size
-        if known and self.code(known - 1) == MISSING:  # those come last: search for the first
-            low: Index = 0
-            while low < known:
-                middle: Index = (low + known) >> 1
-                low, known = (low, middle) if self.code(middle) == MISSING else (middle + 1, known)
-        self.items = self.known_rows = known
-        self.count(known, self.stack.size, self.scorer.missing)
-
-    def _bin_list(self) -> None:
-        """Count each run of equal values into a bin."""
+    def _load_list(self, attribute: Index, need_bins: cython.bint) -> None:
         classes = self.bins.classes
-        bin = self.free_bin - 1
-        bins: Index = 0
-        code: longlong = -1
-        item: Index = 0
-        while item < self.items:
-            entry = self.entry(item)
-            if entry >> 32 != code:
-                code = entry >> 32
-                bin += 1
-                self.bin_of[bins], self.codes[bins], self.first_entries[bins] = bin, code, entry
-                bins += 1
-                self.bins.weights[bin] = 0.0
-                for k in range(classes):
-                    self.bins.cells[bin * classes + k] = 0.0
-            if self._packable():
-                packed: longlong = 0
-                stop: Index = min(item + MOST_PACKED, self.items)
-                while item < stop and self.entry(item) >> 32 == code:
-                    packed += self._packed(self.entry(item))
-                    item += 1
-                for k in range(classes):
-                    self.bins.cells[bin * classes + k] += packed >> 16 * k & MOST_PACKED
-            else:
-                i: Index = entry & LOW
-                self.bins.cells[bin * classes + self.label[i]] += self._amount_of(i)
-                if self.numeric:
-                    self.bins.weights[bin] += self.stack.weight[i]
-                item += 1
-        for item in range(bins):
-            self._weigh(self.bin_of[item])
-        self.in_bins, self.items = True, bins
+        self.list.open(self.list_numbers[attribute], classes, self.unit_weights, self.numeric)
+        self.items = self.known_rows = self.list.size
+        # A bin costs more to score than an entry, so bins pay only where values repeat often.
+        span = self.list.code(self.items - 1) - self.list.code(0) + 1 if self.items else 0
+        values: Index = min(span, self.levels[attribute])
+        self.in_bins = need_bins or (values <= MOST_BINS and 2 * values * (classes + 1) < self.items)
+        if self.in_bins:
+            self.items = self.list.count_values(self.bins, self.free_bin, self.first_items)
+            for item in range(self.items):
+                self.bin_of[item], self.codes[item] = (
+                    self.free_bin + item,
+                    self.list.code(self.first_items[item]),
+                )
+        if self.known_rows < self.stack.size:
+            self.count(0, self.items, self.scorer.right)
+            self.scorer.subtract(self.scorer.node, self.scorer.right, self.scorer.missing)
+        else:
+            self.scorer.missing.clear(classes)

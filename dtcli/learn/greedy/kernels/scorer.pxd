@@ -20,6 +20,6 @@ cdef class Scorer:
     cdef double two_way_split_info(self, double left_weight) noexcept nogil
     cdef double ratio(self, double gain, double split_info) noexcept nogil
     cdef inline double _entropy(self, Distribution rows) noexcept nogil
-    cdef inline void _subtract(self, Distribution whole, Distribution side, Distribution rest) noexcept nogil
+    cdef inline void subtract(self, Distribution whole, Distribution side, Distribution rest) noexcept nogil
     cdef inline double _gini(self, Distribution rows) noexcept nogil
     cdef inline double _errors(self, Distribution rows) noexcept nogil

@@ -57,7 +57,7 @@ class Scorer:
 
     def two_way(self, left: Distribution, whole: Distribution) -> double:
         """The impurity after `left` is split from the rest of `whole`, which is then in `right`."""
-        self._subtract(whole, left, self.right)
+        self.subtract(whole, left, self.right)
         return self.impurity(left) + self.impurity(self.right)
 
     def open_node(self) -> None:
@@ -68,7 +68,7 @@ class Scorer:
         """Call once `missing` is counted. Sets `known`, and the impurity `before` a split."""
         if self.all_known and self.missing.weight == 0.0:  # as for the last attribute
             return
-        self._subtract(self.node, self.missing, self.known)
+        self.subtract(self.node, self.missing, self.known)
         self.all_known = self.missing.weight == 0.0
         if self.all_known:
             self.before = self.node_impurity
@@ -131,7 +131,7 @@ class Scorer:
             terms += self.xlogx(rows.by_class[k])
         return self.xlogx(rows.weight) - terms
 
-    def _subtract(self, whole: Distribution, side: Distribution, rest: Distribution) -> None:
+    def subtract(self, whole: Distribution, side: Distribution, rest: Distribution) -> None:
         rest.weight, rest.classes = whole.weight - side.weight, whole.classes
         for k in range(whole.classes):
             rest.by_class[k] = whole.by_class[k] - side.by_class[k]

@@ -3,6 +3,7 @@ cimport cython
 @cython.final
 cdef class Stack:
     cdef long long[:, ::1] lists, frames
+    cdef long long[::1] entries
     cdef int[::1] rows, row, branch
     cdef unsigned int[::1] position
     cdef double[::1] weights, weight, shares
@@ -19,13 +20,15 @@ cdef class Stack:
     cdef void pop(self) noexcept nogil
     cdef void restore_weights(self) noexcept nogil
     cdef Py_ssize_t buffer(self, Py_ssize_t number) noexcept nogil
+    cdef Py_ssize_t list_start(self, Py_ssize_t number) noexcept nogil
+    cdef Py_ssize_t list_size(self, Py_ssize_t start) noexcept nogil
     cdef int split(self, Py_ssize_t first_child, Py_ssize_t branches, double least) except -1 nogil
     cdef double _measure_branches(self, Py_ssize_t branches) noexcept nogil
     cdef void _count_branches(self, Py_ssize_t branches) noexcept nogil
     cdef void _partition_rows_in_two(self) noexcept nogil
     cdef void _partition_rows(self, Py_ssize_t first, Py_ssize_t last, Py_ssize_t branches) noexcept nogil
     cdef void _partition_lists(self, Py_ssize_t first, Py_ssize_t last, Py_ssize_t branches) noexcept nogil
-    cdef void _partition_in_two(self, Py_ssize_t source, Py_ssize_t target) noexcept nogil
+    cdef void _partition_in_two(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil
     cdef void _partition_in_many(
-        self, Py_ssize_t source, Py_ssize_t target, Py_ssize_t first, Py_ssize_t last, Py_ssize_t branches
+        self, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t first, Py_ssize_t last, Py_ssize_t branches
     ) noexcept nogil

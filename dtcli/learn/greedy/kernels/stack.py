@@ -1,6 +1,6 @@
 """The nodes that wait to be grown, each with its rows, their weights, and its sorted lists.
 
-A list has an entry per row: the value's rank in the high half and, in the low half, the row's position among
+A list has an entry per row: the value's code in the high half and, in the low half, the row's position among
 the node's rows. Splitting a node partitions each list, keeping its order, so nothing is sorted twice:
 
     branches of rows 0 to 4:  R L R L L        their positions there:  0 0 1 1 2
@@ -8,6 +8,9 @@ the node's rows. Splitting a node partitions each list, keeping its order, so no
 
 Children take the place of their parent, on top of the stack. There is one more buffer than there
 are lists, so each list can be written into the buffer that the one before it has just left.
+
+A row has no entry in the list of an attribute whose value it lacks. Such a list is shorter than its node, and
+the last of the places that it leaves free holds its size, as the negative number ~size.
 """
 
 from __future__ import annotations
@@ -26,6 +29,7 @@ from dtcli.runtime import scratch
 EPSILON = cython.declare(double, tolerance.EPSILON)
 INFINITY = cython.declare(double, float("inf"))
 SMALL = cython.declare(Index, 32)  # rows
+LOW = cython.declare(cython.const[longlong], 0xFFFFFFFF)  # the half of an entry that numbers its row
 
 
 class Stack:
@@ -35,6 +39,7 @@ class Stack:
         """Holds one node, numbered 0. `frame` is its depth, offset, size and first buffer in the arrays."""
         depth, offset, size, first_buffer = frame
         self.rows, self.weights, self.lists, self.buffers = view(rows), view(weights), view(lists), len(lists)
+        self.entries = view(lists.reshape(-1))
         self.row, self.branch = map(view, scratch.empty((2, size), np.int32))
         self.weight = view(scratch.empty(size))
         with scratch.in_memory():
@@ -127,6 +132,14 @@ class Stack:
         buffer = self.first_buffer + number
         return buffer + self.buffers * ((buffer < 0) - (buffer >= self.buffers))
 
+    def list_start(self, number: Index) -> Index:
+        """In `entries`, which is all the buffers end to end."""
+        return self.buffer(number) * self.lists.shape[1] + self.offset
+
+    def list_size(self, start: Index) -> Index:
+        last: longlong = self.entries[start + self.size - 1] if self.size else 0
+        return self.size if last >= 0 else ~last
+
     def split(self, first_child: Index, branches: Index, least: double) -> cython.int:
         """Partition the current node's rows by `branch`. Children lighter than `least` need no lists."""
         heaviest = self._measure_branches(branches)
@@ -168,7 +181,7 @@ class Stack:
         self.words = _bits(self.weights)
         lists = scratch.empty((self.buffers, len(self.rows)), np.int64)
         lists[:, :used] = np.asarray(self.lists)[:, :used]
-        self.lists = view(lists)
+        self.lists, self.entries = view(lists), view(lists.reshape(-1))
 
     def _measure_branches(self, branches: Index) -> double:
         """Find each child's share of the missing values and its size. Returns the weight of the heaviest.
@@ -238,52 +251,58 @@ class Stack:
     def _partition_lists(self, first: Index, last: Index, branches: Index) -> None:
         if self.buffers == 1:
             return
-        if branches == 2 and (self.sharing_count == 2 or not self.missing):
-            for i in range(self.size):  # the low bits say who takes the row: 1 left, 2 right, 3 both
-                self.position[i] = self.position[i] << 2 | (self.branch[i] + 1)
-            for number in range(self.buffers - 1):
-                self._partition_in_two(self.buffer(number), self.buffer(number - 1))
-        else:
-            for number in range(self.buffers - 1):
-                self._partition_in_many(self.buffer(number), self.buffer(number - 1), first, last, branches)
+        in_two: cython.bint = branches == 2 and (self.sharing_count == 2 or not self.missing)
+        for i in range(self.size if in_two else 0):  # the low bits say who takes it: 1 left, 2 right, 3 both
+            self.position[i] = self.position[i] << 2 | (self.branch[i] + 1)
+        for number in range(self.buffers - 1):
+            start, target = self.list_start(number), self.list_start(number - 1) - self.offset
+            for b in range(first, last):
+                self.cursors[b] = target + self.offsets[b]
+            if in_two:
+                self._partition_in_two(start, start + self.list_size(start))
+            else:
+                self._partition_in_many(start, start + self.list_size(start), first, last, branches)
+            for b in range(first, last):
+                size = self.cursors[b] - target - self.offsets[b]
+                if size < self.sizes[b]:
+                    self.entries[target + self.offsets[b] + self.sizes[b] - 1] = ~size
 
-    def _partition_in_two(self, source: Index, target: Index) -> None:
+    def _partition_in_two(self, start: Index, stop: Index) -> None:
         """Each entry is written to both children, and kept by those that take it: no jump needs guessing."""
-        left: Index = self.offsets[0]
-        right: Index = self.offsets[1]
+        left: Index = self.cursors[0]
+        right: Index = self.cursors[1]
         left_end, right_end = left + self.sizes[0], right + self.sizes[1]
-        low: longlong = 0xFFFFFFFF
-        i: Index = self.offset
-        while left < left_end and right < right_end:
-            entry: longlong = self.lists[source, i]
-            position: Index = self.position[entry & low]
-            self.lists[target, left] = self.lists[target, right] = entry & ~low | position >> 2
+        rest = stop
+        for i in range(start, stop):
+            entry: longlong = self.entries[i]
+            position: Index = self.position[entry & LOW]
+            entry = entry & ~LOW | position >> 2
+            if left == left_end or right == right_end:
+                rest = i
+                break
+            self.entries[left] = self.entries[right] = entry
             left += position & 1
             right += position >> 1 & 1
-            i += 1
-        shift: Index = (
-            left if left < left_end else right
-        ) - i  # one child is full, and the other takes the rest
-        for rest in range(i, self.offset + self.size):
-            entry = self.lists[source, rest]
-            self.lists[target, rest + shift] = entry & ~low | self.position[entry & low] >> 2
+        self.cursors[0], self.cursors[1] = left, right
+        other: Index = left == left_end  # than the child that is full, and it takes the rest
+        shift: Index = self.cursors[other] - rest
+        for i in range(rest, stop):
+            self.entries[i + shift] = self.entries[i] & ~LOW | self.position[self.entries[i] & LOW] >> 2
+        self.cursors[other] += stop - rest
 
     def _partition_in_many(
-        self, source: Index, target: Index, first: Index, last: Index, branches: Index
+        self, start: Index, stop: Index, first: Index, last: Index, branches: Index
     ) -> None:
-        for b in range(first, last):
-            self.cursors[b] = self.offsets[b]
-        low: longlong = 0xFFFFFFFF
-        for i in range(self.offset, self.offset + self.size):
-            entry: longlong = self.lists[source, i]
-            branch = self.branch[entry & low]
-            entry = entry & ~low | self.position[entry & low]
+        for i in range(start, stop):
+            entry: longlong = self.entries[i]
+            branch = self.branch[entry & LOW]
+            entry = entry & ~LOW | self.position[entry & LOW]
             if first <= branch < last:
-                self.lists[target, self.cursors[branch]] = entry
-                self.cursors[branch] += 1
+                cursor = self.cursors[branch]
+                self.entries[cursor], self.cursors[branch] = entry, cursor + 1
             elif branch == branches:
                 for k in range(self.sharing_count):
-                    self.lists[target, self.cursors[self.sharing[k]]] = entry
+                    self.entries[self.cursors[self.sharing[k]]] = entry
                     self.cursors[self.sharing[k]] += 1
 
 

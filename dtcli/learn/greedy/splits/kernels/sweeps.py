@@ -13,31 +13,29 @@ import cython
 import numpy as np
 from cython import Py_ssize_t as Index
 from cython import double, longlong
-from cython.cimports.libc.math import log2
+from cython.cimports.libc.math import exp2, log2
 
 from dtcli.learn.greedy.criteria import Impurity
 from dtcli.learn.greedy.kernels.distributions import Distribution
 from dtcli.learn.greedy.kernels.histograms import Histograms
-from dtcli.learn.greedy.splits.kernels.blocks import Blocks
 from dtcli.learn.greedy.splits.kernels.cut_points import CutPoints
+from dtcli.learn.greedy.splits.kernels.estimates import Estimates
 from dtcli.model.buffers import view
 
 ENTROPY = cython.declare(Index, Impurity.ENTROPY)
 GINI = cython.declare(Index, Impurity.GINI)
 VARIANCE = cython.declare(Index, Impurity.VARIANCE)
 ERROR = cython.declare(Index, Impurity.ERROR)
-LOW = cython.declare(cython.const[longlong], 0x7FFFFFFF)  # the part of an entry that numbers its row
-# A list with fewer entries is quicker swept whole than by blocks.
-LONG = cython.declare(Index, 60)
-LONG_IF_INTEGER = cython.declare(Index, 1000)
+LOW = cython.declare(cython.const[longlong], 0xFFFFFFFF)  # the half of an entry that numbers its row
+LONG = cython.declare(Index, 40)  # a list with fewer items is quicker swept whole than by blocks
 
 
 class Sweeper:
     def __init__(self, histograms: Histograms, plan: Any) -> None:
-        self.histograms, self.scorer, self.blocks = histograms, histograms.scorer, Blocks(histograms)
+        self.histograms, self.scorer, self.estimates = histograms, histograms.scorer, Estimates(histograms)
+        self.list, self.stack, self.table = histograms.list, histograms.stack, histograms.scorer.table
         self.left, self.charged, self.clear_lead = Distribution(histograms.most_classes), False, False
         self.cut_points, self.no_gain = CutPoints(histograms, plan), plan.no_gain
-        self.class_chords = view(np.empty(histograms.most_classes))
         self.counts = view(np.empty(2 * histograms.most_classes, np.int64))
 
     def search(self, start: Index, stop: Index, whole: Distribution, before: double) -> None:
@@ -52,8 +50,8 @@ class Sweeper:
         if self.histograms.in_bins:
             self._sweep(start, whole)
         elif measure == ENTROPY:
-            short: cython.bint = stop - start < (LONG_IF_INTEGER if self.histograms.integer_weights else LONG)
-            if short or not self._sweep_blocks(start, whole, before):
+            self.estimates.open(whole)
+            if stop - start < LONG or not self._sweep_blocks(start, stop, whole, before):
                 self._sweep_entropy(start, self.cut_points.last + 1, whole)
         elif measure in (GINI, VARIANCE):
             self._sweep_squares(start, whole)
@@ -68,10 +66,16 @@ class Sweeper:
             if self.histograms.in_bins:
                 self.histograms.bins.add_to(self.histograms.bin_of[item], self.left)
             else:
-                i: Index = self.histograms.entry(item) & LOW
-                self.left.add_row(self.histograms.label[i], self.histograms.stack.weight[i])
+                self._move(item)
             if self.cut_points.allows(item):
                 self._consider(item, self.left.weight, self.scorer.two_way(self.left, whole))
+
+    def _position(self, item: Index) -> Index:
+        """As the list's own, which another module can't inline."""
+        return self.stack.entries[self.list.start + item] & LOW
+
+    def _move(self, item: Index) -> None:
+        self.left.add_row(self.list.label[self._position(item)], self.stack.weight[self._position(item)])
 
     def _consider(self, item: Index, left_weight: double, after: double) -> None:
         if after < self.to_beat:
@@ -87,36 +91,40 @@ class Sweeper:
         """The rows before `start` are counted in `left`."""
         if self.histograms.integer_weights:
             self._sweep_counts(start, stop, whole)
-        else:
-            self._sweep_weights(start, stop, whole)
+            return
+        self.estimates.begin(self.left, whole)
+        item = self.estimates.advance(start, stop, self.left, whole, self.to_beat)
+        while item < stop:
+            if self.cut_points.allows(item):
+                self._score(item, self.left.weight, whole)
+            item = self.estimates.advance(item + 1, stop, self.left, whole, self.to_beat)
 
     def _sweep_counts(self, start: Index, stop: Index, whole: Distribution) -> None:
         """Entropy where every weight is an integer, so that the table of x·log₂x gives it exactly."""
-        table, counts, labels = self.scorer.table, self.counts, self.histograms.label
-        lists, offset = self.histograms.stack.lists, self.histograms.stack.offset
-        buffer = self.histograms.buffer
-        weights, unit = self.histograms.stack.weight, self.histograms.unit_weights
+        unit = self.histograms.unit_weights
         total = cython.cast(Index, whole.weight)
         left_weight = cython.cast(Index, self.left.weight)
         class_terms: double = 0.0
         for k in range(whole.classes):
-            counts[2 * k] = cython.cast(Index, self.left.by_class[k])
-            counts[2 * k + 1] = cython.cast(Index, whole.by_class[k])
-            class_terms += table[counts[2 * k]] + table[counts[2 * k + 1] - counts[2 * k]]
+            left: Index = cython.cast(Index, self.left.by_class[k])
+            right: Index = cython.cast(Index, whole.by_class[k]) - left
+            self.counts[2 * k], self.counts[2 * k + 1] = left, left + right
+            class_terms += self.table[left] + self.table[right]
         for item in range(start, stop):
-            i: Index = lists[buffer, offset + item] & LOW
-            at: Index = 2 * labels[i]
-            weight: Index = 1 if unit else cython.cast(Index, weights[i])
-            left: Index = counts[at]
-            right: Index = counts[at + 1] - left
-            counts[at] = left + weight
-            class_terms += (table[left + weight] - table[left]) - (table[right] - table[right - weight])
+            i: Index = self._position(item)
+            at: Index = 2 * self.list.label[i]
+            weight: Index = 1 if unit else cython.cast(Index, self.stack.weight[i])
+            left = self.counts[at]
+            right = self.counts[at + 1] - left
+            self.counts[at] = left + weight
+            rise = self.table[left + weight] - self.table[left]
+            class_terms += rise - (self.table[right] - self.table[right - weight])
             left_weight += weight
-            after = table[left_weight] + table[total - left_weight] - class_terms
+            after = self.table[left_weight] + self.table[total - left_weight] - class_terms
             if after < self.to_beat and self.cut_points.allows(item):
                 self._consider(item, left_weight, after)
 
-    def _sweep_blocks(self, start: Index, whole: Distribution, before: double) -> cython.bint:
+    def _sweep_blocks(self, start: Index, stop: Index, whole: Distribution, before: double) -> cython.bint:
         """Start from an impurity that the winner must beat anyway, and sweep the blocks that may reach it.
 
         Skipping cuts could change which of several near-equals wins. But a cut that leads by more than a tie
@@ -124,68 +132,48 @@ class Sweeper:
         this returns False.
         """
         to_beat = self.to_beat
-        self.blocks.measure(start, self.cut_points.last + 1, whole)
-        slack: double = 1e-4 * whole.classes + 1e-9 * whole.weight
-        if self.charged:  # a gain below the least that the MDL correction could charge is of no use
-            self.to_beat = min(
-                to_beat, before - log2(max(self.cut_points.count(max(200, self.histograms.items >> 4)), 1))
-            )
-        for block in range(1, self.blocks.count):
-            reached = self.blocks.at_edge[block] + 16 * self.tie + 1 + slack
-            if reached < self.to_beat and self.cut_points.allows(start + block * self.blocks.size - 1):
-                self.to_beat = reached
+        self.estimates.bound_blocks(start, stop, whole)
+        size, end = self.list.block_size, self.cut_points.last + 1
+        first_block, blocks = (self.cut_points.first - start) // size, (end - start + size - 1) // size
+        at_best = at_edge = to_beat
+        best_edge: Index = 0
+        for block in range(first_block, blocks):
+            at_best = min(at_best, self.estimates.at_best[block])
+            if self.estimates.at_edge[block] < at_edge and block > first_block:
+                at_edge, best_edge = self.estimates.at_edge[block], block
+        if self.charged and before - at_edge < log2(stop - start):
+            # A gain below the least that the MDL correction could charge is of no use.
+            enough: double = min(exp2(min(before - at_best, 40.0)), max(256, (stop - start) >> 3))
+            self.to_beat = min(to_beat, before - log2(max(self.cut_points.count(enough), 1)))
+        if best_edge and at_edge < self.to_beat:
+            self.to_beat = min(self.to_beat, self._first_cut(start, best_edge, whole) + 16 * self.tie + 0.01)
         self.clear_lead = self.to_beat == to_beat
-        for block in range(self.blocks.count):
-            if self.blocks.at_best[block] - slack < self.to_beat:
-                first = start + block * self.blocks.size
-                self.histograms.bins.read(self.blocks.left_of(block), self.left)
-                self._sweep_entropy(first, min(first + self.blocks.size, self.cut_points.last + 1), whole)
+        for block in range(first_block, blocks):
+            if self.estimates.at_best[block] < self.to_beat:
+                edge = start + block * size
+                reach = self.estimates.reach(block, edge, min(edge + size, end), self.to_beat)
+                if reach > edge:
+                    self.list.read(block, self.left)
+                    self._sweep_entropy(edge, reach, whole)
         if self.clear_lead or self.cut < 0:
             return True
         self.cut, self.to_beat = -1, to_beat
         self.left.clear(whole.classes)
         return False
 
-    def _sweep_weights(self, start: Index, stop: Index, whole: Distribution) -> None:
-        """Entropy for any weights. Chords, on counts scaled up to make the table finer, give an estimate
-        that is too high by less than `margin`. Only the cuts that come that close are scored in full.
-        """
-        table, chords = self.scorer.table, self.class_chords
-        labels, weights = self.histograms.label, self.histograms.stack.weight
-        lists, offset = self.histograms.stack.lists, self.histograms.stack.offset
-        buffer = self.histograms.buffer
-        total, left = whole.weight, self.left.by_class
-        scale: double = min((table.shape[0] - 2) / total, max(8.0, 4096 / total))
-        margin: double = 1.1 / scale + 1e-4 * whole.classes + 1e-9 * total
-        class_terms: double = 0.0
-        for k in range(whole.classes):
-            count: double = left[k]
-            chords[k] = _chord(table, count * scale) + _chord(table, (whole.by_class[k] - count) * scale)
-            class_terms += chords[k]
-        left_weight: double = self.left.weight
-        to_beat: double = (self.to_beat + margin) * scale
-        for item in range(start, stop):
-            label: Index = labels[lists[buffer, offset + item] & LOW]
-            weight = weights[lists[buffer, offset + item] & LOW]
-            left_weight += weight
-            count = left[label] + weight
-            left[label] = count
-            term = _chord(table, count * scale) + _chord(table, (whole.by_class[label] - count) * scale)
-            class_terms += term - chords[label]
-            chords[label] = term
-            sides = _chord(table, left_weight * scale) + _chord(table, (total - left_weight) * scale)
-            after = sides - class_terms
-            if after < to_beat and self.cut_points.allows(item):
-                self._score(item, left_weight, whole)
-                to_beat = (self.to_beat + margin) * scale
+    def _first_cut(self, start: Index, block: Index, whole: Distribution) -> double:
+        """The impurity after the first cut from the block's edge on, if there is one in the block."""
+        self.list.read(block, self.left)
+        edge = start + block * self.list.block_size
+        for item in range(edge - 1, min(edge + self.list.block_size, self.cut_points.last)):
+            if self.cut_points.allows(item):
+                return self.scorer.two_way(self.left, whole)
+            self._move(item + 1)
+        return self.to_beat
 
     def _sweep_squares(self, start: Index, whole: Distribution) -> None:
         """Gini or variance. The sums of squares drift with each update, so close cuts are scored in full."""
-        labels, amounts = self.histograms.label, self.histograms.amount
-        weights = self.histograms.stack.weight
-        lists, offset = self.histograms.stack.lists, self.histograms.stack.offset
-        buffer = self.histograms.buffer
-        total, left = whole.weight, self.left.by_class
+        total = whole.weight
         left_squares: double = 0.0
         right_squares: double = 0.0
         for k in range(whole.classes):
@@ -193,11 +181,11 @@ class Sweeper:
         left_weight: double = 0.0
         needed: double = total - self.to_beat - 1e-7 * total
         for item in range(start, self.cut_points.last + 1):
-            label: Index = labels[lists[buffer, offset + item] & LOW]
-            amount = amounts[lists[buffer, offset + item] & LOW]
-            left_weight += weights[lists[buffer, offset + item] & LOW]
-            count = left[label] + amount
-            left[label] = count
+            label: Index = self.list.label[self._position(item)]
+            amount = self.list.amount[self._position(item)]
+            left_weight += self.stack.weight[self._position(item)]
+            count = self.left.by_class[label] + amount
+            self.left.by_class[label] = count
             left_squares += amount * (2 * count - amount)
             right_squares -= amount * (2 * (whole.by_class[label] - count) + amount)
             rest = total - left_weight
@@ -208,29 +196,16 @@ class Sweeper:
 
     def _sweep_errors(self, start: Index, whole: Distribution) -> None:
         """The errors, which take a look at every class."""
-        left, labels, weights = self.left.by_class, self.histograms.label, self.histograms.stack.weight
-        lists, offset = self.histograms.stack.lists, self.histograms.stack.offset
-        buffer = self.histograms.buffer
         left_weight: double = 0.0
         for item in range(start, self.cut_points.last + 1):
-            weight = weights[lists[buffer, offset + item] & LOW]
+            weight = self.stack.weight[self._position(item)]
             left_weight += weight
-            left[labels[lists[buffer, offset + item] & LOW]] += weight
+            self.left.by_class[self.list.label[self._position(item)]] += weight
             most_left: double = 0.0
             most_right: double = 0.0
             for k in range(whole.classes):
-                most_left = max(most_left, left[k])
-                most_right = max(most_right, whole.by_class[k] - left[k])
+                most_left = max(most_left, self.left.by_class[k])
+                most_right = max(most_right, whole.by_class[k] - self.left.by_class[k])
             after = whole.weight - most_left - most_right
             if after < self.to_beat and self.cut_points.allows(item):
                 self._consider(item, left_weight, after)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _chord(table: cython.const[double][::1], x: double) -> double:
-    """x·log₂x, along the chord between whole numbers: too high by less than 0.54."""
-    below = cython.cast(Index, x)
-    return table[below] + (x - below) * (table[below + 1] - table[below])

@@ -1,0 +1,127 @@
+"""Quick lower bounds on the entropy that cuts in a sorted list leave, so that few need scoring in full.
+
+The impurity of a cut is a term for the two sides' weights less a term for each class. Each term is
+x·log₂x + (total − x)·log₂(total − x), of a weight x on the left, and so is convex. Across a block of the
+list, a class's term is therefore below its chord, and the sides' term sags below its own by a known amount at
+most. With chords in their place, each row that crosses changes the impurity at a fixed rate for its class. At
+best, just the classes that lower it have crossed.
+"""
+
+from __future__ import annotations
+
+import cython
+import numpy as np
+from cython import Py_ssize_t as Index
+from cython import double, longlong
+
+from dtcli.learn.greedy.kernels.distributions import Distribution
+from dtcli.learn.greedy.kernels.histograms import Histograms
+from dtcli.model.buffers import view
+
+LOW = cython.declare(cython.const[longlong], 0xFFFFFFFF)  # the half of an entry that numbers its row
+SAG = cython.declare(double, 0.1804)  # from x to x + d, x·log₂x is within SAG·d²/(x + d/3) of its chord
+SLIVER = cython.declare(double, 1e-9)  # of weight, so that nothing is divided by 0
+
+
+class Estimates:
+    """By block: the impurity `at_edge`, where it starts, the chords' `slack`, and the least `at_best`."""
+
+    def __init__(self, histograms: Histograms) -> None:
+        self.histograms, self.list, self.table = histograms, histograms.list, histograms.scorer.table
+        self.terms, self.rates = map(view, np.empty((2, histograms.most_classes)))
+        self.at_edge, self.slack, self.at_best = map(view, np.empty((3, self.list.most_edges)))
+        self.changes = view(np.empty(len(self.list.totals)))  # when all of a block's rows of a class cross
+
+    def open(self, whole: Distribution) -> None:
+        """Fractional weights are scaled up, which makes the table of x·log₂x finer, and read between its
+        entries. That and rounding make an impurity too high by less than the `margin`.
+        """
+        self.scale, self.margin = 1.0, 1e-4 * whole.classes + 1e-9 * whole.weight
+        if not self.histograms.integer_weights:
+            self.scale = min((self.table.shape[0] - 2) / whole.weight, max(8.0, 4096 / whole.weight))
+            self.margin += 1.1 / self.scale
+
+    def bound_blocks(self, start: Index, stop: Index, whole: Distribution) -> None:
+        self.list.count_blocks(start, stop)
+        classes, total, unscale = whole.classes, whole.weight, 1 / self.scale
+        sides: double = self._term(0.0, total)
+        impurity: double = sides
+        for k in range(classes):
+            self.terms[k] = self._term(0.0, whole.by_class[k])
+            impurity -= self.terms[k]
+        for block in range(self.list.blocks):
+            edge, next_edge = block * (classes + 1), (block + 1) * (classes + 1)
+            left, next_left = self.list.totals[edge + classes], self.list.totals[next_edge + classes]
+            moved = next_left - left + SLIVER
+            next_sides = self._term(next_left, total)
+            slope = (next_sides - sides) / moved
+            at_edge, impurity, sides = impurity, next_sides, next_sides
+            fall: double = 0.0
+            for k in range(classes):
+                count = self.list.totals[next_edge + k]
+                term = self._term(count, whole.by_class[k])
+                change: double = (count - self.list.totals[edge + k]) * slope - (term - self.terms[k])
+                self.changes[edge + k], self.terms[k] = change, term
+                fall += 0.5 * (abs(change) - change)
+                impurity -= term
+            below: double = left + moved * (1 / 3.0)
+            above: double = abs(total - next_left) + moved * (1 / 3.0)
+            slack = SAG * moved * moved * (below + above) / (below * above) + self.margin
+            self.at_edge[block], self.slack[block] = at_edge * unscale, slack
+            self.at_best[block] = (at_edge - fall) * unscale - slack
+
+    def reach(self, block: Index, start: Index, stop: Index, to_beat: double) -> Index:
+        """Follow the block's rows in their order. From the item returned on, no cut can beat `to_beat`."""
+        edge, width = block * (self.list.classes + 1), self.list.classes + 1
+        for k in range(self.list.classes):
+            crossing = self.list.totals[edge + width + k] - self.list.totals[edge + k]
+            self.rates[k] = self.changes[edge + k] / (crossing + SLIVER)
+        excess = (self.at_edge[block] - self.slack[block] - to_beat) * self.scale
+        end = start
+        for item in range(start, stop):
+            i = self._position(item)
+            rate = self.rates[self.list.label[i]]
+            excess += rate if self.list.unit_weights else rate * self.list.amount[i]
+            end = item + 1 if excess < 0.0 else end
+        return end
+
+    def begin(self, left: Distribution, whole: Distribution) -> None:
+        """Prepare to `advance` from the cut that has these rows on its left."""
+        self.class_terms = 0.0
+        for k in range(whole.classes):
+            self.terms[k] = self._term(left.by_class[k], whole.by_class[k])
+            self.class_terms += self.terms[k]
+
+    def advance(
+        self, start: Index, stop: Index, left: Distribution, whole: Distribution, to_beat: double
+    ) -> Index:
+        """Move items to the `left` until the cut after one may beat `to_beat`. Returns it, or `stop`."""
+        limit = (to_beat + self.margin) * self.scale
+        weight, class_terms = left.weight, self.class_terms
+        item = start
+        while item < stop:
+            label: Index = self.list.label[self._position(item)]
+            amount = self.list.amount[self._position(item)]
+            weight += amount
+            left.by_class[label] += amount
+            term = self._term(left.by_class[label], whole.by_class[label])
+            class_terms += term - self.terms[label]
+            self.terms[label] = term
+            if self._term(weight, whole.weight) - class_terms < limit:
+                break
+            item += 1
+        left.weight, self.class_terms = weight, class_terms
+        return item
+
+    def _position(self, item: Index) -> Index:
+        return self.list.stack.entries[self.list.start + item] & LOW
+
+    def _term(self, left: double, total: double) -> double:
+        if self.histograms.integer_weights:
+            return self.table[cython.cast(Index, left)] + self.table[cython.cast(Index, total - left)]
+        return self._between(left * self.scale) + self._between((total - left) * self.scale)
+
+    def _between(self, x: double) -> double:
+        """x·log₂x, along the line between whole numbers: too high by less than 0.54."""
+        below = cython.cast(Index, x)
+        return self.table[below] + (x - below) * (self.table[below + 1] - self.table[below])
