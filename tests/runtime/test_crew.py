@@ -21,3 +21,31 @@ def test_an_error_reaches_the_caller_and_the_crew_goes_on():
         with pytest.raises(ZeroDivisionError):
             crew.each(lambda number: 1 / number, [3, 2, 1, 0])
         assert crew.each(abs, [-1, -2]) == [1, 2]
+
+
+@pytest.mark.parametrize("jobs", [1, 2, 5])
+def test_ahead_keeps_the_order_and_draws_only_a_few_items_early(jobs):
+    drawn = []
+
+    def items():
+        for number in range(200):
+            drawn.append(number)
+            yield number
+
+    with threads.limit(jobs):
+        for at, square in enumerate(crew.ahead(lambda it: it * it, items(), 3)):
+            assert square == at * at
+            assert len(drawn) <= at + 3
+    assert at == 199
+
+
+@pytest.mark.parametrize(("divisors", "error"), [([1, 1, 0, 1], ZeroDivisionError), ([1, 1], OSError)])
+def test_ahead_gives_what_precedes_an_error_first(divisors, error):
+    def items():
+        yield from divisors
+        raise OSError
+
+    results = []
+    with threads.limit(4), pytest.raises(error):
+        results.extend(crew.ahead(lambda it: 1 / it, items(), 8))
+    assert results == [1, 1]
