@@ -83,11 +83,11 @@ class Pruner:
 
     def losses(self, tree: Tree) -> Floats:
         """What the training rows lose at each node if it is a leaf."""
-        return losses_as_leaves(tree, self.costs.costs)
+        return losses_as_leaves(tree, self.costs.matrix)
 
     def held_out_losses(self, tree: Tree) -> Floats:
         assert self.held_out is not None
-        return self.held_out.losses(tree, self.costs.costs)[0]
+        return self.held_out.losses(tree, self.costs.matrix)[0]
 
     def impurities(self, tree: Tree, impurity: Impurity) -> Floats:
         """Each node's, times its weight."""
@@ -107,7 +107,7 @@ class Pruner:
     def _with_raising(self, tree: Tree, training: Sample) -> Tree:
         """Subtree raising moves tests as well as cutting them, so it gives a tree and not verdicts."""
         log: list[Any] | None = None if self.trace is None else []
-        pruned = error_based.prune(tree, self.settings, self.costs.costs, training, log)
+        pruned = error_based.prune(tree, self.settings, self.costs.matrix, training, log)
         if self.trace is not None:
             from dtcli.learn.prune.trace import Pass, replay
 

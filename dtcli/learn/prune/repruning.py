@@ -117,7 +117,7 @@ def alpha_path(model: TreeModel, settings: GreedyTree, table: Table | None) -> A
     if table is None:
         return links.path()
     if training_rows(model, settings, table) is None:
-        return links.tested(links.path(), Sample.of(table, model.tested_attributes()), pruner.costs.costs)
+        return links.tested(links.path(), Sample.of(table, model.tested_attributes()), pruner.costs.matrix)
     if settings.outline is not None:
         raise DtreeError(
             "A written tree can't be grown again on folds of its training rows, to choose alpha. Give rows "

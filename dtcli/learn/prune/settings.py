@@ -2,7 +2,7 @@
 
 from dtcli.learn.prune.methods import METHODS
 from dtcli.options.table import J48, LEARNING, PRUNING, STOPPING, Need, Options, option
-from dtcli.options.values import Choice, Number, Switch, Whole, either
+from dtcli.options.values import Choice, Number, Switch, Whole
 
 
 def _pruning(*methods: str) -> Need:
@@ -37,7 +37,8 @@ class PruneSettings(Options):
 
     prune: str = option(
         "ebp", Choice(*METHODS, "none"), LEARNING,
-        f"{either([*METHODS, 'none'])}.", metavar="METHOD", shortcuts=(("-U", "none"), ("-R", "rep")))
+        "ebp (error-based), rep (reduced-error), pep (pessimistic), ccp (cost-complexity), mdl (fewest "
+        "bits), entropy, penalty or none.", metavar="METHOD", shortcuts=(("-U", "none"), ("-R", "rep")))
     confidence: float = option(
         0.25, Number(0, 0.5, above=True), PRUNING,
         "ebp: lower prunes more. Above 0, at most 0.5.", weka="-C", metavar="CF", needs=_pruning("ebp"))

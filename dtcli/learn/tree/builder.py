@@ -61,7 +61,7 @@ class Start:
     @property
     def weights(self) -> Floats:
         """Of the growing rows. With costs, a class weighs as much as it costs to get wrong."""
-        if self.costs.costs is None:
+        if self.costs.matrix is None:
             return self.growing.weights
         weights = scratch.take(self.costs.class_weights, scratch.take(self.growing.target, self.growing.rows))
         weights *= self.growing.weights
@@ -101,7 +101,7 @@ class TreeBuilder:
     def tree(self, settings: GreedyTree, start: Start, cuts: list[Cut] | None = None) -> TreeModel:
         if settings.is_written:
             return self.written(settings, start).model()
-        later_pruning = foreseeable(settings) if start.costs.costs is None else None
+        later_pruning = foreseeable(settings) if start.costs.matrix is None else None
         return self.finish(self.grow(settings, start, later_pruning), settings, start, cuts)
 
     def written(self, settings: GreedyTree, start: Start) -> "WrittenTree":
@@ -171,7 +171,7 @@ class TreeBuilder:
         )
         if start.typical is not None:
             tree = missing.with_fills(tree, start.typical)
-        if start.costs.costs is not None:  # the tree keeps true counts, and the costs act on those
+        if start.costs.matrix is not None:  # the tree keeps true counts, and the costs act on those
             tree = replace(tree, counts=start.growing.counts(tree, fresh_shares=True))
         return tree
 
@@ -203,7 +203,7 @@ class TreeBuilder:
         """
         path = links.path()
         if start.held_out is not None:
-            return links.tested(path, start.held_out, start.costs.costs)
+            return links.tested(path, start.held_out, start.costs.matrix)
         if len(path.alphas) == 1:
             return path.scored(np.zeros(1), np.zeros(1), 1.0)
         rows = scratch.compress(start.growing.rows, start.growing.weights > 0)
@@ -220,7 +220,7 @@ class TreeBuilder:
             fold_links = pruner.links(tree)
             tested = self.sample(fold.test, held)
             sums, squares = (
-                fold_links.totals(it, path.typical) for it in tested.losses(tree, start.costs.costs)
+                fold_links.totals(it, path.typical) for it in tested.losses(tree, start.costs.matrix)
             )
             progress.done += 1
             return FoldLosses(sums, squares, float(tested.weights.sum()))

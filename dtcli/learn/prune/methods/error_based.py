@@ -33,7 +33,7 @@ _CHANGED = "counts", "first_child", "branches", "test_start", "test_stop"
 
 def judge(tree: Tree, pruner: "Pruner") -> Verdicts:
     """Without subtree raising, which needs no data."""
-    estimator = estimator_for(pruner.settings, pruner.costs.costs)
+    estimator = estimator_for(pruner.settings, pruner.costs.matrix)
     return children_first(tree, estimator.leaves(view(tree.counts)), ALLOWANCE + EPSILON)
 
 
