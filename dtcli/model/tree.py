@@ -1,7 +1,7 @@
 """One tree in flat arrays, which every learner, pruner, view and export shares."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -12,11 +12,12 @@ from dtcli.model.buffers import view
 from dtcli.model.kernels import walks
 from dtcli.model.splits import HEADER, Split, SplitKind
 from dtcli.model.tolerance import EPSILON
+from dtcli.records import record
 
 WEIGHT, MEAN, SQUARED_ERROR = range(3)  # what a regression tree keeps in place of class counts
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Tree:
     """Node 0 is the root. Siblings are neighbours, and come after their parent."""
 
@@ -182,12 +183,11 @@ class Tree:
         order, first_child = np.empty(len(self), np.int32), np.zeros(len(self), np.int32)
         arrays = self.first_child, self.branches, order, first_child, np.empty_like(order)
         size = walks.renumber(*map(view, arrays))
-        kept = order[:size].astype(np.intp)  # or each `take` would convert it again
-        branches, starts = self.branches.take(kept), self.test_start.take(kept)
-        lengths = np.where(branches > 0, self.test_stop.take(kept) - starts, 0)
-        stops = np.cumsum(lengths, dtype=np.int32)
-        records = self.records.take(ranges(starts, lengths))
-        links = first_child[:size], branches, stops - lengths, stops
+        kept, tests = order[:size], np.empty((3, size), np.int32)
+        records = walks.gather_tests(
+            *map(view, (kept, self.branches, self.test_start, self.test_stop, self.records, tests))
+        )
+        links = first_child[:size], *tests
         values = None if self.values is None else self.values.take(kept, axis=0)
         return Tree(self.counts.take(kept, axis=0), *links, records, self.regression, values)
 

@@ -6,7 +6,7 @@ from support.plain_j48 import PlainJ48
 from support.tables import from_arrays, random_table, table
 
 from dtcli.errors import DtreeError
-from dtcli.learn.prune.methods import error_based
+from dtcli.learn.prune import weighted_rows, whole_rows
 from dtcli.learn.prune.repruning import prune_model
 from dtcli.learn.training import TrainingData
 from dtcli.learn.tree.learner import GreedyTree
@@ -96,7 +96,8 @@ def test_values_near_each_other_are_told_apart_as_j48_does(seed):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_pruning_subtrees_side_by_side_changes_no_verdict(seed, monkeypatch):
-    monkeypatch.setattr(error_based, "LEAST_SHARED_ROWS", 20)
+    for module in weighted_rows, whole_rows:
+        monkeypatch.setattr(module, "LEAST_SHARED_ROWS", 20)
     data, settings = random_table(seed), GreedyTree(mdl_correction=False)
     assert_same_tree(settings.train(data).tree, PlainJ48(data, settings).train())
 

@@ -1,4 +1,4 @@
-"""Midpoints, shortened as far as the same training rows allow."""
+"""Thresholds: moved down to a training value, or shortened as far as the same training rows allow."""
 
 import math
 from fractions import Fraction
@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import dtcli
+from dtcli.learn.greedy.thresholds import _floors
 
 
 def threshold(below, above, **options):
@@ -77,3 +78,15 @@ def test_shortening_changes_no_training_rows_way():
 
     assert short.leaf_numbers(rows).tolist() == full.leaf_numbers(rows).tolist()
     assert len(short.export("rules")) < 0.7 * len(full.export("rules"))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_threshold_moves_down_to_the_greatest_value_that_it_lets_through(seed):
+    random = np.random.default_rng(seed)
+    scale = [1, 1e-310, 1.7e308, 1e-3][seed % 4]
+    values = random.uniform(-1, 1, 400).round(1 + seed % 5) ** [1, 15, 3][seed % 3] * scale
+    values[:20] = np.nan
+    rows, cuts = np.arange(seed % 2, 400, 1 + seed % 2), random.choice(values[20:], 1 + seed**2) * 0.99
+
+    expected = [values[rows].max(where=values[rows] <= cut, initial=-np.inf) for cut in cuts]
+    assert _floors(values, rows, cuts).tolist() == expected

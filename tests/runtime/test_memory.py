@@ -18,7 +18,7 @@ from dtcli.errors import DtreeError, SettingsError
 from dtcli.evaluate.metrics import score
 from dtcli.evaluate.validation import cross_validate, on_test_rows
 from dtcli.learn.greedy import detached, scheduler
-from dtcli.learn.prune.methods import error_based
+from dtcli.learn.prune import weighted_rows
 from dtcli.learn.registry import learner_for
 from dtcli.learn.tree.learner import GreedyTree
 from dtcli.model.file.document import dumps
@@ -46,7 +46,7 @@ def tight(monkeypatch):
     for name, value in {"BASE": 0, "FEW_ROWS": 20, "TREE_COPIES": 0}.items():
         monkeypatch.setattr(budget, name, value)
     monkeypatch.setattr(scratch, "SMALL", 2000)
-    monkeypatch.setattr(error_based, "LEAST_SHARED_ROWS", 150)
+    monkeypatch.setattr(weighted_rows, "LEAST_SHARED_ROWS", 150)
     monkeypatch.setattr(budget, "spilling", lambda: budget._current.get().stated is not None)
     return lambda: budget.budget(250_000)
 
@@ -69,7 +69,7 @@ def test_the_model_is_the_same_from_disk(seed, tight, monkeypatch):
 
 def test_subtrees_that_fit_are_grown_and_pruned_in_memory(tight, monkeypatch):
     grown = count_calls(monkeypatch, detached.DetachedNode, "stack")
-    pruned = count_calls(monkeypatch, error_based._Work, "_in_memory")
+    pruned = count_calls(monkeypatch, weighted_rows._Work, "_in_memory")
     with tight():
         GreedyTree(mdl_correction=False).train(random_table(1, rows=4000, gaps=0.05))
     assert len(grown) > 4 and len(pruned) > 4

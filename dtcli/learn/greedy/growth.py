@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from dtcli.data.table import Floats, Ints, cases
+from dtcli.data.table import Column, Floats, Ints, cases
 from dtcli.learn.greedy import thresholds
 from dtcli.learn.greedy.detached import DetachedNode
 from dtcli.learn.greedy.kernels.stack import Stack
@@ -14,15 +14,24 @@ from dtcli.learn.greedy.scheduler import Scheduler, least_shared
 from dtcli.learn.greedy.settings import GrowSettings
 from dtcli.model.cells import Cells
 from dtcli.model.tree import Tree
+from dtcli.records import record
 from dtcli.runtime import budget, feedback, scratch, threads
 from dtcli.runtime.cluster.current import cluster
-
-GroupedRows = tuple[Cells, Ints]  # with their classes; each subtree's are together, so they share few pages
 
 COPIES_IN_TRANSIT = 6  # of a detached node, for each of the workers' threads
 # The rows from which BOAT is tried. On Agrawal's table in memory it takes as long as sorted lists on
 # 2 million rows, and a quarter less on 4. On disk it takes two fifths less on 8, and a third less on 20.
 BOAT_ON_DISK, BOAT_IN_MEMORY = 1_000_000, 3_000_000
+
+
+@record
+class GrownRows:
+    """A tree's rows as growing has left them, where none was shared among branches. Pruning may use them."""
+
+    cells: Cells  # the table's, or BOAT's copy, in which each subtree's rows lie together
+    classes: Column
+    numbers: Ints
+    by_leaf: bool  # the numbers come leaf after leaf, from the first branch to the last
 
 
 def grow(
@@ -34,26 +43,25 @@ def grow(
     left_out: Collection[int] = (),
     later_pruning: LaterPruning = None,
     target: Target | None = None,
-    grouped: list[GroupedRows] | None = None,
+    grown_rows: list[GrownRows] | None = None,
 ) -> Tree:
     """The unpruned tree of `rows`, which have a target. It may lack nodes that `later_pruning` removes.
 
     `context` is all the training rows, rising, held-out and unlabelled ones too: J48 counts them and moves
     thresholds to their values. The `target` is the table's class unless another is given, such as residuals.
-    `grouped` gets BOAT's copy of the rows, if it makes one.
+    `grown_rows` gets the rows, if growing leaves them in a useful order.
     """
     plan = Plan(presorted, settings, cases(presorted.table, context), left_out, later_pruning, target)
+    grown_rows = [] if grown_rows is None else grown_rows
     with feedback.stage("Growing", float(weights.sum())) as stage:
-        tree = _by_boat(plan, rows, weights, stage, [] if grouped is None else grouped)
+        tree = _by_boat(plan, rows, weights, stage, grown_rows)
         if tree is None:
-            workers = threads.jobs() if len(rows) > 2 * least_shared(plan) else 1
-            tree = _scheduler(plan, rows, weights, stage).grow(workers)
-        tree = tree.compacted()
-    return tree if settings.midpoints else thresholds.moved(tree, presorted.table, context)
+            tree = _by_sorted_lists(plan, rows, weights, stage, grown_rows)
+    return tree if settings.midpoints else thresholds.moved(tree, presorted.table, context, presorted.cells)
 
 
 def _by_boat(
-    plan: Plan, rows: Ints, weights: Floats, stage: feedback.Stage, grouped: list[GroupedRows]
+    plan: Plan, rows: Ints, weights: Floats, stage: feedback.Stage, grown_rows: list[GrownRows]
 ) -> Tree | None:
     """None where sorted lists are to be used."""
     if cluster() or len(rows) < (BOAT_ON_DISK if budget.spilling() else BOAT_IN_MEMORY):
@@ -63,16 +71,25 @@ def _by_boat(
     if not growing.serves(plan, weights) or (grown := growing.grow(plan, rows, stage)) is None:
         return None
     tree, copy = grown
-    grouped.append((copy.presorted.cells, copy.target.values))
+    numbers = rows if rows[-1] < len(rows) else np.arange(len(rows), dtype=np.int32)
+    grown_rows.append(GrownRows(copy.presorted.cells, copy.target.values, numbers, by_leaf=False))
     return tree
 
 
-def _scheduler(plan: Plan, rows: Ints, weights: Floats, stage: feedback.Stage) -> Scheduler:
+def _by_sorted_lists(
+    plan: Plan, rows: Ints, weights: Floats, stage: feedback.Stage, grown_rows: list[GrownRows]
+) -> Tree:
     stack, row_bytes = root_stack(plan, rows, weights), DetachedNode.row_bytes(plan)
+    apart, batch = budget.fitting_rows(row_bytes), None
     if there := cluster():
         most = min(len(rows) / (2 * there.slots), budget.share(COPIES_IN_TRANSIT * there.slots) / row_bytes)
-        return Scheduler(stack, plan, stage, range(least_shared(plan), int(most)), there.batch())
-    return Scheduler(stack, plan, stage, budget.fitting_rows(row_bytes))
+        apart, batch = range(least_shared(plan), int(most)), there.batch()
+    if plan.never_shares and not (apart or budget.spilling()):  # each node then splits its rows in place
+        numbers, _ = stack.root_arrays()
+        grown_rows.append(GrownRows(plan.presorted.cells, plan.target.values, numbers, by_leaf=True))
+    scheduler = Scheduler(stack, plan, stage, apart, batch)
+    del stack  # so that its lists are freed as soon as they are used up
+    return scheduler.grow(threads.jobs() if len(rows) > 2 * least_shared(plan) else 1)
 
 
 def root_stack(plan: Plan, rows: Ints, weights: Floats) -> Stack:

@@ -8,6 +8,7 @@ from dtcli.data.schema import Schema
 from dtcli.data.table import Floats
 from dtcli.learn.costs import Costs
 from dtcli.learn.greedy.criteria import CRITERIA, Impurity
+from dtcli.learn.greedy.growth import GrownRows
 from dtcli.learn.greedy.plan import LaterPruning
 from dtcli.learn.prune.methods import METHODS, collapse, error_based
 from dtcli.learn.prune.sample import Sample
@@ -36,7 +37,7 @@ class Cut(NamedTuple):
     after: int
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Pruner:
     """Modules that a default run doesn't need are imported where they are used, to keep start-up short."""
 
@@ -66,12 +67,13 @@ class Pruner:
             return tree
         return self._cut(tree, "collapse", collapse.judge(tree, self.losses(tree)))
 
-    def prune(self, tree: Tree, alpha: float | None = None) -> Tree:
+    def prune(self, tree: Tree, alpha: float | None = None, grown: GrownRows | None = None) -> Tree:
+        """`grown` is the training rows as growing this tree left them."""
         method = self.settings.prune
         if method == "none":
             return tree
         if method == "ebp" and self.settings.raising and self.training is not None:
-            tree = self._with_raising(tree, self.training)
+            tree = self._with_raising(tree, grown)
         else:
             module = import_module(f"dtcli.learn.prune.methods.{METHODS[method].module}")
             tree = self._cut(tree, method, module.judge(tree, replace(self, alpha=alpha)))
@@ -104,10 +106,10 @@ class Pruner:
             risks = self.impurities(tree, CRITERIA[self.settings.criterion].impurity)
         return Links(tree, risks / tree.weights[0])
 
-    def _with_raising(self, tree: Tree, training: Sample) -> Tree:
+    def _with_raising(self, tree: Tree, grown: GrownRows | None) -> Tree:
         """Subtree raising moves tests as well as cutting them, so it gives a tree and not verdicts."""
         log: list[Any] | None = None if self.trace is None else []
-        pruned = error_based.prune(tree, self.settings, self.costs.matrix, training, log)
+        pruned = error_based.prune(tree, self, grown, log)
         if self.trace is not None:
             from dtcli.learn.prune.trace import Pass, replay
 

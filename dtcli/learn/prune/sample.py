@@ -20,6 +20,7 @@ class Sample(NamedTuple):
     target: Column  # of the whole table, like the cells
     rows: Ints  # rising, and each with a class
     weights: Floats  # of those rows
+    complete: bool = False  # it is known that no cell is missing
 
     @classmethod
     def of(cls, table: Table, attributes: list[int]) -> "Sample":

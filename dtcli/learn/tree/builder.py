@@ -2,7 +2,7 @@
 
 import math
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Self
 
@@ -12,7 +12,7 @@ from dtcli.data import sampling
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.errors import DtreeError
 from dtcli.learn.costs import Costs, cost_matrix, scaled_costs
-from dtcli.learn.greedy.growth import grow
+from dtcli.learn.greedy.growth import GrownRows, grow
 from dtcli.learn.greedy.plan import LaterPruning, attribute_costs
 from dtcli.learn.greedy.presorted import Presorted
 from dtcli.learn.prune.methods.cost_complexity import AlphaPath, FoldLosses, Links
@@ -23,6 +23,7 @@ from dtcli.learn.tree.learner import GreedyTree
 from dtcli.model.tolerance import EPSILON
 from dtcli.model.tree import Tree
 from dtcli.model.tree_model import TreeModel
+from dtcli.records import record
 from dtcli.runtime import budget, feedback, scratch, threads
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def _require_ordinary_size(table: Table) -> None:
         )
 
 
-@dataclass(frozen=True)
+@record
 class Start:
     """What one tree grows from."""
 
@@ -102,7 +103,8 @@ class TreeBuilder:
         if settings.is_written:
             return self.written(settings, start).model()
         later_pruning = foreseeable(settings) if start.costs.matrix is None else None
-        return self.finish(self.grow(settings, start, later_pruning), settings, start, cuts)
+        grown: list[GrownRows] = []
+        return self.finish(self.grow(settings, start, later_pruning, grown), settings, start, cuts, *grown)
 
     def written(self, settings: GreedyTree, start: Start) -> "WrittenTree":
         """The tests that --from or --root gives, with these rows counted."""
@@ -161,13 +163,27 @@ class TreeBuilder:
             return fold
         return sampling.holdout(table, rows[weighty[rows]], count, settings.seed)
 
-    def grow(self, settings: GreedyTree, start: Start, later_pruning: LaterPruning = None) -> Tree:
+    def grow(
+        self,
+        settings: GreedyTree,
+        start: Start,
+        later_pruning: LaterPruning = None,
+        grown: list[GrownRows] | None = None,
+    ) -> Tree:
         """In full, unless it is told of the `later_pruning`."""
         if settings.is_written:
             return self.written(settings, start).grown()
         rows = start.growing.rows
         tree = grow(
-            start.presorted, settings, rows, start.weights, start.rising, start.left_out, later_pruning
+            start.presorted,
+            settings,
+            rows,
+            start.weights,
+            start.rising,
+            start.left_out,
+            later_pruning,
+            None,
+            grown,
         )
         if start.typical is not None:
             tree = missing.with_fills(tree, start.typical)
@@ -176,7 +192,12 @@ class TreeBuilder:
         return tree
 
     def finish(
-        self, tree: Tree, settings: GreedyTree, start: Start, cuts: list[Cut] | None = None
+        self,
+        tree: Tree,
+        settings: GreedyTree,
+        start: Start,
+        cuts: list[Cut] | None = None,
+        grown: GrownRows | None = None,
     ) -> TreeModel:
         """Prune a tree that grew from `start`. `cuts` gets what each pass removed."""
         if settings.is_written:  # its open branches are grown and pruned one by one
@@ -187,7 +208,7 @@ class TreeBuilder:
             path = self.scored_path(pruner.links(tree), settings, start, only_to_choose=True)
             alpha = saved["chosen_alpha"] = path.short_alpha(path.choose(settings.standard_errors))
         prices = attribute_costs(schema, settings) if settings.attribute_costs else None
-        tree = pruner.prune(tree, alpha)
+        tree = pruner.prune(tree, alpha, grown)
         if settings.max_leaves is not None:
             from dtcli.learn.tree.leaf_limit import within_limit
 
@@ -251,6 +272,7 @@ class TreeBuilder:
             self.table.target,
             rows,
             weights if everyone else scratch.take(weights, rows),
+            self.presorted.complete,
         )
 
     def _pruner(self, settings: GreedyTree, start: Start) -> Pruner:

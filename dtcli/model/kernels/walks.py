@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import cython
+import numpy as np
 from cython import Py_ssize_t as Index
 from cython import double
 
@@ -46,6 +49,30 @@ def renumber(
         size += count
         waiting += count
     return size
+
+
+def gather_tests(
+    nodes: cython.const[cython.int][::1],
+    branches: cython.const[cython.int][::1],
+    starts: cython.const[cython.int][::1],
+    stops: cython.const[cython.int][::1],
+    records: cython.const[double][::1],
+    new: cython.int[:, ::1],
+) -> Any:
+    """These nodes' records, end to end. The three rows of `new` get their branches, starts and stops."""
+    length: Index = 0
+    for i in range(nodes.shape[0]):
+        node = nodes[i]
+        new[0, i], new[1, i] = branches[node], length
+        length += (stops[node] - starts[node]) * (branches[node] > 0)
+        new[2, i] = length
+    gathered = np.empty(length)
+    target: double[::1] = memoryview(gathered)
+    for i in range(nodes.shape[0]):
+        shift: Index = starts[nodes[i]] - new[1, i]
+        for at in range(new[1, i], new[2, i]):
+            target[at] = records[at + shift]
+    return gathered
 
 
 def list_records(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from statistics import NormalDist
 from typing import Any
 
 import cython
@@ -22,9 +21,18 @@ CHANCES = 0.001, 0.005, 0.01, 0.05, 0.1, 0.2, 0.4, 0.5
 DEVIATES = 3.09, 2.58, 2.33, 1.65, 1.28, 0.84, 0.25, 0.0
 
 
+def deviate(chance: float) -> float:
+    """The z that a normal variable exceeds with this chance."""
+    if chance == 0.25:  # the default, which spares most runs the import of statistics
+        return 0.6744897501960817
+    from statistics import NormalDist
+
+    return -NormalDist().inv_cdf(chance)
+
+
 def tabled_z(confidence: float) -> float:
     """To two places, on a straight line between entries: 0.69 at 0.25, where the true z is 0.6745."""
-    beyond = -NormalDist().inv_cdf(confidence)
+    beyond = deviate(confidence)
     return round(float(np.interp(confidence, CHANCES, DEVIATES, left=beyond)), 2)
 
 
@@ -43,7 +51,7 @@ class Estimator:
         if costs is not None:
             self.typical_costs = view(costs.sum(axis=0) / max(len(costs) - 1, 1))
         self.confidence = max(float(np.float32(confidence)), 1e-45)  # J48 holds it in a float
-        self.z = -NormalDist().inv_cdf(self.confidence) if normal_z is None else normal_z
+        self.z = deviate(self.confidence) if normal_z is None else normal_z
         self.continuity = 0.5 if normal_z is None else 0.0
 
     def upper_rate(self, size: double, errors: double) -> float:

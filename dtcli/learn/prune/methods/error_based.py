@@ -1,33 +1,20 @@
 """C4.5's error-based pruning."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from dtcli.data.table import Floats, Ints
+from dtcli.learn.greedy.growth import GrownRows
+from dtcli.learn.prune import whole_rows
 from dtcli.learn.prune.kernels.estimates import estimator_for
-from dtcli.learn.prune.kernels.raising import Raiser
-from dtcli.learn.prune.sample import Sample
-from dtcli.learn.prune.settings import PruneSettings
 from dtcli.learn.prune.verdicts import Verdicts, children_first
-from dtcli.model import buffers
 from dtcli.model.buffers import view
 from dtcli.model.tolerance import ALLOWANCE, EPSILON
 from dtcli.model.tree import Tree
-from dtcli.runtime import budget, feedback, scratch, threads
+from dtcli.runtime import budget, feedback, threads
 
 if TYPE_CHECKING:
     from dtcli.learn.prune.pruner import Pruner
 
-# The top of a large tree is opened up so that the subtrees below can be pruned side by side. How far depends
-# on the data alone, since the order of a node's rows decides how their fractional weights round.
-LEAST_SHARED_ROWS = 10_000
-SHARED_LEVELS = 6
-WORKING_BYTES = 120  # for each row of a subtree, besides its cells
 _CHANGED = "counts", "first_child", "branches", "test_start", "test_stop"
 
 
@@ -37,75 +24,18 @@ def judge(tree: Tree, pruner: "Pruner") -> Verdicts:
     return children_first(tree, estimator.leaves(view(tree.counts)), ALLOWANCE + EPSILON)
 
 
-def prune(
-    tree: Tree, settings: PruneSettings, costs: Floats | None, training: Sample, log: list[Any] | None
-) -> Tree:
+def prune(tree: Tree, pruner: "Pruner", grown: GrownRows | None, log: list[Any] | None) -> Tree:
     """With subtree raising. `log` gets the verdicts in order, as `Raiser.record` writes them."""
+    training, settings, costs = pruner.training, pruner.settings, pruner.costs.matrix
+    assert training is not None
+    if grown is None and not budget.spilling():  # trials read rows in any order, which is slow on disk
+        grown = GrownRows(training.cells, training.target, training.rows, by_leaf=False)
     copy = replace(tree, **{name: getattr(tree, name).copy() for name in _CHANGED})
-    estimates, whole = np.full(len(tree), -1.0), np.ones(len(tree), np.uint8)
     with feedback.stage("Pruning"), threads.limit(None if log is None else 1):
-        apart = budget.fitting_rows(training.cells.row_bytes + WORKING_BYTES)
-        work = _Work(copy, training, settings, costs, log, estimates, whole, apart)
-        work.prune_by_levels(_Visit(0, training.rows, training.weights, 1))
+        if grown and log is None and costs is None and whole_rows.suits(tree, training):
+            whole_rows.WholeRows(copy, grown, settings).prune()
+        else:
+            from dtcli.learn.prune import weighted_rows
+
+            weighted_rows.prune(copy, training, settings, costs, log)
     return copy.compacted()
-
-
-class _Visit(NamedTuple):
-    node: int
-    rows: Ints
-    weights: Floats
-    level: int
-
-
-@dataclass
-class _Work:
-    tree: Tree
-    sample: Sample
-    settings: PruneSettings
-    costs: Floats | None
-    log: list[Any] | None
-    estimates: Floats
-    whole: NDArray[np.uint8]
-    apart: range  # a subtree with so many rows is pruned on its own copy of their cells, off the disk
-
-    def prune_by_levels(self, top: _Visit) -> None:
-        levels = [[top]]
-        while levels[-1]:
-            levels.append([child for family in threads.each(self._children, levels[-1]) for child in family])
-        while levels:
-            threads.each(self._prune, sorted(levels.pop(), key=lambda subtree: -len(subtree.rows)))
-
-    def prune_apart(self, node: int, rows: Ints, weights: Floats) -> None:
-        """Leaves the rows in the order that pruning them in place would, so that later sums round alike."""
-        with self._in_memory(rows) as (work, numbers):
-            raiser = Raiser(work, node, numbers, weights)
-            buffers.run(raiser.prune)
-            order, weights[:] = raiser.first_entries(len(rows))
-            rows[:] = rows[order]
-
-    def _children(self, subtree: _Visit) -> list[_Visit]:
-        """Those of a large subtree that are themselves worth a thread."""
-        node, rows, weights, level = subtree
-        closed = len(rows) < LEAST_SHARED_ROWS or level == SHARED_LEVELS or len(rows) in self.apart
-        if closed or not self.tree.branches[self.tree.children(node)].any():
-            return []
-        children = (_Visit._make([*it, level + 1]) for it in Raiser(self, node, rows, weights).descend())
-        return [
-            child
-            for child in children
-            if len(child.rows) > LEAST_SHARED_ROWS // 10 and self.tree.branches[child.node]
-        ]
-
-    def _prune(self, subtree: _Visit) -> None:
-        if len(subtree.rows) not in self.apart:
-            return buffers.run(Raiser(self, *subtree[:3]).prune)
-        with self._in_memory(subtree.rows) as (work, numbers):
-            work.prune_by_levels(subtree._replace(rows=numbers))
-
-    @contextmanager
-    def _in_memory(self, rows: Ints) -> Iterator[tuple["_Work", Ints]]:
-        """The same work on a copy of these rows, and their numbers there."""
-        with scratch.in_memory():
-            cells, target = self.sample.cells.take(rows), scratch.take(self.sample.target, rows)
-            sample = self.sample._replace(cells=cells, target=target)
-            yield replace(self, sample=sample, apart=range(0)), np.arange(len(rows), dtype=np.int32)
