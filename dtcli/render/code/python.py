@@ -1,4 +1,4 @@
-"""A model as a Python module that imports nothing. A small tree is if and else; the rest are tables."""
+"""A model as a module for plain Python. A small tree is if and else; the rest are tables."""
 
 from collections.abc import Iterator
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dtcli.data.schema import Attribute
 from dtcli.io.values.dates import parse_date, to_datetime
 from dtcli.io.values.numbers import PLAIN, format_number
-from dtcli.io.values.spelling import ALWAYS_MISSING, MISSING_WORDS, guard_formula, label_key, tidy
+from dtcli.io.values.spelling import ALWAYS_MISSING, MISSING_WORDS, guard_formula, label_key, numeral_key, tidy
 from dtcli.io.values.times import format_time, parse_time
 
 MISSING_TEXTS = sorted(MISSING_WORDS | ALWAYS_MISSING)
@@ -29,7 +29,7 @@ class LabelSpellings(NamedTuple):
 
     exact: dict[str, int]
     keys: dict[str, int]  # by label_key
-    numerals: dict[str, int]  # whole numbers, without their leading zeros
+    numerals: dict[str, int]  # whole numbers, by numeral_key
     typed: dict[str, int]  # as a typed column writes them: 1.5 for 1.50, and 06:01:00 for 6:01
     truths: dict[str, int]  # what true and false stand for in a column of booleans
 
@@ -46,13 +46,14 @@ def labels(attribute: Attribute) -> LabelSpellings:
         for text in _variants(known)
         if key(text) in keys
     }
+    numerals = [(numeral_key(text), code) for text, code in keys.items()]
     truths = _unique(
         (truth, code) for truth, words in TRUTHS.items() for value, code in values if value.lower() in words
     )
     return LabelSpellings(
         others | dict.fromkeys(attribute.missing_words, MISSING) | dict(values),
         keys,
-        _unique((text.lstrip("0"), code) for text, code in keys.items() if text.isdecimal()),
+        _unique(it for it in numerals if it[0].removeprefix("-").isdecimal()),
         _unique((text, code) for value, code in values for text in _typed_spellings(value)),
         truths or {truth: keys[digit] for truth, digit in (("true", "1"), ("false", "0")) if digit in keys},
     )

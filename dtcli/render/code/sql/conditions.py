@@ -6,7 +6,7 @@ from dtcli.data.schema import Schema
 from dtcli.io.values.dates import to_datetime
 from dtcli.model.splits import ANY_NUMBER
 from dtcli.render.code.program import Instruction, Route
-from dtcli.render.code.sql.text import SHORT_LIST, among, label, number, quoted, threshold
+from dtcli.render.code.sql.text import SHORT_LIST, among, label, not_among, number, quoted, threshold
 
 
 class SqlConditions:
@@ -33,11 +33,14 @@ class SqlConditions:
         attribute, name = self.schema.attributes[route.attribute], self.names[route.attribute]
         if attribute.kind == "nominal":
             nodes = route.by_label(attribute.values)
-            inside = _among(name, [text for text, node in nodes.items() if node == child], attribute.values)
-            if None in nodes.values():
-                answered = [text for text, node in nodes.items() if node is not None]
-                return f"CASE WHEN {_among(name, answered, attribute.values)} THEN {inside} END"
-            return inside
+            inside = [text for text, node in nodes.items() if node == child]
+            answered = [text for text, node in nodes.items() if node is not None]
+            match [text for text, node in nodes.items() if node is None]:
+                case []:
+                    return _among(name, inside, answered)
+                case [unanswered]:
+                    return _among(f"NULLIF({name}, {quoted(label(unanswered))})", inside, answered)
+            return f"CASE WHEN {_among(name, answered, [*nodes])} THEN {_among(name, inside, answered)} END"
         if route.terms:
             name = " + ".join(f"{number(weight)} * {self.names[at]}" for at, weight in route.terms)
         limits = [threshold(cut) for cut in route.cuts]
@@ -57,5 +60,5 @@ def _among(name: str, texts: Sequence[str], labels: Sequence[str]) -> str:
     inside = set(texts)
     others = [label(text) for text in labels if text not in inside]
     if len(texts) > SHORT_LIST and 0 < len(others) < len(texts):
-        return f"NOT {among(name, others)}"
-    return f"{name} = {quoted(label(texts[0]))}" if len(texts) == 1 else among(name, [*map(label, texts)])
+        return not_among(name, others)
+    return among(name, [*map(label, texts)])

@@ -14,6 +14,7 @@ from dtcli.render.code.sql.text import DIGITS, IS_DUCKDB, as_typed, case, double
 LETTERS = f"'{ascii_lowercase}'"
 MARKS = "' -/.,'"
 DAYS_BEFORE_MONTH = list(accumulate([0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30]))
+NO_SUCH_DAYS = "02-30", "02-31", "04-31", "06-31", "09-31", "11-31"
 DAYS_BEFORE_1970 = 719_528  # as _milliseconds counts them
 
 
@@ -42,10 +43,13 @@ def date_stages(attribute: Attribute, column: str, x: str) -> list[str]:
     named = " ".join(f"WHEN '{name.lower()}' THEN '{hours:+03}'" for name, hours in ZONES.items())
     offset = replaced(zone, dict.fromkeys(["utc", "gmt", ":", " "], ""))
     padded = f"SUBSTR({_padded(clock, '00:00:00.000000')}, 1, 15) || {offset}"
-    offset = f"CASE SUBSTR({x}, 27) {named} ELSE SUBSTR({x}, 27) END"
+    two_digits = {f"LENGTH({x}) IN (28, 30)": f"SUBSTR({x}, 27, 1) || '0' || SUBSTR({x}, 28)"}  # +1 or +530
+    offset = f"CASE SUBSTR({x}, 27) {named} ELSE {case(two_digits, f'SUBSTR({x}, 27)')} END"
     is_valid = (
         f"{_shape(x)} IN ('0000-00-00 00:00:00.000000+0000', '0000-00-00 00:00:00.000000-0000')"
         f" AND SUBSTR({x}, 6, 2) BETWEEN '01' AND '12' AND SUBSTR({x}, 9, 2) BETWEEN '01' AND '31'"
+        f" AND SUBSTR({x}, 6, 5) NOT IN ({listed(NO_SUCH_DAYS)}) AND SUBSTR({x}, 12, 2) < '24'"
+        f" AND SUBSTR({x}, 15, 1) < '6' AND SUBSTR({x}, 18, 1) < '6'"
     )
     refusal = refused(attribute, column, "write a date as YYYY-MM-DD hh:mm:ss")
     readings = {f"{x} IS NULL": "NULL", **_guesses(attribute, column), **_iso_week(column)}
@@ -164,6 +168,7 @@ def time_stages(attribute: Attribute, column: str, x: str) -> list[str]:
         has_half: f"{x} || ':00:00'",
     }
     endings = {
+        " OR ".join(f"{x} LIKE '%:{tens}%'" for tens in "6789"): "'?'",  # past 59 minutes or seconds
         **{f"{x} LIKE '{word}%'": f"SUBSTR({x}, 3) || '{half}'" for word, half in CHINESE_HALVES.items()},
         f"{x} LIKE '%:%z'": f"RTRIM({x}, 'z')",
         f"{x} LIKE '%:%+00'": f"SUBSTR({x}, 1, LENGTH({x}) - 3)",  # Z, once an engine has typed it

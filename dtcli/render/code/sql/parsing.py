@@ -17,6 +17,8 @@ from dtcli.render.code.sql.text import (
     DIGITS,
     IS_SQLITE,
     as_typed,
+    ascii_lower,
+    by_engine,
     case,
     double,
     is_writable,
@@ -36,6 +38,9 @@ source AS MATERIALIZED (  -- A cell that can't be read stops the query.
 )"""
 # Keeps the stages apart in older SQLite, which merges them despite MATERIALIZED and runs out of memory.
 _APART = f"LIMIT {10**18} OFFSET 0"
+# SQLite's .import can leave a carriage return in a line's last cell.
+_BLANKS = f"' \t\n' || {by_engine('CHAR(', 'CHR(')}13)"
+_WEKA_ESCAPES = {r"\''": "''", r'\"': '"', r"\%": "%", r"\\": "\\"}
 
 
 def named_cells(
@@ -79,7 +84,7 @@ def _stages(attribute: Attribute, x: str) -> list[str]:
     """Each takes the result of the one before as `x`. The first and last can see the column itself."""
     column = "source." + quoted(attribute.name, '"')
     text = replaced(f"CAST({column} AS TEXT)", {"\xa0": " ", "\u3000": " ", "\u200b": "", "\ufeff": ""})
-    text = f"TRIM({text}, ' \t')"
+    text = f"TRIM({text}, {_BLANKS})"
     if attribute.kind == "nominal":
         return [text, *_label_stages(attribute, column, x)]
     known = f"LOWER({x}) NOT IN ({listed(reading.MISSING_TEXTS)})"
@@ -95,20 +100,28 @@ def _stages(attribute: Attribute, x: str) -> list[str]:
 
 def _label_stages(attribute: Attribute, column: str, x: str) -> list[str]:
     known, text = reading.labels(attribute), f"CAST({column} AS TEXT)"
+    if attribute.ignore_case:  # LOWER is no casefold, and may know only ASCII
+        spellings = {it: code for it, code in known.exact.items() if not it.isascii() and code != MISSING}
+        lowered = {lower(it): code for it, code in spellings.items() for lower in (ascii_lower, str.lower)}
+        known = known._replace(keys=lowered | known.keys)
     lookups = [
         *_typed_lookups(attribute, known, column),
         *_lookups(text, {it: code for it, code in known.exact.items() if it != it.strip()}),
-        *_lookups(f"TRIM({text}, ' \t')", known.exact),
+        *_lookups(f"TRIM({text}, {_BLANKS})", known.exact),
         *_lookups(x, {label: code for label, code in known.typed.items() if code != MISSING} | known.keys),
     ]
-    if known.numerals:
-        numeral = case({f"{x} <> '' AND TRIM({x}, {DIGITS}) = ''": f"LTRIM({x}, '0')"})
-        lookups += _lookups(numeral, known.numerals)
+    lookups += _lookups(_numeral(x), known.numerals)
     if known.keys.keys() <= {"true", "false"}:  # SQLite keeps them as numbers
         lookups += _lookups(x, {str(int(key == "true")): code for key, code in known.keys.items()})
     if attribute.ignore_case:
         lookups += _unfolded_lookups(attribute, known, column, x)
     return [*_key_stages(attribute, known, x), f"NULLIF(COALESCE({', '.join(lookups)}, NULL), {MISSING})"]
+
+
+def _numeral(x: str) -> str:
+    """As numeral_key does."""
+    whole = case({f"{x} LIKE '%,0' OR {x} LIKE '%,00'": f"RTRIM(RTRIM({x}, '0'), ',')"}, x)
+    return case({f"{x} LIKE '0%' AND {x} NOT LIKE '0%-%'": f"COALESCE(NULLIF(LTRIM({whole}, '0'), ''), '0')"}, whole)
 
 
 def _unfolded_lookups(attribute: Attribute, known: LabelSpellings, column: str, x: str) -> Iterator[str]:
@@ -129,7 +142,7 @@ def _key_stages(attribute: Attribute, known: LabelSpellings, x: str) -> Iterator
     whole = f"TRIM(LTRIM({x}, '-'), {DIGITS}) = '.' AND {x} LIKE '%0' AND RTRIM({x}, '0') LIKE '%_.'"
     bare = {
         whole: f"RTRIM(RTRIM({x}, '0'), '.')",
-        f"{x} LIKE '''_%'''": f"SUBSTR({x}, 2, LENGTH({x}) - 2)",
+        f"{x} LIKE '''_%'''": replaced(f"SUBSTR({x}, 2, LENGTH({x}) - 2)", _WEKA_ESCAPES),
         f"LOWER({x}) IN ('true', 'false')": f"LOWER({x})",
     }
     yield case(bare, x)

@@ -18,7 +18,7 @@ MOST_LISTS = 100  # each OR nests deeper
 WIDTH = 120  # of a line, where it can be broken
 # Users' text and remarks stay whole. Otherwise a line may be broken at these places, the best first.
 _WHOLE = r"""'[^']*'|"[^"]*"|/\*.*?\*/|--[^\n]*"""
-_BREAKS = r" (?=WHEN |ELSE )", r" (?=OR |AND |THEN |\+ )", r"(?<=,) (?='_+[,)] |[^'])"
+_BREAKS = r"(?<!CASE) (?=WHEN |ELSE )", r" (?=OR |AND |THEN |\+ )", r"(?<=,) (?='_+[,)] |[^'])"
 
 
 def stage(name: str, remark: str, columns: Iterable[str], source: str) -> str:
@@ -87,6 +87,11 @@ def is_writable(text: str) -> bool:
     return printable(plain) == plain
 
 
+def ascii_lower(text: str) -> str:
+    """What LOWER gives where it knows only ASCII, as in SQLite."""
+    return text.encode().lower().decode()
+
+
 def double(expression: object) -> str:
     """FLOAT8 is the shortest name that all three have for a double."""
     return f"CAST({expression} AS FLOAT8)"
@@ -129,13 +134,16 @@ def as_typed(column: str, text: str) -> str:
 
 
 def refused(attribute: Attribute, column: str, remedy: str) -> str:
-    """Fails when it is reached. SQLite quotes the text as a bad JSON path, the others as a bad number.
-
-    PostgreSQL has no JSON_EXTRACT, so that is in a nested comment, which only SQLite ends at the first */.
-    """
+    """Fails when it is reached. SQLite quotes the text as a bad JSON path, the others as a bad number."""
     rest = quoted(f" in {attribute.name}: {remedy}")
     message = f"'Cannot read ' || COALESCE(CAST({column} AS TEXT), 'NULL') || {rest}"
-    return f"CAST(/* /* only in SQLite */ JSON_EXTRACT('0', -- */ (\n        {message}) AS BIGINT)"
+    opening = by_engine("JSON_EXTRACT('0',", "(")  # PostgreSQL has no such function
+    return f"CAST({opening}{message}) AS BIGINT)"
+
+
+def by_engine(in_sqlite: str, elsewhere: str) -> str:
+    """By a nested comment, which only SQLite ends at the first */."""
+    return f"/* /* only in SQLite */ {in_sqlite} -- */ {elsewhere}\n        "
 
 
 def case(results: Mapping[str, str], otherwise: str | None = None) -> str:
@@ -154,15 +162,20 @@ def listed(texts: Iterable[str]) -> str:
 
 
 def among(subject: str, texts: Sequence[str]) -> str:
-    """`subject IN (texts)`, as short lists."""
-    lists = [listed(texts[at : at + SHORT_LIST]) for at in range(0, len(texts), SHORT_LIST)]
+    """`subject IN (texts)`, as short lists with OR between them."""
+    lists = [texts[at : at + SHORT_LIST] for at in range(0, len(texts), SHORT_LIST)]
     if len(lists) > MOST_LISTS:
         whens = " ".join(f"WHEN {quoted(text)} THEN TRUE" for text in texts)
         return f"CASE {subject} {whens} ELSE {subject} <> {subject} END"
     if not lists:
         return f"{subject} <> {subject}"  # false, unless it is NULL
-    tests = " OR ".join(f"{subject} IN ({it})" for it in lists)
-    return f"({tests})" if lists[1:] else tests
+    return " OR ".join(f"{subject} IN ({listed(it)})" if it[1:] else f"{subject} = {listed(it)}" for it in lists)
+
+
+def not_among(subject: str, texts: Sequence[str]) -> str:
+    if len(texts) > SHORT_LIST:
+        return f"NOT ({among(subject, texts)})"
+    return f"{subject} NOT IN ({listed(texts)})" if texts[1:] else f"{subject} <> {listed(texts)}"
 
 
 def greatest(names: Sequence[str]) -> str:

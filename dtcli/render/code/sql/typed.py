@@ -17,9 +17,11 @@ from dtcli.render.code.reading import MISSING, LabelSpellings
 from dtcli.render.code.sql.text import (
     IS_SQLITE,
     among,
+    ascii_lower,
     double,
     identifier,
     is_writable,
+    not_among,
     number,
     quoted,
     stage,
@@ -28,6 +30,7 @@ from dtcli.render.code.sql.text import (
 REMARK = """\
 -- A cell that can't be read for certain, such as $1,200 or a label in odd characters, stops it with an error
 -- of type or conversion, or at JSON('Bad: ...'), which always fails. Then export again with --parse-text."""
+CELLS_REMARK = "A cell is read, or stops the query if in doubt, or else is NULL: missing or unseen."
 USUAL_MISSING = "", "?", "NA"
 HALF_DAY = 43_200_000  # in milliseconds
 ORDINARY = f" {string.punctuation}{string.digits}{string.ascii_lowercase}áäçéèíñóöøúü".replace("'", "")
@@ -68,14 +71,12 @@ def named_cells(
         else:
             column = _text(attribute, column)
             clauses = (_label if attribute.kind == "nominal" else _date)(attribute, name)
-        texts.append(f"{column} AS {name}")
+        texts.append(column if column == f"source.{name}" else f"{column} AS {name}")
         cells.append("CASE " + "\n  ".join(clauses) + f" END AS {name}")
     if any("ordinary)" in cell for cell in cells):
         texts.append(f"{quoted(ORDINARY)} AS ordinary")
     yield stage("texts", "The columns, with labels and dates as text.", texts or ["1"], "source")
-    yield stage(
-        "cells", "NULL is a missing value, or a label that training never saw.", cells or ["1"], "texts"
-    )
+    yield stage("cells", CELLS_REMARK, cells or ["1"], "texts")
 
 
 def _stop(x: str) -> str:
@@ -100,9 +101,9 @@ def _text(attribute: Attribute, column: str) -> str:
 def _number(attribute: Attribute, x: str, cuts: Sequence[float]) -> Iterator[str]:
     """SQLite casts any text to a number, but finds the two equal only if all of the text was one."""
     text, value = f"CAST({x} AS TEXT)", double(x)
-    is_missing = among(f"TRIM({text})", _missing_words(attribute))
+    word, missing_words = f"TRIM({text})", _missing_words(attribute)
     if attribute.missing_words:
-        yield f"WHEN {is_missing} THEN NULL"
+        yield f"WHEN {among(word, missing_words)} THEN NULL"
     if singles := _misplaced_singles(cuts):
         tests = " OR ".join(f"{value} = {number(it)}" for it in singles)
         yield f"WHEN {tests} /* a four-byte float */ THEN {double(text)}"
@@ -110,7 +111,7 @@ def _number(attribute: Attribute, x: str, cuts: Sequence[float]) -> Iterator[str
     for mark in reading.missing_numbers(attribute):
         known = f"NULLIF({known}, {number(mark)})"
     yield f"WHEN {x} = {value} THEN {known}"
-    yield f"WHEN NOT {is_missing} THEN {double(_stop(x))}"
+    yield f"WHEN {not_among(word, missing_words)} THEN {double(_stop(x))}"
 
 
 def _misplaced_singles(cuts: Sequence[float]) -> list[float]:
@@ -149,7 +150,7 @@ def _label(attribute: Attribute, x: str) -> Iterator[str]:
     if folds:  # LOWER may leave other letters as they are
         others |= {it: known.exact[it] for it in values if not it.isascii()}
     others = {
-        it: at for it, at in others.items() if keys.get(it.encode().lower().decode() if folds else it) != at
+        it: at for it, at in others.items() if keys.get(ascii_lower(it) if folds else it) != at
     }
     if clauses := [*_lookups(f"TRIM({x})", others, values)]:
         yield " ".join(clauses)
