@@ -1,5 +1,6 @@
 """Names and numbers as people read them. Imports nothing heavy."""
 
+import math
 import re
 
 from dtcli.messages import amount as amount
@@ -7,11 +8,17 @@ from dtcli.messages import counted as counted
 
 # Control characters, line separators, and the marks that reorder the text around them.
 _UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
+_NOT_IN_XML = "[\ud800-\udfff\ufffe\uffff]"
 
 
 def printable(text: str) -> str:
     """`text` on one line, with whatever a terminal would obey written as an escape."""
     return text if text.isprintable() else re.sub(_UNSAFE, _escape, text)
+
+
+def legible(text: str) -> str:
+    """As `printable`, and with an escape for each character that a picture can't hold."""
+    return text if text.isprintable() else re.sub(_NOT_IN_XML, _escape, printable(text))
 
 
 def _escape(match: re.Match[str]) -> str:
@@ -28,6 +35,26 @@ def natural_order(text: str) -> tuple[list[str | float], str]:
 def exact_number(number: float) -> str:
     """The shortest text that reads back as the same number."""
     return repr(float(number)).removesuffix(".0")
+
+
+def trimmed(digits: str) -> str:
+    """Without the zeros that end its fraction."""
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits
+
+
+def round_step(least: float) -> float:
+    """For the ticks of a scale: 1, 2 or 5 times a power of ten, and no less than `least`."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least * (1 - 1e-12))
+
+
+def multiples(step: float, low: float, high: float) -> list[float]:
+    return [at * step for at in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def capitalised(text: str) -> str:
+    """Unlike str.capitalize, it leaves the ROC in "ROC area"."""
+    return text[:1].upper() + text[1:]
 
 
 def percent(share: float) -> str:

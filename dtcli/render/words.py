@@ -13,7 +13,7 @@ from dtcli.data.schema import Attribute, Schema
 from dtcli.model.splits import ANY_NUMBER, Split, SplitKind
 from dtcli.model.tree import MEAN, SQUARED_ERROR, Tree
 from dtcli.model.tree_model import TreeModel
-from dtcli.render.text import amount, counted, exact_number, natural_order
+from dtcli.render.text import amount, counted, exact_number, natural_order, trimmed
 
 LEAST_ERRORS = 0.005  # fewer round to none
 RELATIONS = {"<=": "≤", ">=": "≥", "!=": "≠"}
@@ -55,6 +55,13 @@ def exact_threshold(attribute: Attribute, threshold: float) -> str:
     return exact_number(threshold)
 
 
+def cell_text(attribute: Attribute, cell: float) -> str | None:
+    """A table's cell, or None if it is missing."""
+    if attribute.kind == "nominal":
+        return attribute.values[int(cell)] if cell >= 0 else None
+    return None if math.isnan(cell) else exact_threshold(attribute, cell)
+
+
 def has_strict_cuts(model: TreeModel) -> bool:
     """Whether its tests may have been stated with <: by a person, or by OneR."""
     return "outline" in model.settings or model.settings.get("algorithm") == "oner"
@@ -85,8 +92,7 @@ def quantity(number: float, scale: float) -> str:
     """A numeric class's value or error, to the place of the fourth digit of `scale`."""
     if not (1e-6 <= scale < 1e15 and abs(number) < 1e15):
         return f"{number:z.{_digits(number, scale)}g}"
-    digits = f"{number:z,.{max(3 - math.floor(math.log10(scale)), 0)}f}"
-    return digits.rstrip("0").rstrip(".") if "." in digits else digits
+    return trimmed(f"{number:z,.{max(3 - math.floor(math.log10(scale)), 0)}f}")
 
 
 def _digits(number: float, scale: float) -> int:

@@ -16,7 +16,7 @@ from dtcli.model.ensemble import Ensemble
 from dtcli.model.file.document import load_model
 from dtcli.model.matcher import UNANSWERED
 from dtcli.model.rules import Rule, RuleSet
-from dtcli.render.code.program import program
+from dtcli.render.code.program import program_of
 from dtcli.render.code.python import python_lines
 from dtcli.render.code.sql import sql_lines
 
@@ -51,7 +51,7 @@ def test_code_gives_the_answers_of_predict(dtree, options):
     fresh = [row[:-1] for row in rows(2, [*LABELS, "unseen"], numeric)] + [[None] * len(COLUMNS)] * 2
     save("train.csv", [*COLUMNS, "y"], *rows(1, LABELS, numeric))
     dtree("train", "train.csv", "-qo", "m.json", "--algorithm", *options.removesuffix("numeric").split())
-    steps = program(load_model(Path("m.json"))).steps
+    steps = program_of(load_model(Path("m.json"))).steps
     assert any(route.terms for step in steps for route in step.routes) == ("oc1" in options)
 
     expected = list(map(float if numeric else str, predicted(dtree, COLUMNS, fresh)))

@@ -12,8 +12,8 @@ from support.shapes import cuts
 import dtcli
 from dtcli.io.values.numbers import parse_amount
 from dtcli.render.page.one_file import page_lines
-from dtcli.render.pictures.cards import legible
 from dtcli.render.pictures.palette import COLOURS
+from dtcli.render.text import legible
 
 pytestmark = pytest.mark.browser
 ANSWERS = """(rows) => rows.map((row) => {

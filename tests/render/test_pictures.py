@@ -10,10 +10,10 @@ from support.pictured import ROOT, hostile, learnt, sample
 from support.shapes import cuts, stump
 
 from dtcli.render.page.one_file import page_lines
-from dtcli.render.pictures.cards import legible
 from dtcli.render.pictures.dot import dot_lines
 from dtcli.render.pictures.drawing import tree_picture
 from dtcli.render.pictures.svg import svg_lines
+from dtcli.render.text import legible
 
 # Every text and box of the picture that overlaps another, or sticks out of its box or of the picture
 FAULTS = """() => {

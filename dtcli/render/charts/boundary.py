@@ -11,10 +11,10 @@ from dtcli.evaluate.regions import Regions, Side
 from dtcli.io.values.dates import format_date
 from dtcli.io.write.columns import NumberColumn, OutColumn, TextColumn
 from dtcli.render.charts.chart import Axis, Chart, Ground, Panel, Series
-from dtcli.render.pictures.cards import class_key, legible
+from dtcli.render.pictures.cards import class_key
 from dtcli.render.pictures.palette import SCALE, class_colours, mixed
 from dtcli.render.text import counted
-from dtcli.render.words import exact_threshold, quantity, sides
+from dtcli.render.words import cell_text, exact_threshold, quantity, sides
 from dtcli.runtime.feedback import note
 
 MOST_DOTS = 2000
@@ -43,21 +43,16 @@ def boundary_chart(regions: Regions, source: str) -> Chart:
     grid = np.meshgrid(x.middles, y.middles)
     columns = map(_column, (x.attribute, y.attribute, model.schema.target), (*grid, answers))
     leaves = counted(model.leaves, *(["rule"] if model.kind == "rules" else ["leaf", "leaves"]))
-    title = f"Regions of {legible(model.schema.target.name)}, {leaves}: {source}"
+    title = f"Regions of {model.schema.target.name}, {leaves}: {source}"
     return Chart(title + _held(model.schema, held), [panel], list(columns))
 
 
 def _held(schema: Schema, held: dict[int, float]) -> str:
-    words = [f"{schema.attributes[at].name}: {_value(schema.attributes[at], it)}" for at, it in held.items()]
+    texts = {schema.attributes[at].name: cell_text(schema.attributes[at], it) for at, it in held.items()}
+    words = [f"{name}: {'missing' if text is None else text}" for name, text in texts.items()]
     if len(words) > MOST_HELD:
         return f" (with {len(words)} other attributes at their typical values)"
-    return legible(f" (with {', '.join(words)})") if words else ""
-
-
-def _value(attribute: Attribute, value: float) -> str:
-    if not value >= (0 if attribute.kind == "nominal" else -np.inf):
-        return "missing"
-    return attribute.values[int(value)] if attribute.kind == "nominal" else exact_threshold(attribute, value)
+    return f" (with {', '.join(words)})" if words else ""
 
 
 def _classes(regions: Regions) -> tuple[list[tuple[str, str]], Column, Column]:
@@ -83,7 +78,7 @@ def _bands(regions: Regions) -> tuple[list[tuple[str, str]], Column, Column]:
 def _axis(side: Side) -> Axis:
     attribute, ticks = side.attribute, None
     if attribute.kind == "nominal":
-        named = [(float(code), legible(value)) for code, value in enumerate(attribute.values)]
+        named = [(float(code), value) for code, value in enumerate(attribute.values)]
         ticks = dict(named[:: len(named) // (MOST_NAMED_TICKS + 1) + 1])
     elif attribute.kind == "date":
         unit = DAY if np.ptp(side.seen) > 4 * DAY else 1000
@@ -94,7 +89,7 @@ def _axis(side: Side) -> Axis:
         times = (np.linspace(side.seen.min(), side.seen.max(), 4) / unit).round() * unit
         ticks = {time: exact_threshold(attribute, time) for time in times.tolist()}
     thresholds = {cut: sides(attribute, cut, written=True)[2] for cut in side.thresholds}
-    return Axis(legible(attribute.name), (side.edges[0], side.edges[-1]), ticks, thresholds=thresholds)
+    return Axis(attribute.name, (side.edges[0], side.edges[-1]), ticks, thresholds=thresholds)
 
 
 def _column(attribute: Attribute, cells: Column) -> OutColumn:

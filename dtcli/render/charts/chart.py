@@ -1,4 +1,4 @@
-"""What a chart is made of."""
+"""What a chart is made of. Its text is plain: whatever draws it escapes it."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple

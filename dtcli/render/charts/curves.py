@@ -8,9 +8,8 @@ from dtcli.evaluate.curves import Errors, impurity_curves
 from dtcli.io.write.columns import NumberColumn, OutColumn, TextColumn
 from dtcli.learn.metrics import ACCURACY, RMSE
 from dtcli.render.charts.chart import Axis, Chart, Panel, Series
-from dtcli.render.pictures.cards import legible
 from dtcli.render.pictures.palette import COLOURS
-from dtcli.render.text import counted
+from dtcli.render.text import capitalised, counted
 
 
 def learning_chart(errors: Errors, schema: Schema, source: str) -> Chart:
@@ -37,7 +36,7 @@ def variation_chart(file: DataSetResults, subject: str, schema: Schema, source: 
     names, places = [it.name for it in file.results], np.arange(len(file.results), dtype=float)
     errors = Errors(places, *np.array([it.errors for it in file.results]).T)
     leaves = np.array([it.leaves for it in file.results])
-    ticks = dict(zip(places.tolist(), map(legible, names), strict=True))
+    ticks = dict(zip(places.tolist(), names, strict=True))
     x = Axis(subject, (-0.3, len(names) - 0.7), ticks)
     size = Series("leaves", COLOURS[2], places, leaves, "points")
     title = None if file.metric in (ACCURACY, RMSE) else file.metric.title
@@ -47,8 +46,7 @@ def variation_chart(file: DataSetResults, subject: str, schema: Schema, source: 
     ]
     figures = map(NumberColumn, ["leaves", *file.error_names], errors._replace(sizes=leaves))
     columns: list[OutColumn] = [TextColumn(subject, names, places.astype(np.int32)), *figures]
-    shown = title[0].upper() + title[1:] if title else "Error"
-    return Chart(f"{shown} and size by {subject}: {source}", panels, columns)
+    return Chart(f"{capitalised(title or 'error')} and size by {subject}: {source}", panels, columns)
 
 
 def _unit(schema: Schema) -> int:

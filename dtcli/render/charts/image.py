@@ -13,10 +13,11 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
 from dtcli.render.charts.chart import Chart, Panel
-from dtcli.render.pictures.cards import wrapped
 from dtcli.render.pictures.fonts import fonts_for
 from dtcli.render.pictures.palette import FAINT_INK, INK, tint
+from dtcli.render.pictures.shapes import wrapped
 from dtcli.render.pictures.tree_image import UNDATED
+from dtcli.render.text import legible
 
 CELLS_PER_AXIS = 60  # about so many digits fit along one
 MOST_LINES = 3  # of a label
@@ -50,13 +51,13 @@ def chart_image(chart: Chart, form: str) -> bytes:
 @contextmanager
 def _drawn(chart: Chart, form: str) -> Iterator[Figure]:
     """The figure, with our style in force."""
-    found = fonts_for(_text_of(chart))
+    found = fonts_for(legible(_text_of(chart)))
     if form == "svg":  # the viewer may have more fonts
         found = found._replace(escapes={})
     found.report()
 
     def label(text: str, cells: int = 40) -> str:
-        lines = wrapped(text.translate(found.escapes), cells)
+        lines = wrapped(legible(text).translate(found.escapes), cells)
         return "\n".join(lines[:MOST_LINES]) + ("…" if len(lines) > MOST_LINES else "")
 
     fonts = {"font.family": [*found.families, "sans-serif"]}
@@ -66,7 +67,9 @@ def _drawn(chart: Chart, form: str) -> Iterator[Figure]:
         figure = Figure((8, 5.5) if alone else (11, 6.5), layout="constrained")
         figure.suptitle(label(chart.title, 70 if alone else 100))
         if chart.caption:
-            caption = "\n".join(wrapped(chart.caption.translate(found.escapes), 120 if alone else 165))
+            caption = "\n".join(
+                wrapped(legible(chart.caption).translate(found.escapes), 120 if alone else 165)
+            )
             figure.supxlabel(caption, x=0.01, ha="left", fontsize=8, color=FAINT_INK)
         for at, panel in enumerate(chart.panels, 1):
             _draw(figure.add_subplot(1, len(chart.panels), at), panel, label)

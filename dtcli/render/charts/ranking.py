@@ -11,7 +11,6 @@ from dtcli.evaluate.metrics.score import Score
 from dtcli.io.write.columns import NumberColumn, TextColumn
 from dtcli.ranking.tables import Calibration, Gains, calibration, gains_curve, gains_table
 from dtcli.render.charts.chart import Axis, Chart, Panel, Series
-from dtcli.render.pictures.cards import legible
 from dtcli.render.pictures.palette import COLOURS, LINE, commonest
 from dtcli.render.text import decimal
 
@@ -39,7 +38,7 @@ def roc_chart(score: Score, classes: Sequence[str], positive: str | None, source
     curves = {label: thresholds(score.rankings[label]) for label in labels}
     roc, prc = [], []
     for label, colour in zip(drawn, COLOURS, strict=False):
-        name, ranking = legible(classes[label]), score.rankings[label]
+        name, ranking = classes[label], score.rankings[label]
         _, alarms, recall, precision = curves[label]
         roc.append(Series(f"{name} (area {decimal(ranking.roc_area)})", colour, alarms, recall))
         steps = recall.repeat(2)[1:-1], precision[1:].repeat(2)  # whose area is the average precision
@@ -58,7 +57,7 @@ def gains_chart(score: Score, classes: Sequence[str], positive: str | None, sour
     curves, shares = {it: gains_curve(score.ranking(it)) for it in labels}, np.append(0, SHARES)
     series = []
     for label, colour in zip(drawn, COLOURS, strict=False):
-        name = f"{legible(classes[label])} (KS {decimal(score.rankings[label].ks)})"
+        name = f"{classes[label]} (KS {decimal(score.rankings[label].ks)})"
         series.append(Series(name, colour, 100 * shares, 100 * _gain_at(shares, curves[label])))
     if len(drawn) == 1:
         series.append(
@@ -73,7 +72,7 @@ def lift_chart(score: Score, classes: Sequence[str], positive: str | None, sourc
     labels, drawn = _ranked_classes(score, classes, positive)
     curves, shares = {it: gains_curve(score.ranking(it)) for it in labels}, SHARES[SHARES >= 0.01]
     series = [
-        Series(legible(classes[label]), colour, 100 * shares, _gain_at(shares, curves[label]) / shares)
+        Series(classes[label], colour, 100 * shares, _gain_at(shares, curves[label]) / shares)
         for label, colour in zip(drawn, COLOURS, strict=False)
     ]
     series.append(Series("chance", LINE, *_line(0, 1, 100, 1), "guide"))
@@ -86,7 +85,7 @@ def calibration_chart(score: Score, classes: Sequence[str], positive: str | None
     labels, drawn = _ranked_classes(score, classes, positive)
     tables = {it: calibration(score.ranking(it)) for it in labels}
     series = [
-        Series(legible(classes[it]), colour, 100 * tables[it].predicted, 100 * tables[it].rate, "points")
+        Series(classes[it], colour, 100 * tables[it].predicted, 100 * tables[it].rate, "points")
         for it, colour in zip(drawn, COLOURS, strict=False)
     ]
     if len(drawn) == 1:

@@ -86,19 +86,19 @@ class Program(NamedTuple):
         return not level
 
 
-def program(model: Model) -> Program:
+def program_of(model: Model) -> Program:
     assert model.combination, "only such kinds are offered as code"
     if model.combination == "rules":
         default = cast(RuleSet, model).default_probabilities.tolist()
         return Program("A rule set", "rules", _rule_steps(model), [(0, 1.0)], default)
-    whole = Program(TITLES[model.combination], model.combination, [], [], [])
+    program = Program(TITLES[model.combination], model.combination, [], [], [])
     if model.combination == "sum":
         boosted = cast("BoostedTrees", model)
-        whole = whole._replace(first_scores=boosted.first_scores.tolist(), classes=boosted.classes)
+        program = program._replace(first_scores=boosted.first_scores.tolist(), classes=boosted.classes)
     for member, vote in zip(model.trees, model.votes, strict=True):
-        whole.roots.append((len(whole.steps), vote))
-        whole.steps.extend(_tree_steps(member, len(whole.steps)))
-    return whole
+        program.roots.append((len(program.steps), vote))
+        program.steps.extend(_tree_steps(member, len(program.steps)))
+    return program
 
 
 def _rule_steps(model: Model) -> list[Instruction]:

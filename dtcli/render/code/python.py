@@ -9,7 +9,7 @@ from dtcli.model.tolerance import COST_TIE, ROUNDING
 from dtcli.ranking.decider import Decider
 from dtcli.render.code.exponential import LARGEST_POWER, exp_series
 from dtcli.render.code.options import USUAL_QUERY, Query
-from dtcli.render.code.program import Program, Route, program
+from dtcli.render.code.program import Program, Route, program_of
 from dtcli.render.code.python_branches import DEEPEST, MOST_LEAVES, branch_lines
 from dtcli.render.code.python_reading import reading_lines
 
@@ -156,10 +156,10 @@ _CHEAPEST = """\
 
 def python_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
     """In ASCII, so that it survives any encoding."""
-    schema, whole = model.schema, program(model)
+    schema, program = model.schema, program_of(model)
     decision = Decider(model, threshold=query.threshold).decision
-    is_plain = whole.is_tree_within(DEEPEST, MOST_LEAVES)
-    yield f'"""{whole.title} from dtree. Call predict({{column: value}}), with None for a missing value."""\n'
+    is_plain = program.is_tree_within(DEEPEST, MOST_LEAVES)
+    yield f'"""{program.title} from dtree. Call predict({{column: value}}), with None for a missing value."""\n'
     yield f"CLASSES = {list(schema.classes)!a}"
     if decision:
         yield f"POSITIVE, THRESHOLD = {schema.classes[decision.positive]!a}, {decision.threshold}"
@@ -167,47 +167,47 @@ def python_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
         costs = dict(zip(schema.classes, model.costs.T.tolist(), strict=True))
         yield f"COSTS = {costs!a}  # by answer and true class\nCOST_TIE = {COST_TIE}"
     yield "\n# What each leaf gives to each class, or its number\nLEAVES = {"
-    for node, leaf in whole.leaf_numbers().items():
-        yield f"    {leaf if is_plain else node}: {whole.steps[node].answer},"
+    for node, leaf in program.leaf_numbers().items():
+        yield f"    {leaf if is_plain else node}: {program.steps[node].answer},"
     yield "}"
-    yield from branch_lines(schema, whole) if is_plain else _table_lines(schema, whole)
-    yield from [_ONE_LEAF] if is_plain and not whole.spreads else _combination(whole)
+    yield from branch_lines(schema, program) if is_plain else _table_lines(schema, program)
+    yield from [_ONE_LEAF] if is_plain and not program.spreads else _combination(program)
     yield from _answer_lines(model, decision is not None)
-    if not is_plain or any(route.terms for step in whole.steps for route in step.routes):
+    if not is_plain or any(route.terms for step in program.steps for route in step.routes):
         yield _WEIGH
     yield "\n\n# The rest reads a row's cells as dtree reads a file's.\n"
     yield from reading_lines(schema.attributes[at] for at in model.tested_attributes())
 
 
-def _table_lines(schema: Schema, whole: Program) -> Iterator[str]:
-    if whole.combination == "rules":
-        yield f"DEFAULT = {whole.default}  # where no rule applies"
+def _table_lines(schema: Schema, program: Program) -> Iterator[str]:
+    if program.combination == "rules":
+        yield f"DEFAULT = {program.default}  # where no rule applies"
         yield f"LEAST_TRUST = {LEAST_TRUST}  # in rules that are no better than chance"
-    elif whole.combination == "sum":
-        yield f"FIRST_SCORES = {whole.first_scores}"
-        yield f"SEEN = {list(whole.classes)}  # the classes that training saw"
-        yield f"ROOTS = {[root for root, _ in whole.roots]}  # each tree's first node"
-    elif whole.combination == "mean":
-        yield f"ROOTS = {whole.roots}  # each tree's first node, and its vote"
+    elif program.combination == "sum":
+        yield f"FIRST_SCORES = {program.first_scores}"
+        yield f"SEEN = {list(program.classes)}  # the classes that training saw"
+        yield f"ROOTS = {[root for root, _ in program.roots]}  # each tree's first node"
+    elif program.combination == "mean":
+        yield f"ROOTS = {program.roots}  # each tree's first node, and its vote"
     yield "\n# node: (tests, the (node, share) pairs for a row that no test can place)"
     yield "# A test is (subject, {label: node} or [(upper limit, node)], the node for other values)."
     yield "# Its subject is a column, or [(column, weight)] for their sum."
     yield "TESTS = {"
-    for step in whole.steps:
+    for step in program.steps:
         if not step.answer:
             yield f"    {step.node}: ({[_test(schema, route) for route in step.routes]!a}, {step.shares}),"
     yield "}"
     yield _WALK
 
 
-def _combination(whole: Program) -> list[str]:
+def _combination(program: Program) -> list[str]:
     """Defines scores(row)."""
-    if whole.combination == "sum":
-        totals = "[0.0, *sums(row)]" if len(whole.classes) == 2 else "sums(row)"
+    if program.combination == "sum":
+        totals = "[0.0, *sums(row)]" if len(program.classes) == 2 else "sums(row)"
         softmax = _SOFTMAX.format(totals=totals, largest=LARGEST_POWER, series=exp_series("x", repr))
-        return [_SUM, softmax if whole.classes else _BARE_SUM]
+        return [_SUM, softmax if program.classes else _BARE_SUM]
     blended = {"tree": _HEAVIEST.format(tie=1 + ROUNDING), "mean": _VOTE, "rules": _RULES_VOTE}
-    return [_BLEND, blended[whole.combination]]
+    return [_BLEND, blended[program.combination]]
 
 
 def _answer_lines(model: Model, has_threshold: bool) -> Iterator[str]:

@@ -9,21 +9,21 @@ from dtcli.render.code.program import Instruction, Program, Route
 DEEPEST, MOST_LEAVES = 12, 100  # beyond these, a table is easier to read
 
 
-def branch_lines(schema: Schema, whole: Program) -> Iterator[str]:
+def branch_lines(schema: Schema, program: Program) -> Iterator[str]:
     """Defines leaf(row) or, where a missing value spreads a row, reach(row)."""
-    if whole.spreads:
+    if program.spreads:
         yield "\n\ndef reach(row):"
         yield '    """The leaves reached, with their shares. A missing value goes down every branch."""'
     else:
         yield "\n\ndef leaf(row: dict) -> int:"
     yield "    x = {name: read(row, name) for name in COLUMNS}"
-    yield from _Branches(schema, whole).lines(whole.steps[0], 1)
+    yield from _Branches(schema, program).lines(program.steps[0], 1)
 
 
 class _Branches:
-    def __init__(self, schema: Schema, whole: Program) -> None:
-        self.schema, self.steps, self.leaves = schema, whole.steps, whole.leaf_numbers()
-        self.spreads = whole.spreads
+    def __init__(self, schema: Schema, program: Program) -> None:
+        self.schema, self.steps, self.leaves = schema, program.steps, program.leaf_numbers()
+        self.spreads = program.spreads
 
     def lines(self, step: Instruction, depth: int, opening: str = "if") -> Iterator[str]:
         indent, above = "    " * depth, f"share{depth - 1}" if depth > 1 else "1.0"

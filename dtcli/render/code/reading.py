@@ -8,7 +8,14 @@ from typing import NamedTuple
 from dtcli.data.schema import Attribute
 from dtcli.io.values.dates import parse_date, to_datetime
 from dtcli.io.values.numbers import PLAIN, format_number
-from dtcli.io.values.spelling import ALWAYS_MISSING, MISSING_WORDS, guard_formula, label_key, numeral_key, tidy
+from dtcli.io.values.spelling import (
+    ALWAYS_MISSING,
+    MISSING_WORDS,
+    guard_formula,
+    label_key,
+    numeral_key,
+    tidy,
+)
 from dtcli.io.values.times import format_time, parse_time
 
 MISSING_TEXTS = sorted(MISSING_WORDS | ALWAYS_MISSING)

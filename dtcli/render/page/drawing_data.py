@@ -3,8 +3,7 @@
 from typing import Any
 
 from dtcli.model.tree_model import TreeModel
-from dtcli.render.pictures.cards import Card, cards, legend, shares
-from dtcli.render.pictures.palette import FAINT_INK, INK, PAPER, ink_on, tint
+from dtcli.render.pictures.cards import cards, legend, shares
 
 
 def drawing_data(model: TreeModel, details: bool = False) -> dict[str, Any]:
@@ -13,7 +12,7 @@ def drawing_data(model: TreeModel, details: bool = False) -> dict[str, Any]:
     parents = [-1, *model.tree.parents[1:].tolist()]
     nodes: list[Any] = [None] * len(parents)
     for card in cards(model, details=details):
-        fill, outline, ink = _colours(card)
+        fill, outline, ink = card.colours
         nodes[card.node] = {
             "parent": parents[card.node],
             "subject": card.subject,
@@ -29,10 +28,3 @@ def drawing_data(model: TreeModel, details: bool = False) -> dict[str, Any]:
         }
     title, key = legend(model)
     return {"title": title, "key": key, "colours": colours, "nodes": nodes}
-
-
-def _colours(card: Card) -> tuple[str, str, str]:
-    """Of the box, its outline and its text."""
-    if card.fill:
-        return card.fill, FAINT_INK, ink_on(card.fill)
-    return (tint(card.colour), card.colour, INK) if card.colour else (PAPER, FAINT_INK, INK)

@@ -12,11 +12,11 @@ from dtcli.data.schema import Attribute
 from dtcli.io.values.numbers import ACCOUNTANTS_ZERO, CURRENCIES, GROUPED, POWERS
 from dtcli.model.tolerance import COST_TIE
 from dtcli.model.tree_model import TreeModel
-from dtcli.render.code.program import program, step_numbers
+from dtcli.render.code.program import program_of, step_numbers
 from dtcli.render.code.reading import MISSING_TEXTS, missing_numbers
 from dtcli.render.page.drawing_data import drawing_data
-from dtcli.render.pictures.cards import legible
 from dtcli.render.pictures.palette import class_colours
+from dtcli.render.text import legible
 
 STYLES = "drawing/drawing.css", "form/form.css"
 MODULES = (  # each after those that it imports
@@ -50,7 +50,7 @@ def _one_script() -> str:
 def _form_data(model: TreeModel) -> dict[str, Any]:
     tree, schema = model.tree, model.schema
     steps = []
-    for node, step in zip(step_numbers(tree), program(model).steps, strict=True):
+    for node, step in zip(step_numbers(tree), program_of(model).steps, strict=True):
         scores = [[label, score] for label, score in enumerate(step.answer) if score]
         ways = {"routes": step.routes, "shares": step.shares}
         steps.append({"node": node} | ({"scores": scores} if step.answer else ways))

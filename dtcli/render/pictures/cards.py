@@ -1,6 +1,5 @@
 """What the pictures of a tree say at each node, and in which colours. The text is not yet escaped."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -11,11 +10,22 @@ from dtcli.model.splits import SplitKind
 from dtcli.model.tree_model import TreeModel
 from dtcli.ranking.positive import positive_of
 from dtcli.render.outline import branch_words, outline
-from dtcli.render.pictures.palette import NEUTRAL, SCALE, class_colours, mixed
+from dtcli.render.pictures.palette import (
+    FAINT_INK,
+    INK,
+    NEUTRAL,
+    PAPER,
+    SCALE,
+    class_colours,
+    ink_on,
+    mixed,
+    tint,
+)
 from dtcli.render.pictures.shading import Shading
+from dtcli.render.pictures.shapes import LINE_CELLS
 from dtcli.render.rates import observed_phrases, rate
-from dtcli.render.terminal.screen import Screen, Span, width_of
-from dtcli.render.text import counted, printable
+from dtcli.render.terminal.screen import width_of
+from dtcli.render.text import counted, legible
 from dtcli.render.words import (
     LEAST_ERRORS,
     LISTED_VALUE,
@@ -30,9 +40,8 @@ from dtcli.render.words import (
     subject,
 )
 
-LINE_CELLS, EDGE_CELLS = 30, 20
+EDGE_CELLS = 20
 READABLE_VALUES, FOLDED_VALUES = 12, 8  # a compact tree's longer list is folded
-NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
 class Card(NamedTuple):
@@ -47,6 +56,13 @@ class Card(NamedTuple):
     folded: bool
     details: Sequence[str] = ()  # further lines
     fill: str | None = None  # by the rate of the class of interest
+
+    @property
+    def colours(self) -> tuple[str, str, str]:
+        """Of its box, that box's outline, and its title."""
+        if self.fill:
+            return self.fill, FAINT_INK, ink_on(self.fill)
+        return (tint(self.colour), self.colour, INK) if self.colour else (PAPER, FAINT_INK, INK)
 
 
 def cards(model: TreeModel, depth: int | None = None, details: bool = False) -> Iterator[Card]:
@@ -77,7 +93,7 @@ def cards(model: TreeModel, depth: int | None = None, details: bool = False) -> 
             return Card(*way, answers[node], leaf_note(model, node), colours[node], False, more)
         tested = text(_tested(model, node))
         mean = f", {mean_note(model, node)}" if tree.regression else ""
-        hidden = "" if opened else f", {counted(leaves[node], 'leaf', 'leaves')} folded"
+        hidden = "" if opened else f", {_folded(leaves[node])}"
         return Card(*way, tested, rows_note(weights[node]) + mean + hidden, None, not opened, more)
 
     yield card(0, -1, Condition("", "", ""), depth != 0)
@@ -85,6 +101,10 @@ def cards(model: TreeModel, depth: int | None = None, details: bool = False) -> 
     for position, (node, level, condition, _, opened) in enumerate(outline(model, depth), 1):
         above[level + 1 :] = [position]
         yield card(node, above[level], condition, opened)
+
+
+def _folded(leaves: float) -> str:
+    return f"{counted(leaves, 'leaf', 'leaves')} folded"
 
 
 def _tested(model: TreeModel, node: int) -> str:
@@ -118,11 +138,7 @@ def _shaded(model: TreeModel, shading: Shading, card: Card, leaves: float = 1) -
     if card.colour:
         lines.append(f"leaf {tree.leaf_numbers[node] or ''}".strip() + f" → {card.title}")
     else:
-        lines = [
-            card.title,
-            *lines,
-            *([f"{counted(leaves, 'leaf', 'leaves')} folded"] if card.folded else []),
-        ]
+        lines = [card.title, *lines, *([_folded(leaves)] if card.folded else [])]
     title, note, *more = lines
     return card._replace(title=title, note=note, details=[*more, *card.details], fill=shading.fill(node))
 
@@ -204,15 +220,3 @@ def shares(model: TreeModel) -> tuple[list[str], Sequence[Sequence[float]]]:
     distinct = [colour for _, colour in key(model)]
     sums = [tree.counts[:, np.array(colours) == colour].sum(axis=1) for colour in distinct]
     return distinct, (np.column_stack(sums) / np.where(tree.weights, tree.weights, 1)[:, None]).tolist()
-
-
-def legible(text: str) -> str:
-    """With an escape for each character that a picture can't hold."""
-    return NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], printable(text))
-
-
-def wrapped(text: str, cells: int = LINE_CELLS) -> list[str]:
-    """Short lines, broken between words where there are any."""
-    if width_of(text) <= cells:
-        return [text]
-    return list(Screen(cells).wrap([*map(Span, re.split("(?<= )", text))]))

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from dtcli.model.tree_model import TreeModel
-from dtcli.render.pictures.cards import cards, legend, wrapped
+from dtcli.render.pictures.cards import cards, legend
 from dtcli.render.pictures.palette import LINE, PAPER, ink_on, tint
+from dtcli.render.pictures.shapes import wrapped
 
 MOST_LEAVES_ABREAST = 12  # a bigger tree grows from left to right
 ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from dtcli.data.table import Table
 from dtcli.model.tree_model import TreeModel
 from dtcli.ranking.positive import positive_of
-from dtcli.render.pictures.cards import LINE_CELLS, Card, cards, legend, legible, shares, wrapped
+from dtcli.render.pictures.cards import Card, cards, legend, shares
 from dtcli.render.pictures.layout import Position, Size, place
-from dtcli.render.pictures.palette import FAINT_INK, INK, LINE, PAPER, ink_on, tint
+from dtcli.render.pictures.palette import FAINT_INK, INK, LINE, PAPER
 from dtcli.render.pictures.shapes import (
     FONT,
+    LINE_CELLS,
     SMALL_FONT,
     Label,
     Picture,
@@ -21,7 +22,9 @@ from dtcli.render.pictures.shapes import (
     Shape,
     ShapeGroup,
     text_width,
+    wrapped,
 )
+from dtcli.render.text import legible
 
 LEADING, PADDING, MARGIN, BAR, SWATCH = 16, 9, 16, 6, 12
 NOTE_CELLS = 48
@@ -158,26 +161,18 @@ class Drawing:
         return ShapeGroup(*point(middle, along), shapes)
 
     def box(self, card: Card, least_width: float = 0, least_height: float = 0) -> NodeBox:
-        title, note = (
-            self.paragraph(card.title),
-            self.paragraph("\n".join([card.note, *card.details]), SMALL_FONT, NOTE_CELLS),
-        )
+        title = self.paragraph(card.title)
+        note = self.paragraph("\n".join([card.note, *card.details]), SMALL_FONT, NOTE_CELLS)
         inset, words = None if card.colour else self.insets.get(card.node), title.height + note.height
         width: float = round(max(title.width, note.width, inset.width if inset else 0)) + 2 * PADDING
         height = words + PADDING + (BAR + 2 if self.colours else 0) + (inset.height + 4 if inset else 0)
         top = (max(least_height - height, 0) // 2) if card.colour else 0
         width, height = max(width, least_width), max(height, least_height)
-        frame = Rectangle(0, 0, width, height, PAPER, FAINT_INK, dashed=card.folded)
-        if card.colour:
-            frame = Rectangle(0, 0, width, height, tint(card.colour), card.colour, radius=9)
-        ink, faint_ink = INK, FAINT_INK
-        if card.fill:
-            frame, ink = frame._replace(fill=card.fill, outline=FAINT_INK), ink_on(card.fill)
-            faint_ink = ink
+        fill, outline, ink = card.colours
         shapes = [
-            frame,
+            Rectangle(0, 0, width, height, fill, outline, radius=9 if card.colour else 0, dashed=card.folded),
             *title.labels(width / 2, top + 4, ink, bold=True),
-            *note.labels(width / 2, top + 3 + title.height, faint_ink),
+            *note.labels(width / 2, top + 3 + title.height, ink if card.fill else FAINT_INK),
             *self._bar(self.mixes[card.node], top + words + 5, width - 2 * PADDING),
         ]
         if card.fill and inset:  # a histogram's colours need a white ground

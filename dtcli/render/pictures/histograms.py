@@ -10,11 +10,11 @@ from dtcli.data.table import Floats, Ints, Table
 from dtcli.evaluate.nodes import NodeRows, bin_edges, histogram, mean_of
 from dtcli.model.splits import Split, SplitKind
 from dtcli.model.tree_model import TreeModel
-from dtcli.render.pictures.cards import key, legible
+from dtcli.render.pictures.cards import key
 from dtcli.render.pictures.palette import COLOURS, FAINT_INK, INK, LINE, class_colours
 from dtcli.render.pictures.shapes import TINY_FONT, Dots, Label, Polyline, Rectangle, Shape, text_width
 from dtcli.render.terminal.screen import chopped
-from dtcli.render.text import counted
+from dtcli.render.text import counted, legible
 from dtcli.render.words import exact_threshold, quantity
 
 WIDTH, HEIGHT, BARS_WIDTH, ROW, SPACE = 140, 48, 84, 14, 4

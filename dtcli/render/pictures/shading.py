@@ -6,6 +6,7 @@ from dtcli.evaluate.rates import node_rates
 from dtcli.model.tree_model import TreeModel
 from dtcli.ranking.positive import positive_of
 from dtcli.render.pictures.palette import rate_colour
+from dtcli.render.text import round_step
 
 MOST_STEPS = 5  # of the key, after 0%
 
@@ -16,8 +17,7 @@ class Shading:
     def __init__(self, model: TreeModel, positive: int) -> None:
         self.name, self.rates = model.schema.classes[positive], node_rates(model, positive)
         highest = float(self.rates.predicted.max()) or 1
-        power = 10.0 ** math.floor(math.log10(highest / MOST_STEPS))
-        self.step = next(it * power for it in (1, 2, 5, 10) if it * power * MOST_STEPS >= highest)
+        self.step = round_step(highest / MOST_STEPS)
         self.steps = math.ceil(round(highest / self.step, 9))
 
     @classmethod

@@ -1,13 +1,15 @@
 """A picture as shapes, which SVG and matplotlib both draw. Lengths are in pixels, and y runs downwards."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from dtcli.render.pictures.palette import INK
-from dtcli.render.terminal.screen import width_of
+from dtcli.render.terminal.screen import Screen, Span, width_of
 
 FONT, SMALL_FONT, TINY_FONT = 13, 11, 10
+LINE_CELLS = 30  # of text in a box
 DASHES = 4, 3
 DOT_RADIUS, DOT_OPACITY = 1.6, 0.55
 # In ems, no less than in bold Helvetica and Arial. The viewer picks the font, so nothing can be measured.
@@ -66,6 +68,13 @@ class Picture(NamedTuple):
     width: int
     height: int
     parts: list[ShapeGroup]
+
+
+def wrapped(text: str, cells: int = LINE_CELLS) -> list[str]:
+    """Short lines, broken between words where there are any."""
+    if width_of(text) <= cells:
+        return [text]
+    return list(Screen(cells).wrap([*map(Span, re.split("(?<= )", text))]))
 
 
 @lru_cache(4096)

@@ -10,9 +10,18 @@ from dtcli.evaluate.choosing.tuning import Tuning
 from dtcli.learn.metrics import ACCURACY, COST, RMSE, ROC_AREA, Metric
 from dtcli.learn.tuning.findings import Findings
 from dtcli.options.values import either
-from dtcli.render.reports.document import Document, Figures, Heading, Prose, Summary, Verbatim, worded
-from dtcli.render.reports.evaluation import SummaryRow, headline_figures
-from dtcli.render.text import amount, counted, decimal, percent, printable
+from dtcli.render.reports.document import (
+    Document,
+    Figures,
+    Heading,
+    Prose,
+    Summary,
+    SummaryRow,
+    Verbatim,
+    worded,
+)
+from dtcli.render.reports.evaluation import headline_figures
+from dtcli.render.text import amount, capitalised, counted, decimal, percent, printable
 from dtcli.render.words import quantity
 
 
@@ -158,5 +167,5 @@ def _tuned_figures(tuning: Tuning) -> list[SummaryRow]:
         added = [ROC_AREA]
     for it in added:
         figure = Scoring(it, positive).of(evaluation)
-        figures.append((it.title[0].upper() + it.title[1:], _writer(it, figure)(figure), ""))
+        figures.append((capitalised(it.title), _writer(it, figure)(figure), ""))
     return [*figures, ("Leaves", amount(tuning.model.leaves), "in the chosen tree, learnt from all the rows")]

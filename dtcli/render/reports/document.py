@@ -48,10 +48,13 @@ class Headline(NamedTuple):
     figures: Sequence[tuple[str, str]] = ()  # those in the text, each with a name, for a spreadsheet
 
 
-class Summary(NamedTuple):
-    """Each row is a name, a number and a remark. It holds no text from the data."""
+SummaryRow = tuple[str, str, str]  # a name, a number and a remark
 
-    rows: Sequence[tuple[str, str, str]]
+
+class Summary(NamedTuple):
+    """It holds no text from the data."""
+
+    rows: Sequence[SummaryRow]
 
 
 class Formulas(NamedTuple):

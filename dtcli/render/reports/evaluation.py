@@ -8,7 +8,16 @@ from dtcli.evaluate.metrics.confusion import Confusion
 from dtcli.evaluate.metrics.residuals import Residuals
 from dtcli.evaluate.metrics.score import Score
 from dtcli.evaluate.validation import Evaluation
-from dtcli.render.reports.document import Block, ConfusionMatrix, Document, Figures, Heading, Prose, Summary
+from dtcli.render.reports.document import (
+    Block,
+    ConfusionMatrix,
+    Document,
+    Figures,
+    Heading,
+    Prose,
+    Summary,
+    SummaryRow,
+)
 from dtcli.render.reports.fit import MOST_CLASSES, cost_figures, cost_matrix, rows_right
 from dtcli.render.reports.ranking import decision_blocks, measure_figures, ranking_blocks
 from dtcli.render.terminal.matrix import FEW_CLASSES
@@ -27,8 +36,6 @@ QUALITIES = {
 }
 SIZES = {"tree": "Leaves", "ensemble": "Leaves of all the trees", "rule set": "Rules"}
 LISTED_MISTAKES = 5
-
-SummaryRow = tuple[str, str, str]  # a name, a number and a remark
 
 
 def evaluation_report(evaluation: Evaluation, title: str, ranked: Ranked | None = None) -> Document:

@@ -6,7 +6,15 @@ from dtcli.data.table import Floats
 from dtcli.evaluate.fitting import TrainingFit
 from dtcli.evaluate.metrics.confusion import Confusion
 from dtcli.model.base import Model
-from dtcli.render.reports.document import ConfusionMatrix, Document, Figures, Headline, Remark, Summary
+from dtcli.render.reports.document import (
+    ConfusionMatrix,
+    Document,
+    Figures,
+    Headline,
+    Remark,
+    Summary,
+    SummaryRow,
+)
 from dtcli.render.terminal.matrix import CORNER, FEW_CLASSES
 from dtcli.render.text import amount, counted, decimal, percent
 from dtcli.render.words import quantity
@@ -47,7 +55,7 @@ def rows_right(confusion: Confusion) -> str:
     return f"{amount(confusion.correct)} of {counted(confusion.total, 'row')} right"
 
 
-def cost_figures(costs: Mapping[str, float]) -> list[tuple[str, str, str]]:
+def cost_figures(costs: Mapping[str, float]) -> list[SummaryRow]:
     return [(COSTS[key][0], quantity(cost, cost), COSTS[key][1]) for key, cost in costs.items()]
 
 

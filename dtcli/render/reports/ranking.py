@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dtcli.evaluate.deciding import Ranked
 from dtcli.evaluate.metrics.score import Score
 from dtcli.render.rates import lift, rate
-from dtcli.render.reports.document import Block, Document, Figures, Prose, Remark, Summary
+from dtcli.render.reports.document import Block, Document, Figures, Prose, Remark, Summary, SummaryRow
 from dtcli.render.text import amount, counted, decimal, exact_number, percent
 
 
-def measure_figures(score: Score, label: int | None = None) -> list[tuple[str, str, str]]:
+def measure_figures(score: Score, label: int | None = None) -> list[SummaryRow]:
     """The rows of a summary. KS is of the class with this `label`, if one is given."""
     ks = score.weighted_average["ks"] if label is None else score.rankings[label].ks
     return [

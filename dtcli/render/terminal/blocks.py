@@ -55,7 +55,7 @@ def _captioned(caption: str, lines: Iterable[str], screen: Screen) -> Iterator[s
     yield from lines
 
 
-def _summary(rows: Sequence[tuple[str, str, str]], screen: Screen) -> Iterator[str]:
+def _summary(rows: Sequence[document.SummaryRow], screen: Screen) -> Iterator[str]:
     names, figures = (max(len(row[column]) for row in rows) for column in (0, 1))
     for number, (name, figure, remark) in enumerate(rows):
         lead = Span(f"{screen.signs(name):<{names}}  {figure:>{figures}}  ", "" if number else "bold")

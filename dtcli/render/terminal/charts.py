@@ -1,6 +1,5 @@
 """A chart in a terminal. plotext draws the canvas; names go around it, since it misplaces wide characters."""
 
-import math
 from collections.abc import Iterator
 from string import ascii_uppercase
 
@@ -10,6 +9,7 @@ import plotext
 from dtcli.render.charts.chart import Axis, Chart, Panel
 from dtcli.render.pictures.palette import PAPER, mixed
 from dtcli.render.terminal.screen import Screen, Span
+from dtcli.render.text import multiples, round_step
 
 HEIGHT, WIDEST, NARROWEST = 20, 110, 30
 MOST_THRESHOLDS = 12
@@ -86,7 +86,8 @@ def _rgb(colour: str) -> tuple[int, ...]:
 def _numbered(axis: Axis) -> bool:
     """Whether its ticks' names would not fit on the canvas, so that numbers stand for them."""
     names = list((axis.ticks or {}).values())
-    return not all(name.isascii() and len(name) <= min(12, 70 // len(names) - 1) for name in names)
+    room = min(12, 70 // len(names) - 1)
+    return not all(name.isascii() and name.isprintable() and len(name) <= room for name in names)
 
 
 def _caption(axis: Axis) -> str:
@@ -99,8 +100,4 @@ def _ticks(axis: Axis) -> dict[float, str]:
     if axis.ticks:
         return {place: str(at) for at, place in enumerate(axis.ticks, 1)} if _numbered(axis) else axis.ticks
     low, high = axis.limits
-    power = 10 ** math.floor(math.log10((high - low) / 6))
-    step = next(power * factor for factor in (1, 2, 5, 10) if (high - low) / (power * factor) <= 6)
-    return {
-        at * step: f"{at * step:,.12g}" for at in range(math.ceil(low / step), math.floor(high / step) + 1)
-    }
+    return {tick: f"{tick:,.12g}" for tick in multiples(round_step((high - low) / 6), low, high)}

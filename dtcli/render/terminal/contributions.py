@@ -1,15 +1,14 @@
 """Contributions in words: the largest in a line for each row, or all of one case's in a table."""
 
 import math
-from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from dtcli.data.schema import Attribute
 from dtcli.data.table import Table
 from dtcli.io.write.columns import TextColumn
-from dtcli.render.text import counted
-from dtcli.render.words import exact_threshold, quoted_if_signed
+from dtcli.render.text import counted, trimmed
+from dtcli.render.words import cell_text, quoted_if_signed
 from dtcli.shapley.explainer import ShapleyExplainer
 
 LARGEST = 3  # that a line names
@@ -32,7 +31,7 @@ def largest_in_words(explainer: ShapleyExplainer, table: Table) -> list[str]:
     for row, (explained, total, base, places, values, rest, count) in enumerate(
         zip(*(field.tolist() for field in fields), strict=True)
     ):
-        figure = _figures(explainer, values[0] if values else 0)
+        figure = partial(_figure, _places(explainer, values[0] if values else 0))
         parts = [f"{explainer.names[explained]} = {figure(total, '')}{remarks[row]}: base {figure(base, '')}"]
         for place, value in zip(places, values, strict=True):
             if (amount := figure(value, "+")) != "+0":
@@ -51,7 +50,7 @@ def case_columns(explainer: ShapleyExplainer, table: Table) -> list[TextColumn]:
     order = order[np.isin(schema.inputs, explainer.model.tested_attributes())[order]]
     attributes = np.take(schema.inputs, order).tolist()
     places = _places(explainer, np.abs(values).max(initial=0))
-    cells = [_value(schema.attributes[at], table.columns[at][0]) or "?" for at in attributes]
+    cells = [cell_text(schema.attributes[at], table.columns[at][0]) or "?" for at in attributes]
     figures = [
         f"{found.base[0]:z.{places}f}",
         *(f"{value:+z.{places}f}" for value in values[order]),
@@ -77,23 +76,11 @@ def _places(explainer: ShapleyExplainer, largest: float) -> int:
     return min(max(DIGITS - 1 - math.floor(math.log10(abs(largest))), 0), MOST_PLACES)
 
 
-def _figures(explainer: ShapleyExplainer, largest: float) -> Callable[[float, str], str]:
-    places = _places(explainer, largest)
-
-    def figure(number: float, sign: str) -> str:
-        text = f"{number:{sign}z.{places}f}"
-        return text.rstrip("0").rstrip(".") if places else text
-
-    return figure
+def _figure(places: int, number: float, sign: str) -> str:
+    return trimmed(f"{number:{sign}z.{places}f}")
 
 
 def _fact(table: Table, at: int, row: int) -> str:
     attribute = table.schema.attributes[at]
-    value = _value(attribute, table.columns[at].item(row))
+    value = cell_text(attribute, table.columns[at].item(row))
     return f"{attribute.name} missing" if value is None else f"{attribute.name} = {quoted_if_signed(value)}"
-
-
-def _value(attribute: Attribute, cell: float) -> str | None:
-    if attribute.kind == "nominal":
-        return attribute.values[int(cell)] if cell >= 0 else None
-    return None if math.isnan(cell) else exact_threshold(attribute, cell)

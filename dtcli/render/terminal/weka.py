@@ -13,6 +13,7 @@ from dtcli.learn.tree.learner import GreedyTree
 from dtcli.model.tree_model import TreeModel
 from dtcli.render.outline import outline
 from dtcli.render.terminal.screen import Screen
+from dtcli.render.text import trimmed
 
 LEAST_ERRORS = 1e-6  # J48 shows none below this
 NOT_IN_J48 = """criterion average_gain numeric_splits oblique attributes_per_node missing prefer min_node
@@ -40,20 +41,24 @@ def weka_lines(model: TreeModel, depth: int | None = None, screen: Screen | None
     def number(_attribute: Attribute, threshold: float) -> str:
         return long_form(threshold) if in_full else six_places(threshold)
 
-    state = "unpruned" if model.settings.get("prune") == "none" else "pruned"
-    if tree.regression:
-        yield f"Regression tree, {state}" if "prune" in model.settings else "Regression tree"
-    elif oner:
-        yield "Decision tree, by OneR"
-    elif (algorithm := model.settings.get("algorithm")) in ("compact", "optimal"):
-        yield f"Decision tree, {algorithm}"
-    else:
-        yield f"J48 {state} tree" if _is_j48(model) else f"Decision tree, {state}"
+    yield _heading(model)
     yield "-" * 18
     yield "" if branches[0] and depth != 0 else label(0)
     for node, level, (subject, relation, value), _, opened in outline(model, depth, number=number):
         yield f"{'|   ' * level}{text(subject)} {relation} {text(value)}{'' if opened else label(node)}"
     yield from ["", f"Number of Leaves  : \t{tree.leaves}", "", f"Size of the tree : \t{len(tree)}"]
+
+
+def _heading(model: TreeModel) -> str:
+    state = "unpruned" if model.settings.get("prune") == "none" else "pruned"
+    algorithm = model.settings.get("algorithm")
+    if model.tree.regression:
+        return f"Regression tree, {state}" if "prune" in model.settings else "Regression tree"
+    if algorithm == "oner":
+        return "Decision tree, by OneR"
+    if algorithm in ("compact", "optimal"):
+        return f"Decision tree, {algorithm}"
+    return f"J48 {state} tree" if _is_j48(model) else f"Decision tree, {state}"
 
 
 def _is_j48(model: TreeModel) -> bool:
@@ -85,7 +90,7 @@ def six_places(number: float) -> str:
     digits = f"{Decimal(repr(number)):f}"
     if len(digits.partition(".")[2]) > 6:
         digits = f"{Decimal(number).quantize(Decimal('1e-6'), context=Context(rounding=ROUND_HALF_UP)):f}"
-    return digits.rstrip("0").rstrip(".") if "." in digits else digits
+    return trimmed(digits)
 
 
 @lru_cache(maxsize=4096)

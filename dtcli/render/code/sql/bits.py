@@ -16,11 +16,11 @@ WORD = 62  # bits of a BIGINT
 class LabelBits:
     """Of trees whose tests have two branches and one route. Labels that no test parts share a bit."""
 
-    def __init__(self, schema: Schema, whole: Program, names: Mapping[int, str]) -> None:
+    def __init__(self, schema: Schema, program: Program, names: Mapping[int, str]) -> None:
         self.columns: dict[str, str] = {}  # each one's expression
         self.conditions: dict[int, str] = {}  # by child
         by_attribute = defaultdict(list)
-        for step in whole.steps:
+        for step in program.steps:
             if step.routes and len(schema.attributes[step.routes[0].attribute].values) > FEW_LABELS:
                 by_attribute[step.routes[0].attribute].append(step)
         self.attributes = set(by_attribute)

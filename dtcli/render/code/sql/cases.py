@@ -9,16 +9,10 @@ from dtcli.model.tolerance import ROUNDING
 from dtcli.ranking.decision import Decision
 from dtcli.ranking.positive import positive_of
 from dtcli.render.code.program import Instruction, Program
-from dtcli.render.code.sql.choice import choice, score_columns
+from dtcli.render.code.sql.choice import choice, probability_columns, score_columns
 from dtcli.render.code.sql.conditions import SqlConditions
-from dtcli.render.code.sql.text import (
-    double,
-    greatest,
-    number,
-    quoted,
-    stage,
-    wrapped,
-)
+from dtcli.render.code.sql.layout import stage, wrapped
+from dtcli.render.code.sql.text import double, greatest, number, quoted
 from dtcli.render.text import printable
 
 DEEPEST = 12  # SQLite's parser has room for little more
@@ -26,8 +20,8 @@ MOST_LEAVES = 400
 MOST_SPREAD = 40  # leaves among which a row may be spread: each share is compared with every other
 
 
-def is_plain(whole: Program) -> bool:
-    return whole.is_tree_within(DEEPEST, MOST_SPREAD if whole.spreads else MOST_LEAVES)
+def is_plain(program: Program) -> bool:
+    return program.is_tree_within(DEEPEST, MOST_SPREAD if program.spreads else MOST_LEAVES)
 
 
 class PlainTree:
@@ -38,13 +32,13 @@ class PlainTree:
     def __init__(
         self,
         model: Model,
-        whole: Program,
+        program: Program,
         conditions: SqlConditions,
         kept: Sequence[str],
         decision: Decision | None,
     ) -> None:
         self.model, self.conditions, self.kept, self.decision = model, conditions, kept, decision
-        self.steps, self.leaves, self.spreads = whole.steps, whole.leaf_numbers(), whole.spreads
+        self.steps, self.leaves, self.spreads = program.steps, program.leaf_numbers(), program.spreads
         self.source = "scores" if self.spreads else "placed"
         self.positive = positive_of(model)
         answers = np.array([self.steps[node].answer for node in self.leaves])
@@ -65,12 +59,8 @@ class PlainTree:
         yield stage("shared", "wN is the row's share in leaf N.", [*self.kept, "leaf", *shares], "branches")
         scores = [f"{self._score(at)} AS {name}" for at, name in enumerate(score_columns(self.model))]
         most = greatest([f"w{leaf}" for leaf in self.leaves.values()])
-        yield stage(
-            "scores",
-            "The leaves' answers, and the largest share.",
-            [*scores, f"{most} AS most, *"],
-            "shared",
-        )
+        remark = "The leaves' answers, and the largest share."
+        yield stage("scores", remark, [*scores, f"{most} AS most, *"], "shared")
 
     def outputs(self) -> list[str]:
         """The prediction, each class's probability, and the leaf."""
@@ -78,8 +68,11 @@ class PlainTree:
         if self.spreads:
             tie = number(1 + ROUNDING)
             whens = " ".join(f"WHEN w{it} * {tie} >= most THEN {it}" for it in self.leaves.values())
-            probabilities = score_columns(model)[: len(classes)]
-            return [choice(model, self.decision), *probabilities, f"COALESCE(leaf, CASE {whens} END)"]
+            return [
+                choice(model, self.decision),
+                *probability_columns(model),
+                f"COALESCE(leaf, CASE {whens} END)",
+            ]
         if model.schema.regression:
             return [self._score(0), "leaf"]
         labels = model.schema.classes

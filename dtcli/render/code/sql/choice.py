@@ -11,6 +11,10 @@ def score_columns(model: Model) -> list[str]:
     return [f"p{at}" for at in range(len(model.schema.classes) or 1)]
 
 
+def probability_columns(model: Model) -> list[str]:
+    return [] if model.schema.regression else score_columns(model)
+
+
 def choice(model: Model, decision: Decision | None, ranks: list[str] | None = None) -> str:
     """`ranks` order the classes in place of their probabilities, which rounding may have tied."""
     scores, classes = score_columns(model), model.schema.classes

@@ -40,7 +40,7 @@ source AS MATERIALIZED (  -- A cell that can't be read stops the query.
 _APART = f"LIMIT {10**18} OFFSET 0"
 # SQLite's .import can leave a carriage return in a line's last cell.
 _BLANKS = f"' \t\n' || {by_engine('CHAR(', 'CHR(')}13)"
-_WEKA_ESCAPES = {r"\''": "''", r'\"': '"', r"\%": "%", r"\\": "\\"}
+_WEKA_ESCAPES = {r"\''": "''", r"\"": '"', r"\%": "%", r"\\": "\\"}
 
 
 def named_cells(
@@ -121,7 +121,9 @@ def _label_stages(attribute: Attribute, column: str, x: str) -> list[str]:
 def _numeral(x: str) -> str:
     """As numeral_key does."""
     whole = case({f"{x} LIKE '%,0' OR {x} LIKE '%,00'": f"RTRIM(RTRIM({x}, '0'), ',')"}, x)
-    return case({f"{x} LIKE '0%' AND {x} NOT LIKE '0%-%'": f"COALESCE(NULLIF(LTRIM({whole}, '0'), ''), '0')"}, whole)
+    return case(
+        {f"{x} LIKE '0%' AND {x} NOT LIKE '0%-%'": f"COALESCE(NULLIF(LTRIM({whole}, '0'), ''), '0')"}, whole
+    )
 
 
 def _unfolded_lookups(attribute: Attribute, known: LabelSpellings, column: str, x: str) -> Iterator[str]:

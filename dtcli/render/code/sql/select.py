@@ -12,12 +12,13 @@ from dtcli.model.base import Model
 from dtcli.options.lists import names_in
 from dtcli.ranking.decider import Decider
 from dtcli.render.code.options import USUAL_QUERY, Query
-from dtcli.render.code.program import program
+from dtcli.render.code.program import program_of
 from dtcli.render.code.sql import parsing, typed
 from dtcli.render.code.sql.cases import PlainTree, is_plain
 from dtcli.render.code.sql.conditions import SqlConditions
+from dtcli.render.code.sql.layout import materialized, packed
 from dtcli.render.code.sql.sums import SumOfTrees
-from dtcli.render.code.sql.text import identifier, materialized, packed
+from dtcli.render.code.sql.text import identifier
 from dtcli.render.code.sql.walk import QueryWalk
 
 MOST_COLUMNS = 1990  # SQLite allows 2,000 in a table
@@ -33,31 +34,34 @@ NAME_PART = r'"(?:[^"]|"")+"|[^."]+'
 
 
 def sql_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
-    schema, whole = model.schema, program(model)
-    tested = {at: _with_range(schema.attributes[at], whole.cuts(at)) for at in model.tested_attributes()}
+    schema, program = model.schema, program_of(model)
+    tested = {at: _with_range(schema.attributes[at], program.cuts(at)) for at in model.tested_attributes()}
     known = [attribute.name for attribute in schema.attributes]
     keep = [*dict.fromkeys(name for text in query.keep for name in names_in(text, known))]
-    if len(tested) + len(keep) + len(whole.first_scores) > MOST_COLUMNS or len(schema.classes) > MOST_CLASSES:
+    if (
+        len(tested) + len(keep) + len(program.first_scores) > MOST_COLUMNS
+        or len(schema.classes) > MOST_CLASSES
+    ):
         limits = f"{MOST_COLUMNS:,} tested columns and {MOST_CLASSES} classes"
         raise DtreeError(f"SQL can hold {limits}, and this model has more. Use --format python.")
     table, decision = _table_name(query.table), Decider(model, threshold=query.threshold).decision
     kept = {f"k{at}": identifier(name) for at, name in enumerate(keep)}
-    remarks = [f"-- {whole.title} from dtree, for SQLite, DuckDB and PostgreSQL."]
+    remarks = [f"-- {program.title} from dtree, for SQLite, DuckDB and PostgreSQL."]
     scoring: PlainTree | SumOfTrees | QueryWalk
-    if whole.combination == "sum" or is_plain(whole):
+    if program.combination == "sum" or is_plain(program):
         names = _aliases(tested)
-        is_parsed = query.parse_text or not typed.can_read(tested, whole)
+        is_parsed = query.parse_text or not typed.can_read(tested, program)
         if is_parsed:
             stages = [*parsing.named_cells(tested, names, table, kept)]
         else:
-            stages = [*typed.named_cells(whole, tested, names, table, kept)]
+            stages = [*typed.named_cells(program, tested, names, table, kept)]
             remarks.append(typed.REMARK)
         conditions = SqlConditions(schema, names, has_iso_dates=not is_parsed)
-        plain = SumOfTrees if whole.combination == "sum" else PlainTree
-        scoring = plain(model, whole, conditions, [*kept], decision)
+        plain = SumOfTrees if program.combination == "sum" else PlainTree
+        scoring = plain(model, program, conditions, [*kept], decision)
     else:
         stages = [*parsing.parsed_cells(tested, table, kept)]
-        scoring = QueryWalk(model, whole, [*kept], decision)
+        scoring = QueryWalk(model, program, [*kept], decision)
     headings = ["prediction", *(f"p_{label}" for label in schema.classes), "leaf"]
     columns = [f"{alias} AS {name}" for alias, name in kept.items()]
     for expression, heading in zip(scoring.outputs(), headings, strict=False):

@@ -7,9 +7,10 @@ from dtcli.ranking.decision import Decision
 from dtcli.render.code.exponential import LARGEST_POWER, exp_series
 from dtcli.render.code.program import Program
 from dtcli.render.code.sql.bits import LabelBits
-from dtcli.render.code.sql.choice import choice, score_columns
+from dtcli.render.code.sql.choice import choice, probability_columns, score_columns
 from dtcli.render.code.sql.conditions import SqlConditions
-from dtcli.render.code.sql.text import double, greatest, materialized, number, stage
+from dtcli.render.code.sql.layout import materialized, stage
+from dtcli.render.code.sql.text import double, greatest, number
 
 TERMS_AT_ONCE = 100  # each + nests deeper, and SQLite and DuckDB stop at 1,000
 
@@ -22,16 +23,16 @@ class SumOfTrees:
     def __init__(
         self,
         model: Model,
-        whole: Program,
+        program: Program,
         conditions: SqlConditions,
         kept: Sequence[str],
         decision: Decision | None,
     ) -> None:
-        self.model, self.whole, self.conditions = model, whole, conditions
+        self.model, self.program, self.conditions = model, program, conditions
         self.kept, self.decision = kept, decision
-        self.bits = LabelBits(model.schema, whole, conditions.names)
-        self.leaves_below = [1] * len(whole.steps)
-        for step in reversed(whole.steps):
+        self.bits = LabelBits(model.schema, program, conditions.names)
+        self.leaves_below = [1] * len(program.steps)
+        for step in reversed(program.steps):
             self.leaves_below[step.node] = sum(self.leaves_below[it] for it in step.children) or 1
 
     def stages(self) -> Iterator[str]:
@@ -43,17 +44,14 @@ class SumOfTrees:
 
     def outputs(self) -> list[str]:
         """The prediction, and each class's probability."""
-        return [
-            choice(self.model, self.decision),
-            *score_columns(self.model)[: len(self.model.schema.classes)],
-        ]
+        return [choice(self.model, self.decision), *probability_columns(self.model)]
 
     def _sums(self) -> Iterator[tuple[str, str, list[str]]]:
         """The trees are added in the order of `predict`, so the sums round alike."""
-        roots, width = [root for root, _ in self.whole.roots], len(self.whole.first_scores)
+        roots, width = [root for root, _ in self.program.roots], len(self.program.first_scores)
         cells = [name for at, name in self.conditions.names.items() if at not in self.bits.attributes]
         words = [f"{bits} AS {name}" for name, bits in self.bits.columns.items()]
-        firsts = [f"{double(number(score))} AS s{at}" for at, score in enumerate(self.whole.first_scores)]
+        firsts = [f"{double(number(score))} AS s{at}" for at, score in enumerate(self.program.first_scores)]
         yield (
             "sums0",
             "Where the scores start. A label may become a bit, for & to test.",
@@ -73,17 +71,17 @@ class SumOfTrees:
 
     def _case(self, node: int) -> str:
         """Only a split's smaller side nests, so 256 leaves need no more than 8 levels."""
-        whens, step = [], self.whole.steps[node]
+        whens, step = [], self.program.steps[node]
         while step.children:
             smaller, larger = sorted(step.children, key=self.leaves_below.__getitem__)
             condition = self.bits.conditions.get(smaller) or self.conditions.leading_to(step, smaller)
             whens.append(f"WHEN {condition} THEN {self._case(smaller)}")
-            step = self.whole.steps[larger]
+            step = self.program.steps[larger]
         score = number(step.answer[0])
         return f"CASE {' '.join(whens)} ELSE {score} END" if whens else score
 
     def _answers(self) -> Iterator[tuple[str, str, list[str]]]:
-        if not (seen := self.whole.classes):
+        if not (seen := self.program.classes):
             yield "scores", "The sum is the answer.", ["s0 AS p0"]
             return
         names = [f"s{at}" for at in range(len(seen))]

@@ -1,70 +1,19 @@
 """Text, numbers and expressions, written so that SQLite, DuckDB and PostgreSQL all take them exactly."""
 
 import math
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
 
 from dtcli.data.schema import Attribute
 from dtcli.errors import DtreeError
-from dtcli.render.text import printable
+from dtcli.render.text import exact_number, printable
 
 DIGITS = "'0123456789'"
 IS_SQLITE = "CAST(0.1 AS REAL) = CAST(0.1 AS FLOAT8)"  # elsewhere a REAL has only four bytes
 IS_DUCKDB = "1 / 2 > 0"
 SHORT_LIST = 4  # DuckDB makes a join of a longer IN, which would change the order of the rows
 MOST_LISTS = 100  # each OR nests deeper
-WIDTH = 120  # of a line, where it can be broken
-# Users' text and remarks stay whole. Otherwise a line may be broken at these places, the best first.
-_WHOLE = r"""'[^']*'|"[^"]*"|/\*.*?\*/|--[^\n]*"""
-_BREAKS = r"(?<!CASE) (?=WHEN |ELSE )", r" (?=OR |AND |THEN |\+ )", r"(?<=,) (?='_+[,)] |[^'])"
-
-
-def stage(name: str, remark: str, columns: Iterable[str], source: str) -> str:
-    listing, end = packed(columns), f" FROM {source})"
-    is_full = len(listing.rpartition("\n")[2] + end) > WIDTH
-    return f"{name} AS (SELECT  -- {remark}\n{listing}" + (f"\n {end}" if is_full else end)
-
-
-def materialized(definition: str) -> str:
-    return re.sub(r"^(\w+ AS) \(", r"\1 MATERIALIZED (", definition)
-
-
-def packed(columns: Iterable[str]) -> str:
-    """Short ones share a line."""
-    lines: list[str] = []
-    for column in columns:
-        if lines and len(lines[-1]) + len(column) + 2 < WIDTH and "\n" not in lines[-1] + column:
-            lines[-1] += f", {column}"
-        else:
-            lines.append(wrapped(column, "  "))
-    return ",\n".join(lines)
-
-
-def wrapped(code: str, indent: str = "") -> str:
-    """In lines of about WIDTH."""
-    masked = re.sub(_WHOLE, lambda it: it[0][0] + "_" * (len(it[0]) - 1), code)
-    lines, start = [], 0
-    for line in masked.split("\n"):
-        end, margin = start + len(line), indent
-        while (room := WIDTH - len(margin)) < end - start and (
-            place := _break(masked[start : start + 2 * room], room)
-        ):
-            lines.append(margin + code[start : start + place])
-            start, margin = start + place + 1, indent + " " * (len(line) - len(line.lstrip()) + 4)
-        lines.append(margin + code[start:end])
-        start = end + 1
-    return "\n".join(lines)
-
-
-def _break(text: str, room: int) -> int:
-    """The best place that leaves the line well filled, or else the last that fits. 0 if there is none."""
-    text = text.partition("\n")[0]
-    kinds = [[it.start() for it in re.finditer(kind, text) if text[: it.start()].strip()] for kind in _BREAKS]
-    fitting = [max((at for at in places if at <= room), default=0) for places in kinds]
-    beyond = min((at for places in kinds for at in places), default=0)
-    return next((at for at in fitting if at > 0.6 * room), max(fitting) or beyond)
 
 
 def identifier(name: str) -> str:
@@ -113,13 +62,13 @@ def number(value: float) -> str:
     """A double, in digits that a person can read. With no exponent, DuckDB would take it for a DECIMAL."""
     if value and not 1e-9 < abs(value) < 1e15:
         return f"({literal(value)})"
-    text = f"{value:.18g}" if abs(_excess(value)) > 0.49 else repr(value).removesuffix(".0")
+    text = f"{value:.18g}" if abs(_excess(value)) > 0.49 else exact_number(value)
     return text if "e" in text else f"{text}e0"
 
 
 def threshold(value: float) -> str:
     """As short as it was typed, if that is exact. Read too high, it still parts the same cells."""
-    text = repr(value).removesuffix(".0")
+    text = exact_number(value)
     return text if len(text) < 16 and "e" not in text and _excess(value) > -0.49 else number(value)
 
 
@@ -169,7 +118,9 @@ def among(subject: str, texts: Sequence[str]) -> str:
         return f"CASE {subject} {whens} ELSE {subject} <> {subject} END"
     if not lists:
         return f"{subject} <> {subject}"  # false, unless it is NULL
-    return " OR ".join(f"{subject} IN ({listed(it)})" if it[1:] else f"{subject} = {listed(it)}" for it in lists)
+    return " OR ".join(
+        f"{subject} IN ({listed(it)})" if it[1:] else f"{subject} = {listed(it)}" for it in lists
+    )
 
 
 def not_among(subject: str, texts: Sequence[str]) -> str:

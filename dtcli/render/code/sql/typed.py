@@ -14,6 +14,7 @@ from dtcli.io.values.spelling import FULL_WIDTH
 from dtcli.render.code import reading
 from dtcli.render.code.program import Program
 from dtcli.render.code.reading import MISSING, LabelSpellings
+from dtcli.render.code.sql.layout import stage
 from dtcli.render.code.sql.text import (
     IS_SQLITE,
     among,
@@ -24,7 +25,6 @@ from dtcli.render.code.sql.text import (
     not_among,
     number,
     quoted,
-    stage,
 )
 
 REMARK = """\
@@ -37,12 +37,12 @@ ORDINARY = f" {string.punctuation}{string.digits}{string.ascii_lowercase}áäç�
 _WIDE = {narrow: wide for wide, narrow in FULL_WIDTH.items()}
 
 
-def can_read(tested: Mapping[int, Attribute], whole: Program) -> bool:
+def can_read(tested: Mapping[int, Attribute], program: Program) -> bool:
     """False if training met spellings that only parsing can read, or times of day, which may have zones."""
     for at, it in tested.items():
         if it.kind == "time" or it.decimal_comma or it.percent or it.date_order:
             return False
-        if it.kind == "date" and any(cut % HALF_DAY for cut in whole.cuts(at)):
+        if it.kind == "date" and any(cut % HALF_DAY for cut in program.cuts(at)):
             return False
         if it.kind == "nominal":
             known = reading.labels(it)
@@ -53,7 +53,7 @@ def can_read(tested: Mapping[int, Attribute], whole: Program) -> bool:
 
 
 def named_cells(
-    whole: Program,
+    program: Program,
     tested: Mapping[int, Attribute],
     names: Mapping[int, str],
     table: str,
@@ -67,7 +67,7 @@ def named_cells(
     for at, attribute in tested.items():
         column, name = "source." + identifier(attribute.name), names[at]
         if attribute.kind == "numeric":
-            clauses = _number(attribute, name, whole.cuts(at))
+            clauses = _number(attribute, name, program.cuts(at))
         else:
             column = _text(attribute, column)
             clauses = (_label if attribute.kind == "nominal" else _date)(attribute, name)
@@ -149,9 +149,7 @@ def _label(attribute: Attribute, x: str) -> Iterator[str]:
     }
     if folds:  # LOWER may leave other letters as they are
         others |= {it: known.exact[it] for it in values if not it.isascii()}
-    others = {
-        it: at for it, at in others.items() if keys.get(ascii_lower(it) if folds else it) != at
-    }
+    others = {it: at for it, at in others.items() if keys.get(ascii_lower(it) if folds else it) != at}
     if clauses := [*_lookups(f"TRIM({x})", others, values)]:
         yield " ".join(clauses)
     key = f"LOWER(TRIM({x}))" if folds else f"TRIM({x})"

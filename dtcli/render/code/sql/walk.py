@@ -8,7 +8,7 @@ from dtcli.model.rules import LEAST_TRUST
 from dtcli.model.tolerance import ROUNDING
 from dtcli.ranking.decision import Decision
 from dtcli.render.code.program import Instruction, Program, Route
-from dtcli.render.code.sql.choice import choice, score_columns
+from dtcli.render.code.sql.choice import choice, probability_columns, score_columns
 from dtcli.render.code.sql.text import double, literal
 
 NO_ATTRIBUTE = -1  # always missing
@@ -58,27 +58,29 @@ class QueryWalk:
 
     opening = "WITH RECURSIVE"
 
-    def __init__(self, model: Model, whole: Program, kept: Sequence[str], decision: Decision | None) -> None:
+    def __init__(
+        self, model: Model, program: Program, kept: Sequence[str], decision: Decision | None
+    ) -> None:
         self.decision = decision
-        self.model, self.whole, self.is_tree = model, whole, whole.combination == "tree"
+        self.model, self.program, self.is_tree = model, program, program.combination == "tree"
         joined = ["scores", *(["heaviest"] if self.is_tree else []), *(["parsed"] if kept else [])]
         self.source = (
             joined[0] + "".join(f" JOIN {name} USING (id)" for name in joined[1:]) + " ORDER BY scores.id"
         )
 
     def stages(self) -> Iterator[str]:
-        model, whole, columns = self.model, self.whole, score_columns(self.model)
-        edges = [*(edge for step in whole.steps for edge in _edges(step)), _TYPES]
+        model, program, columns = self.model, self.program, score_columns(self.model)
+        edges = [*(edge for step in program.steps for edge in _edges(step)), _TYPES]
         remark = (
             "-- An edge takes a missing value or the range (low, high], or adds a term to a weighted sum.\n"
         )
         fields = "node, attempt, x, factor, role, low, high, next_node, next_attempt, share"
         yield remark + _table("edges", fields, edges)
-        numbers = whole.leaf_numbers().items()
-        leaves = [(node, leaf, *map(literal, whole.steps[node].answer)) for node, leaf in numbers]
-        sums = [*columns, "voters"] if whole.combination == "rules" else columns
+        numbers = program.leaf_numbers().items()
+        leaves = [(node, leaf, *map(literal, program.steps[node].answer)) for node, leaf in numbers]
+        sums = [*columns, "voters"] if program.combination == "rules" else columns
         yield _table("leaves", f"node, leaf, {', '.join(sums)}", leaves)
-        yield _table("roots", "root, vote", [(root, literal(vote)) for root, vote in whole.roots])
+        yield _table("roots", "root, vote", [(root, literal(vote)) for root, vote in program.roots])
         whens = "".join(f"WHEN {at} THEN c.x{at} " for at in model.tested_attributes())
         yield _WALK.format(
             value=f"w.carried + e.factor * CASE e.x WHEN {NO_ATTRIBUTE} THEN 0e0 + NULL {whens}END"
@@ -86,12 +88,12 @@ class QueryWalk:
         if self.is_tree:
             yield _HEAVIEST.format(tie=literal(1 + ROUNDING))
         yield _sum("answers", "walk JOIN leaves USING (node)", ["id", "root"], "node", "weight", sums)
-        yield from _scores(whole, columns)
+        yield from _scores(program, columns)
 
     def outputs(self) -> list[str]:
         """The prediction, each class's probability and, of a tree, the leaf."""
-        probabilities = score_columns(self.model)[: len(self.model.schema.classes)]
-        by_votes = self.whole.combination == "rules" and self.model.costs is None
+        probabilities = probability_columns(self.model)
+        by_votes = self.program.combination == "rules" and self.model.costs is None
         ranks = [f"COALESCE(v{at}, {p})" for at, p in enumerate(probabilities)] if by_votes else None
         return [choice(self.model, self.decision, ranks), *probabilities, *(["leaf"] if self.is_tree else [])]
 
@@ -103,18 +105,18 @@ def _table(name: str, columns: str, rows: Sequence[tuple[object, ...]]) -> str:
     return f"{start}\n{values}\n) AS listed UNION ALL SELECT * FROM {name} WHERE FALSE)"
 
 
-def _scores(whole: Program, columns: list[str]) -> Iterator[str]:
+def _scores(program: Program, columns: list[str]) -> Iterator[str]:
     """From a row's answers, one for each root, to its probabilities."""
-    match whole.combination:
+    match program.combination:
         case "tree":
             source, scores = "answers", columns
         case "mean":
             yield _sum("votes", "answers JOIN roots USING (root)", ["id"], "root", "vote", columns)
-            *_, votes = accumulate(vote for _, vote in whole.roots)
+            *_, votes = accumulate(vote for _, vote in program.roots)
             source, scores = "votes", [f"{p} / ({literal(votes)})" for p in columns]
         case "rules":
             source = f"(SELECT *, NULLIF({' + '.join(columns)}, 0) AS votes FROM answers) AS counted"
-            scores = [*_rule_scores(columns, whole.default), *(f"{p} / votes" for p in columns)]
+            scores = [*_rule_scores(columns, program.default), *(f"{p} / votes" for p in columns)]
             columns = [*columns, *(f"v{at}" for at in range(len(columns)))]  # the shares of the votes
     yield f"scores(id, {', '.join(columns)}) AS MATERIALIZED (SELECT id, {', '.join(scores)} FROM {source})"
 

@@ -7,15 +7,8 @@ from dtcli.model.splits import Split, SplitKind
 from dtcli.model.tolerance import EPSILON
 from dtcli.render.reports.document import Block, Figures, Prose
 from dtcli.render.reports.explain.counts import MOST_LINES, count_cells
-from dtcli.render.reports.explain.formulas import (
-    TITLES,
-    figure,
-    number_format,
-    weight,
-)
-from dtcli.render.reports.explain.verdict import (
-    question,
-)
+from dtcli.render.reports.explain.formulas import TITLES, figure, number_format, weight
+from dtcli.render.reports.explain.verdict import question
 from dtcli.render.text import counted
 from dtcli.teach.counting import Alternatives, RowCounter
 from dtcli.teach.selection import AttributeScore, Selection

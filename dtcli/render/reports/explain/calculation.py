@@ -14,16 +14,8 @@ from dtcli.render.reports.explain.counts import (
     proposal_blocks,
     rows_words,
 )
-from dtcli.render.reports.explain.formulas import (
-    TITLES,
-    number_format,
-    split_equations,
-)
-from dtcli.render.reports.explain.verdict import (
-    obstacle_words,
-    path_words,
-    verdict,
-)
+from dtcli.render.reports.explain.formulas import TITLES, number_format, split_equations
+from dtcli.render.reports.explain.verdict import obstacle_words, path_words, verdict
 from dtcli.render.text import counted
 from dtcli.render.words import weighted_sum
 from dtcli.teach.calculation import Calculation

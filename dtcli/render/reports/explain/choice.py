@@ -4,13 +4,8 @@ from collections.abc import Sequence
 
 from dtcli.learn.greedy.criteria import Criterion
 from dtcli.render.reports.document import Figures
-from dtcli.render.reports.explain.formulas import (
-    number_format,
-)
-from dtcli.render.reports.explain.verdict import (
-    question,
-    written_test,
-)
+from dtcli.render.reports.explain.formulas import number_format
+from dtcli.render.reports.explain.verdict import question, written_test
 from dtcli.teach.calculation import Calculation
 from dtcli.teach.counting import MEASURES, gain_key
 from dtcli.teach.proposals import Proposal

@@ -14,9 +14,7 @@ from dtcli.render.reports.explain.formulas import (
     split_equations,
     weight,
 )
-from dtcli.render.reports.explain.verdict import (
-    branch_names,
-)
+from dtcli.render.reports.explain.verdict import branch_names
 from dtcli.teach.counting import CountTable, RowCounter
 from dtcli.teach.proposals import Proposal
 from dtcli.teach.selection import AttributeScore, Selection, plain_gain

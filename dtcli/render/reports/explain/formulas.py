@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from dtcli.data.table import Floats
-from dtcli.render.text import decimal
+from dtcli.render.text import decimal, trimmed
 from dtcli.teach.counting import MEASURES, CountTable, RowCounter, gain_key
 
 MOST_TERMS = 8
@@ -29,7 +29,7 @@ def _digits(value: float) -> str:
 
 def weight(value: float) -> str:
     """Shared rows make fractions."""
-    return f"{value:z.4f}".rstrip("0").rstrip(".") if not 0 < value < 5e-5 else f"{value:.1g}"
+    return f"{value:.1g}" if 0 < value < 5e-5 else trimmed(f"{value:z.4f}")
 
 
 def _sum(terms: Sequence[str], sign: str = "+") -> str:

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from dtcli.data.schema import Attribute
 from dtcli.data.table import Ints, Table
 from dtcli.io.typed_rows import TypedRows
 from dtcli.render.reports.document import Figures
@@ -16,7 +15,7 @@ from dtcli.render.reports.explain.formulas import number_format, split_equations
 from dtcli.render.reports.explain.panel_charts import Bars, number_chart, value_chart
 from dtcli.render.reports.explain.verdict import obstacle_words, question
 from dtcli.render.text import counted
-from dtcli.render.words import exact_threshold, quantity
+from dtcli.render.words import cell_text, quantity
 from dtcli.teach.counting import CountTable
 from dtcli.teach.selected_node import SelectedNode
 from dtcli.teach.selection import AttributeScore
@@ -83,7 +82,7 @@ def attribute_panel(
     threshold: float | str | None = None,
     groups: Sequence[Sequence[str]] | None = None,
 ) -> dict[str, Any]:
-    """The working of one test: the one given, or else the node's own, or else the attribute's best."""
+    """The calculation for one test: the one given, or else the node's own, or else the attribute's best."""
     index = node.schema.input_named(attribute, "Attribute")
     if (entry := node.selection.attributes.get(index)) is None:
         return {"name": attribute, "remarks": ["No row comes here."]}
@@ -102,11 +101,11 @@ def attribute_panel(
     else:
         panel["chart"] = number_chart(node, index, split)
     if test:
-        panel |= _working(node, entry, split, panel["remarks"])
+        panel |= _calculation(node, entry, split, panel["remarks"])
     return panel
 
 
-def _working(
+def _calculation(
     node: SelectedNode, entry: AttributeScore, split: CountTable, remarks: list[str]
 ) -> dict[str, Any]:
     counter, selection = node.counter, node.selection
@@ -158,10 +157,5 @@ def rows_panel(node: SelectedNode, start: int = 0, typed: TypedRows | None = Non
 def _as_read(table: Table, rows: Ints) -> Iterator[tuple[str, list[str]]]:
     for index in [table.schema.class_index, *table.schema.inputs]:
         attribute = table.schema.attributes[index]
-        yield attribute.name, [_cell(attribute, value) for value in table.columns[index][rows].tolist()]
-
-
-def _cell(attribute: Attribute, value: float) -> str:
-    if attribute.kind == "nominal":
-        return attribute.values[int(value)] if value >= 0 else "?"
-    return "?" if math.isnan(value) else exact_threshold(attribute, value)
+        texts = (cell_text(attribute, cell) for cell in table.columns[index][rows].tolist())
+        yield attribute.name, ["?" if text is None else text for text in texts]

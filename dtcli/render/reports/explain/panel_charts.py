@@ -13,7 +13,7 @@ from dtcli.model.splits import ANY_NUMBER, Split
 from dtcli.render.pictures.palette import NEUTRAL, SCALE, class_colours, mixed
 from dtcli.render.reports.explain.formulas import TITLES, number_format
 from dtcli.render.reports.explain.verdict import short_threshold
-from dtcli.render.text import amount, counted
+from dtcli.render.text import amount, counted, multiples, round_step
 from dtcli.render.words import sides
 from dtcli.teach.counting import Alternatives, CountTable, gain_key
 from dtcli.teach.selected_node import BINS, NodeHistogram, SelectedNode
@@ -179,6 +179,4 @@ def _ticks(attribute: Attribute, low: float, high: float) -> list[float]:
         return sorted({math.ceil(low / unit) * unit, (low + high) / 2 // unit * unit, high // unit * unit})
     if (rough := high / TICKS - low / TICKS) < max(1e-300, abs(high) * 1e-13):
         return [low]
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.8)
-    return [at * step for at in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    return multiples(round_step(0.8 * rough), low, high)

@@ -1,6 +1,5 @@
 """A mistake in words: where it is, what was expected, and why."""
 
-import math
 from collections.abc import Sequence
 
 from dtcli.data.schema import Schema
@@ -59,13 +58,7 @@ def place_words(schema: Schema, mistake: WrongNode) -> str:
 
 
 def _conditions(schema: Schema, test: Split) -> list[str]:
-    """`x < 80` is kept as a cut at the float just below 80, and is put back as it was written."""
-    signs = {}
-    if test.kind == SplitKind.CUTS and len(test.parameters) == 1:
-        above = math.nextafter(test.parameters[0], math.inf)
-        if len(repr(above)) + 5 < len(repr(test.parameters[0])) or above == 0:
-            test, signs = test._replace(parameters=(above + 0.0,)), {"<=": "<", ">": ">="}
-    return [f"{name} {signs.get(sign, sign)} {value}" for name, sign, value in conditions(schema, test)]
+    return [" ".join(it) for it in conditions(schema, test, written=True)]
 
 
 def split_words(schema: Schema, test: Split) -> str:
@@ -153,14 +146,12 @@ def _about_leaf(procedure: Procedure, mistake: WrongNode, decider: NodePosition)
     assert written is not None
     whose = "It has" if mistake.position else "No rows come here, so it follows its parent, which has"
     if schema.regression:
-        right, given = (
-            f"{decider.counts[MEAN]:.6g}",
-            written.value is not None and exact_number(written.value),
-        )
+        right = f"{decider.counts[MEAN]:.6g}"
+        given = None if written.value is None else exact_number(written.value)
     else:
         right = " or ".join(schema.classes[it] for it in decider.labels)
-        given = written.label is not None and schema.classes[written.label]
-    said = "but it says nothing" if given is False else f"not {given}"
+        given = None if written.label is None else schema.classes[written.label]
+    said = "but it says nothing" if given is None else f"not {given}"
     costs = " The costs decide." if procedure.settings.has_costs else ""
     return f"The leaf should say {right}, {said}. {whose} {_rows(schema, decider)}.{costs}"
 

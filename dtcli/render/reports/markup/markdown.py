@@ -9,6 +9,7 @@ from dtcli.render.reports.markup.tables import as_figures, is_text
 from dtcli.render.text import printable
 
 MARKUP = re.compile(r"[\\`*\[\]|~$#@^]|(?<!\w)_|_(?![^\W_])|<(?=[^\s=\d])|&(?=\S)|^[-+>]|:(?=//)")
+ATTRIBUTES = re.compile(r"\{(?=[.-]|\w+=)")  # pandoc takes these off the end of a heading
 
 
 def lines(blocks: Iterable[document.Block]) -> Iterator[str]:
@@ -21,7 +22,7 @@ def lines(blocks: Iterable[document.Block]) -> Iterator[str]:
 def _block_lines(block: document.Block) -> Iterable[str]:
     match block:
         case document.Heading(text, level):
-            return [f"{'#' * (level + 1)} {_escaped(text)}"]
+            return [f"{'#' * (level + 1)} " + ATTRIBUTES.sub(r"\\{", _escaped(text))]
         case document.Prose(text, formulas):
             line = "".join(
                 f"${as_tex(it)}$" if maths else _escaped(it) for it, maths in pieces(text, formulas)

@@ -65,9 +65,7 @@ def page_parts(block: Tabular) -> list[TableSlice]:
 
 def _parts(table: Figures) -> Iterator[TableSlice]:
     columns = zip(table.header, *table.rows, *filter(None, [table.footer]), strict=True)
-    widths = [
-        max(min(_width(title), WIDEST_TITLE), *map(_width, {*cells}), 1, 0) for title, *cells in columns
-    ]
+    widths = [max(min(_width(title), WIDEST_TITLE), *map(_width, {*cells}), 1) for title, *cells in columns]
     spacing = 1 if len(widths) > MANY_COLUMNS else 2
     texts = [at for at in range(len(widths)) if is_text(table, at)]
     for _ in range(min(sum(widths) + spacing * len(widths) - PAGE, sum(widths))):
