@@ -1,7 +1,7 @@
 // The form for a case. The server reads what is typed and answers, and the case's path lights up.
 
-import { byId, hint, onPress } from "./dom.js";
-import { html, percentage } from "./drawing/elements.js";
+import { hint, onPress } from "./dom.js";
+import { byId, html, percentage } from "./drawing/elements.js";
 import { recall, remember } from "./memory.js";
 import { showError } from "./notices.js";
 import { pathInWords } from "./path.js";
@@ -12,11 +12,11 @@ function fieldFor({ name, kind, values }) {
   const options = () => [new Option("(missing)", ""), ...values.map((value) => new Option(value, value))];
   const control = kind === "nominal" ? html("select", {}, ...options()) : html("input", { placeholder: EXAMPLES[kind] });
   control.name = name;
-  return { name, control, label: html("label", { className: "field" }, html("span", {}, name), control) };
+  return { name, control, label: html("label", { class: "field" }, html("span", {}, name), control) };
 }
 
 function probabilityRow({ class: name, probability }) {
-  const bar = html("span", { className: "share" });
+  const bar = html("span", { class: "share" });
   bar.style.width = `${100 * probability}%`;
   return html("li", {}, html("span", {}, name), bar, html("span", {}, percentage(probability)));
 }

@@ -1,7 +1,6 @@
 // Error against size: lines for the tree cut back to each smaller size, and faint dots for the earlier steps.
 
-import { byId } from "./dom.js";
-import { svg } from "./drawing/elements.js";
+import { byId, svg } from "./drawing/elements.js";
 import { amount, amountTick, count, counted, percent, percentTick } from "./numbers.js";
 
 const MOST_DOTTED = 30; // points on a line

@@ -1,10 +1,8 @@
-// Small helpers for the page's elements. Names and values only ever become text nodes.
+// Small helpers for the page's elements.
 
 import { html } from "./drawing/elements.js";
 
-export const byId = (id) => document.getElementById(id);
-
-export const hint = (text) => html("p", { className: "hint" }, text);
+export const hint = (text) => html("p", { class: "hint" }, text);
 
 // A table whose first column names the rows. Each row is its name, then its td elements.
 export function table(headings, rows) {

@@ -1,7 +1,7 @@
 // Training and held-out figures: a few that are always in sight, and all of them in their tab.
 
-import { byId, hint, table } from "./dom.js";
-import { html } from "./drawing/elements.js";
+import { hint, table } from "./dom.js";
+import { byId, html } from "./drawing/elements.js";
 import { confusionMatrix } from "./matrix.js";
 import { amount, count, counted, percent, ratio } from "./numbers.js";
 
@@ -41,7 +41,7 @@ const measuresOf = (state) => (state.classes.length ? FOR_CLASSES : FOR_NUMBERS)
 function figureTable(state, measures) {
   const cell = (part, key, write) => {
     const value = state[part][key] ?? state[part].positive?.[key];
-    const made = html("td", { className: part }, write(value));
+    const made = html("td", { class: part }, write(value));
     Object.assign(made.dataset, { figure: `${part}.${key}`, value });
     return made;
   };

@@ -2,8 +2,8 @@
 
 import { CaseForm } from "./case.js";
 import { Curve } from "./curve.js";
-import { byId } from "./dom.js";
 import { TreeDrawing } from "./drawing/drawing.js";
+import { byId } from "./drawing/elements.js";
 import { mainFigures, showFigures, showSummary } from "./figures.js";
 import { recall, remember } from "./memory.js";
 import { NodePanel } from "./node/panel.js";

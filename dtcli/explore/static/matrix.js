@@ -13,7 +13,7 @@ export function confusionMatrix(classes, confusion, mostNamed) {
   const isNumbered = classes.length > mostNamed;
   const cell = (weight, actual, predicted) => {
     const className = weight === 0 ? "none" : actual === predicted ? "right" : "wrong";
-    return html("td", { className, title: `${classes[actual]}, predicted as ${classes[predicted]}` }, count(weight));
+    return html("td", { class: className, title: `${classes[actual]}, predicted as ${classes[predicted]}` }, count(weight));
   };
   const label = (text, title) => html("span", { title }, text);
   const rows = confusion.map((weights, actual) => [

@@ -1,6 +1,7 @@
 // Telling the user what has happened.
 
-import { byId, onPress } from "./dom.js";
+import { onPress } from "./dom.js";
+import { byId } from "./drawing/elements.js";
 
 export function announce(text) {
   byId("status").textContent = text;

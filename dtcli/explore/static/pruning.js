@@ -1,7 +1,7 @@
 // Stepping through pruning. The node whose verdict comes next is marked in the tree.
 
-import { byId, enable, hint, onPress, table } from "./dom.js";
-import { html } from "./drawing/elements.js";
+import { enable, hint, onPress, table } from "./dom.js";
+import { byId, html } from "./drawing/elements.js";
 import { amount, count, counted } from "./numbers.js";
 
 const COMING = { keep: "Keep the test", cut: "Cut it to a leaf", raise: "Raise its largest branch" };
@@ -14,11 +14,11 @@ const placeOf = ({ path }) => (path.length ? `where ${path.join(", ")}` : "at th
 function explanation(next) {
   const rows = Object.entries(CHOICES)
     .filter(([, [key]]) => next[key] !== null)
-    .map(([verdict, [key, name]]) => [name, html("td", { className: verdict === next.verdict ? "chosen" : "" }, amount(next[key]))]);
+    .map(([verdict, [key, name]]) => [name, html("td", { class: verdict === next.verdict ? "chosen" : "" }, amount(next[key]))]);
   return [
     html("p", {}, "The test on ", html("b", {}, next.test), ` ${placeOf(next)} (${counted(next.rows, "row", "rows")})`),
     table([], rows),
-    html("p", { className: `verdict ${next.verdict}` }, COMING[next.verdict]),
+    html("p", { class: `verdict ${next.verdict}` }, COMING[next.verdict]),
     hint(next.rule),
   ];
 }

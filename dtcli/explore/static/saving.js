@@ -1,7 +1,7 @@
 // Downloads, and the commands that rebuild the tree.
 
-import { byId, onPress } from "./dom.js";
-import { html } from "./drawing/elements.js";
+import { onPress } from "./dom.js";
+import { byId, html } from "./drawing/elements.js";
 import { announce, showError } from "./notices.js";
 
 const KEPT_FOR = 60_000; // milliseconds, in which the browser reads a download
@@ -15,9 +15,9 @@ async function save(server, kind) {
 }
 
 function commandBox({ purpose, line }) {
-  const copy = html("button", { ariaLabel: `Copy the command: ${purpose}` }, "Copy");
+  const copy = html("button", { "aria-label": `Copy the command: ${purpose}` }, "Copy");
   onPress(copy, () => navigator.clipboard.writeText(line).then(() => announce("Copied the command."), showError));
-  return html("div", { className: "command" }, html("h3", {}, purpose), copy, html("pre", {}, line));
+  return html("div", { class: "command" }, html("h3", {}, purpose), copy, html("pre", {}, line));
 }
 
 export class Saving {

@@ -1,7 +1,7 @@
 // Keys that press buttons. A button names its own in aria-keyshortcuts, so the two can't disagree.
 
-import { byId, onPress } from "./dom.js";
-import { html } from "./drawing/elements.js";
+import { onPress } from "./dom.js";
+import { byId, html } from "./drawing/elements.js";
 
 const buttons = [...document.querySelectorAll("[aria-keyshortcuts]")];
 const keysOf = (button) => button.getAttribute("aria-keyshortcuts").split(" ");

@@ -1,6 +1,6 @@
 // The side panel's tabs: one tab stop, with arrows between them.
 
-import { byId } from "./dom.js";
+import { byId } from "./drawing/elements.js";
 import { recall, remember } from "./memory.js";
 
 export class Tabs {

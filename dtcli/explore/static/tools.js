@@ -1,6 +1,7 @@
 // The buttons that change the tree, and the name of the node that they work on.
 
-import { byId, enable, onPress } from "./dom.js";
+import { enable, onPress } from "./dom.js";
+import { byId } from "./drawing/elements.js";
 import { pathInWords } from "./path.js";
 
 export class Tools {

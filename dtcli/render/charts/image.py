@@ -56,9 +56,9 @@ def _drawn(chart: Chart, form: str) -> Iterator[Figure]:
         found = found._replace(escapes={})
     found.report()
 
-    def label(text: str, cells: int = 40) -> str:
+    def label(text: str, cells: int = 40, most: int | None = MOST_LINES) -> str:
         lines = wrapped(legible(text).translate(found.escapes), cells)
-        return "\n".join(lines[:MOST_LINES]) + ("…" if len(lines) > MOST_LINES else "")
+        return "\n".join(lines[:most]) + ("…" if most and lines[most:] else "")
 
     fonts = {"font.family": [*found.families, "sans-serif"]}
     with style.context(["default", STYLE | fonts]), warnings.catch_warnings():
@@ -67,9 +67,7 @@ def _drawn(chart: Chart, form: str) -> Iterator[Figure]:
         figure = Figure((8, 5.5) if alone else (11, 6.5), layout="constrained")
         figure.suptitle(label(chart.title, 70 if alone else 100))
         if chart.caption:
-            caption = "\n".join(
-                wrapped(legible(chart.caption).translate(found.escapes), 120 if alone else 165)
-            )
+            caption = label(chart.caption, 120 if alone else 165, None)
             figure.supxlabel(caption, x=0.01, ha="left", fontsize=8, color=FAINT_INK)
         for at, panel in enumerate(chart.panels, 1):
             _draw(figure.add_subplot(1, len(chart.panels), at), panel, label)

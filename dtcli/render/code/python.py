@@ -13,6 +13,7 @@ from dtcli.render.code.program import Program, Route, program_of
 from dtcli.render.code.python_branches import DEEPEST, MOST_LEAVES, branch_lines
 from dtcli.render.code.python_reading import reading_lines
 
+_USAGE = "Call predict({column: value}), with None for a missing value."
 _WEIGH = '''
 
 def weigh(row, terms):
@@ -159,7 +160,7 @@ def python_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
     schema, program = model.schema, program_of(model)
     decision = Decider(model, threshold=query.threshold).decision
     is_plain = program.is_tree_within(DEEPEST, MOST_LEAVES)
-    yield f'"""{program.title} from dtree. Call predict({{column: value}}), with None for a missing value."""\n'
+    yield f'"""{program.title} from dtree. {_USAGE}"""\n'
     yield f"CLASSES = {list(schema.classes)!a}"
     if decision:
         yield f"POSITIVE, THRESHOLD = {schema.classes[decision.positive]!a}, {decision.threshold}"

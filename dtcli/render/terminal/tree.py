@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import repeat
 
 import numpy as np
@@ -53,17 +53,17 @@ def tree_lines(
     if fold and len(tree) > READABLE_LINES:
         depth, breadth = _readable_depth(tree), FOLDED_LINES
     if (positive := positive_of(model)) is None:
-        wording = _Wording(screen, fold)
-        yield from (line for _, line in _outline_lines(model, wording, depth, breadth, show_missing, details))
+        printer = _Printer(model, screen, fold, show_missing, details)
+        yield from (line for _, line in printer.lines(depth, breadth))
         yield ""
     else:
         from dtcli.render.terminal.rates import RateColumns
 
         columns = RateColumns(model, positive, screen)
         width = screen.width - len(columns.blank) if screen.terminal else screen.width
-        wording = _Wording(screen._replace(width=width), fold)
+        printer = _Printer(model, screen._replace(width=width), fold, show_missing, details)
         yield from columns.heading()
-        yield from columns.beside(_outline_lines(model, wording, depth, breadth, show_missing, details))
+        yield from columns.beside(printer.lines(depth, breadth))
         yield ""
         yield from columns.legend()
     deepest = int(tree.depths.max())
@@ -73,7 +73,7 @@ def tree_lines(
     yield from winnowing_lines(model, screen)
     if proof := proof_text(model):
         yield from screen.paragraph(proof)
-    if breadth or wording.shortened or (depth is not None and depth < deepest):
+    if breadth or printer.shortened or (depth is not None and depth < deepest):
         or_show = ", or save it with -o for dtree show" if fold else ""
         yield from screen.paragraph(f"Folded. To see it all, use --depth {deepest}{or_show}.", "dim")
 
@@ -88,15 +88,80 @@ def _readable_depth(tree: Tree) -> int:
     return max(int(np.searchsorted(lines_by_depth, FOLDED_LINES, "right")), 1)
 
 
-class _Wording:
-    """Conditions, as the screen can show them."""
-
-    def __init__(self, screen: Screen, fold: bool) -> None:
-        self.screen, self.fold, self.shortened = screen, fold, False
+class _Printer:
+    def __init__(
+        self, model: TreeModel, screen: Screen, fold: bool, show_missing: bool, details: bool
+    ) -> None:
+        self.model, self.screen = model, screen
+        self.fold, self.show_missing, self.details = fold, show_missing, details
+        self.shortened = False  # some list of values was folded
         self.relations = {ascii: screen.signs(sign) for ascii, sign in RELATIONS.items()}
-        self.text = cache(screen.text)
+        self.text, self.ending = cache(screen.text), _endings(model, screen)
 
-    def spans(self, condition: Condition) -> list[Span]:
+    def lines(self, depth: int | None, breadth: int | None) -> Iterator[tuple[int, str]]:
+        """Each line, with the node that it is about."""
+        model, screen = self.model, self.screen
+        if opened := model.tree.branches[0] and depth != 0:
+            after = _details(model, screen, 0) if self.details else _root_counts(model, screen)
+        else:
+            after = self.ending(0)
+        root = Span(screen.text(model.schema.target.name), "bold")
+        yield from zip(repeat(0), screen.wrap([root, *after], later=Span("  ")))
+        if self.show_missing and opened:
+            yield from zip(repeat(0), self._missing_lines(0, ""))
+        yield from self._branch_lines(depth, breadth)
+
+    def _branch_lines(self, depth: int | None, breadth: int | None) -> Iterator[tuple[int, str]]:
+        model, screen, stated, last = self.model, self.screen, branch_words(self.model), 0
+        fork, corner, trunk, blank, dots = map(screen.signs, ["├─ ", "└─ ", "│  ", "   ", "…"])
+        margins = [""]  # by level: the guides of the branches above
+        shown = [0]  # by level: how many of the current family have been printed
+        for node, level, condition, later, opened in outline(model, depth, breadth):
+            del margins[level + 1 :], shown[level + 1 :]
+            margin = margins[level]
+            lead, below = margin + (fork if later else corner), margin + (trunk if later else blank)
+            condition, or_missing = stated(node, condition)
+            spans = self._spans(condition)
+            if or_missing:
+                spans.append(Span(or_missing, "italic"))
+            shown[level] += 1
+            if shown[level] == breadth and later:
+                more = counted(later + 1, "more branch", "more branches")
+                yield last, screen.paint(f"{margin}{corner}{dots} {more}", "dim")
+                continue
+            last = node
+            if not opened:
+                spans += self.ending(node)
+            if self.details and model.tree.branches[node]:  # in place of a folded test's count of rows
+                spans = (spans if opened else spans[:-1]) + _details(model, screen, node)
+            if screen.terminal and width_of(lead + "".join([span.text for span in spans])) > screen.width:
+                guides = Span(lead, "dim"), Span(below + (trunk if opened else blank), "dim")
+                yield from zip(repeat(node), screen.wrap(spans, *guides))
+            else:
+                yield node, screen.paint(lead, "dim") + screen.line(spans)
+            margins.append(below if (level + 1) % LEVELS_PER_MARGIN else f"[{level + 1}] ")
+            shown.append(0)
+            if self.show_missing and opened:
+                yield from zip(repeat(node), self._missing_lines(node, margins[-1]))
+
+    def _missing_lines(self, node: int, margin: str) -> Iterator[str]:
+        """Where a test sends a row that lacks its value. Branches count from 1, as they are printed."""
+        tree, schema = self.model.tree, self.model.schema
+        first, *others = tree.tests(node)
+        lead, last = f"if {self._plain(conditions(schema, first)[-1])}", "shared among the branches"
+        if others and others[-1].kind == SplitKind.ALWAYS:
+            last = f"branch {int(others.pop().parameters[0]) + 1}"
+        lines = [f"{lead}, the first that applies:"]
+        for surrogate in others:
+            sides = enumerate(conditions(schema, surrogate, above=way_to(tree, node))[:-1], 1)
+            ways = [f"branch {at} if {self._plain(side)}" for at, side in sides if side.value != "{}"]
+            lines.append("  " + "; ".join(ways))
+        margin += self.screen.signs("│  ")
+        for line in [*lines, f"  {last}"] if others else [f"{lead}: {last}"]:
+            words = [Span(word, "dim italic") for word in re.split("(?= )", line)]
+            yield from self.screen.wrap(words, Span(margin, "dim"), Span(margin + "    ", "dim"))
+
+    def _spans(self, condition: Condition) -> list[Span]:
         subject, relation, value = condition.quoted()
         rest = f" {self.relations.get(relation, relation)} {self.text(value)}"
         pieces = LISTED_VALUE.findall(rest) if relation == "in" else [rest]  # lines break between values
@@ -105,87 +170,8 @@ class _Wording:
             pieces = [*pieces[:FOLDED_SUBSET], self.screen.signs(" …}")]
         return [Span(self.text(subject), "bold"), *map(Span, pieces)]
 
-    def plain(self, condition: Condition) -> str:
-        return "".join(span.text for span in self.spans(condition))
-
-
-def _missing_lines(model: TreeModel, node: int, wording: _Wording, margin: str) -> Iterator[str]:
-    """Where a test sends a row that lacks its value. Branches count from 1, as they are printed."""
-    first, *others = model.tree.tests(node)
-    lead, last = f"if {wording.plain(conditions(model.schema, first)[-1])}", "shared among the branches"
-    if others and others[-1].kind == SplitKind.ALWAYS:
-        last = f"branch {int(others.pop().parameters[0]) + 1}"
-    lines = [f"{lead}, the first that applies:"]
-    for surrogate in others:
-        sides = enumerate(conditions(model.schema, surrogate, above=way_to(model.tree, node))[:-1], 1)
-        ways = [f"branch {at} if {wording.plain(side)}" for at, side in sides if side.value != "{}"]
-        lines.append("  " + "; ".join(ways))
-    margin += wording.screen.signs("│  ")
-    for line in [*lines, f"  {last}"] if others else [f"{lead}: {last}"]:
-        words = [Span(word, "dim italic") for word in re.split("(?= )", line)]
-        yield from wording.screen.wrap(words, Span(margin, "dim"), Span(margin + "    ", "dim"))
-
-
-def _outline_lines(
-    model: TreeModel,
-    wording: _Wording,
-    depth: int | None,
-    breadth: int | None,
-    show_missing: bool,
-    details: bool,
-) -> Iterator[tuple[int, str]]:
-    """Each line, with the node that it is about."""
-    screen, ending = wording.screen, _endings(model, wording.screen)
-    root = [Span(screen.text(model.schema.target.name), "bold")]
-    opened = model.tree.branches[0] and depth != 0
-    inner = partial(_details, model, screen) if details else None
-    after = ending(0) if not opened else inner(0) if inner else _root_counts(model, screen)
-    yield from zip(repeat(0), screen.wrap(root + after, later=Span("  ")))
-    if show_missing and opened:
-        yield from zip(repeat(0), _missing_lines(model, 0, wording, ""))
-    yield from _branch_lines(model, wording, depth, breadth, ending, inner, show_missing)
-
-
-def _branch_lines(
-    model: TreeModel,
-    wording: _Wording,
-    depth: int | None,
-    breadth: int | None,
-    ending: Callable[[int], list[Span]],
-    inner: Callable[[int], list[Span]] | None,
-    show_missing: bool,
-) -> Iterator[tuple[int, str]]:
-    screen, stated, last = wording.screen, branch_words(model), 0
-    fork, corner, trunk, blank, dots = map(screen.signs, ["├─ ", "└─ ", "│  ", "   ", "…"])
-    margins = [""]  # by level: the guides of the branches above
-    shown = [0]  # by level: how many of the current family have been printed
-    for node, level, condition, later, opened in outline(model, depth, breadth):
-        del margins[level + 1 :], shown[level + 1 :]
-        margin = margins[level]
-        lead, below = margin + (fork if later else corner), margin + (trunk if later else blank)
-        condition, or_missing = stated(node, condition)
-        spans = wording.spans(condition)
-        if or_missing:
-            spans.append(Span(or_missing, "italic"))
-        shown[level] += 1
-        if shown[level] == breadth and later:
-            more = counted(later + 1, "more branch", "more branches")
-            yield last, screen.paint(f"{margin}{corner}{dots} {more}", "dim")
-            continue
-        last = node
-        if not opened:
-            spans += ending(node)
-        if inner and model.tree.branches[node]:  # in place of a folded test's count of rows
-            spans = (spans if opened else spans[:-1]) + inner(node)
-        if screen.terminal and width_of(lead + "".join([span.text for span in spans])) > screen.width:
-            guides = Span(lead, "dim"), Span(below + (trunk if opened else blank), "dim")
-            yield from zip(repeat(node), screen.wrap(spans, *guides))
-        else:
-            yield node, screen.paint(lead, "dim") + screen.line(spans)
-        margins.append(below if (level + 1) % LEVELS_PER_MARGIN else f"[{level + 1}] ")
-        shown.append(0)
-        if show_missing and opened:
-            yield from zip(repeat(node), _missing_lines(model, node, wording, margins[-1]))
+    def _plain(self, condition: Condition) -> str:
+        return "".join(span.text for span in self._spans(condition))
 
 
 def _endings(model: TreeModel, screen: Screen) -> Callable[[int], list[Span]]:

@@ -1,7 +1,8 @@
 // An opened attribute. Changing the node's own test edits the tree at once; any other test is only tried,
 // until the user splits on it.
 
-import { html, latestOnly, refill, table } from "./elements.js";
+import { html } from "../drawing/elements.js";
+import { latestOnly, refill, table } from "./elements.js";
 import { formulas } from "./formulas.js";
 import { ValueGroups } from "./groups.js";
 import { ThresholdChart } from "./threshold.js";
@@ -17,8 +18,8 @@ export class AttributeDetail {
     this.choices = html("div");
     this.problem = html("p", { class: "node-problem", role: "alert" });
     this.apply = html("button", { type: "button", class: "node-apply", hidden: true, click: () => this.#split() });
-    this.working = html("div");
-    this.element = html("div", { class: "node-detail" }, this.choices, this.problem, this.apply, this.working);
+    this.calculation = html("div");
+    this.element = html("div", { class: "node-detail" }, this.choices, this.problem, this.apply, this.calculation);
   }
 
   async load(tried = {}) {
@@ -63,7 +64,7 @@ export class AttributeDetail {
     this.apply.setAttribute("aria-disabled", detail.tested); // `disabled` would drop the focus
     this.apply.textContent = `${detail.tested ? "The tree splits on" : "Split on"} ${detail.test}`;
     refill(
-      this.working,
+      this.calculation,
       detail.test && [
         table("Branches", detail.branches.header, detail.branches.rows, (column) => column > 0),
         formulas(detail.formulas),

@@ -1,31 +1,15 @@
-// The pieces that the node panel is built from. Text only ever goes in as text.
+// The pieces that the node panel is built from.
 
-function filled(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element.addEventListener(name, value);
-    else if (value !== false && value != null) element.setAttribute(name, value);
-  }
-  element.append(...children.flat().filter((child) => child || child === 0));
-  return element;
-}
+import { html } from "../drawing/elements.js";
 
-/** An attribute whose value is a function listens to the event of that name. */
-export function html(tag, attributes = {}, ...children) {
-  return filled(document.createElement(tag), attributes, children);
-}
-
-export function svg(tag, attributes = {}, ...children) {
-  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-}
-
-/** Replaces the children. The focus passes to the new control with the same data-key. */
+// Replaces the children. The focus passes to the new control with the same data-key.
 export function refill(parent, ...children) {
   const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
   parent.replaceChildren(...children.flat().filter(Boolean));
   if (key) parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
 
-/** Each part is a colour and a share of the width. */
+// Each part is a colour and a share of the width.
 export function bar(parts) {
   const pieces = parts.map(([colour, length]) => {
     const piece = html("span");
@@ -36,7 +20,7 @@ export function bar(parts) {
   return html("span", { class: "node-bar", "aria-hidden": "true" }, pieces);
 }
 
-/** A table in a box that scrolls sideways. `numeric` tells which columns go to the right. */
+// A table in a box that scrolls sideways. `numeric` tells which columns go to the right.
 export function table(label, header, rows, numeric) {
   const cells = (tag, texts) => texts.map((text, at) => html(tag, { class: numeric(at) && "node-figure" }, text));
   return html(
@@ -51,7 +35,7 @@ export function table(label, header, rows, numeric) {
   );
 }
 
-/** Wraps `ask` so that an answer which a later question has overtaken comes back as null. */
+// Wraps `ask` so that an answer which a later question has overtaken comes back as null.
 export function latestOnly(ask) {
   let asked = 0;
   return async (...question) => {

@@ -1,6 +1,6 @@
 // Sets the plain formulas of `explain` with stacked fractions. A long one breaks between its terms.
 
-import { html } from "./elements.js";
+import { html } from "../drawing/elements.js";
 
 const NUMBER = String.raw`\d+(?:\.\d+)?(?:e[-+]\d+)?`;
 const TOKENS = new RegExp(`(log2\\(${NUMBER}/${NUMBER}\\)|${NUMBER}/${NUMBER}|log2|\\^${NUMBER})`);
@@ -26,7 +26,7 @@ function expression(text, isResult) {
   return terms.flatMap((it) => [html(isResult ? "b" : "span", { class: "node-term" }, term(it)), " "]);
 }
 
-/** Each equation is a name, then the expressions that equal it. */
+// Each equation is a name, then the expressions that equal it.
 export function formulas(equations) {
   const rows = equations.flatMap(([name, ...all]) => {
     const steps = [...new Set(all)];

@@ -1,7 +1,8 @@
 // A nominal attribute: the counts of each value, under the branch that it takes. A value moves to another
 // branch by being dragged there, or by its menu.
 
-import { bar, html, refill } from "./elements.js";
+import { html } from "../drawing/elements.js";
+import { bar, refill } from "./elements.js";
 
 const AT_ONCE = 40; // values
 
@@ -10,7 +11,7 @@ export class ValueGroups {
   #dragged = null;
   #shown = AT_ONCE;
 
-  /** `choose(groups)` gets the names of the values in each branch. */
+  // `choose(groups)` gets the names of the values in each branch.
   constructor(choose) {
     this.choose = choose;
     this.element = html("div", { class: "node-groups" });

@@ -1,7 +1,8 @@
 // What the selected node shows: its counts, its rows, and the attributes ranked by the criterion.
 
 import { AttributeDetail } from "./attribute.js";
-import { bar, html, latestOnly, refill } from "./elements.js";
+import { html } from "../drawing/elements.js";
+import { bar, latestOnly, refill } from "./elements.js";
 import { formulas } from "./formulas.js";
 import { NodeRows } from "./rows.js";
 
@@ -20,7 +21,7 @@ export class NodePanel {
   #all = false;
   #showing;
 
-  /** `ask(name, args)` and `edit(name, args)` call the server. After an edit, the page calls `show`. */
+  // `ask(name, args)` and `edit(name, args)` call the server. After an edit, the page calls `show`.
   constructor(element, calls) {
     this.calls = calls;
     this.ask = latestOnly(calls.ask);
@@ -138,7 +139,7 @@ export class NodePanel {
       html("span", { class: "node-name" }, test),
       html("small", {}, [tested && "in the tree", note].filter(Boolean).join(", ")),
     );
-    const merit = bar([[eligible ? "var(--node-accent)" : "var(--node-line)", length]]);
+    const merit = bar([[eligible ? "var(--accent)" : "var(--node-line)", length]]);
     const split = () => this.calls.edit("split", { node: this.#node, attribute: name }).catch(this.#report);
     const cells = figures.map((figure, at) => {
       const title = html("span", { class: "node-unseen" }, `${this.#summary.columns[at]} `);

@@ -1,6 +1,7 @@
 // The rows that reach the node, a page at a time. They are asked for only while they are open.
 
-import { html, latestOnly, refill, table } from "./elements.js";
+import { html } from "../drawing/elements.js";
+import { latestOnly, refill, table } from "./elements.js";
 
 export class NodeRows {
   #node;

@@ -1,6 +1,6 @@
 // A numeric attribute: its histogram, the gain at each threshold, and a threshold to drag, type or step.
 
-import { html, svg } from "./elements.js";
+import { html, svg } from "../drawing/elements.js";
 
 const WIDTH = 440;
 const [LABEL, CURVE_TOP, CURVE_BOTTOM, BARS_TOP, BOTTOM, HEIGHT] = [14, 42, 116, 138, 218, 240];
@@ -12,7 +12,7 @@ const JUMPS = { Home: -Infinity, End: Infinity };
 const x = (at) => at * WIDTH;
 const y = (point) => CURVE_BOTTOM - point.height * (CURVE_BOTTOM - CURVE_TOP);
 
-/** Text near an edge runs inwards, so that none of it is cut off. */
+// Text near an edge runs inwards, so that none of it is cut off.
 function label(at, down, text, kind) {
   const half = (text.length * 4) / WIDTH;
   const [place, anchor] = at < half ? [0, "start"] : at > 1 - half ? [1, "end"] : [at, "middle"];
@@ -52,7 +52,7 @@ export class ThresholdChart {
   #point = null; // where the marker is, until that is chosen
   #timer;
 
-  /** `choose(threshold, cut)` gets a number, or text as it was typed. */
+  // `choose(threshold, cut)` gets a number, or text as it was typed.
   constructor(name, choose) {
     this.choose = choose;
     this.plot = svg("g");

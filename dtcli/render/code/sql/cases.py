@@ -68,11 +68,8 @@ class PlainTree:
         if self.spreads:
             tie = number(1 + ROUNDING)
             whens = " ".join(f"WHEN w{it} * {tie} >= most THEN {it}" for it in self.leaves.values())
-            return [
-                choice(model, self.decision),
-                *probability_columns(model),
-                f"COALESCE(leaf, CASE {whens} END)",
-            ]
+            heaviest = f"COALESCE(leaf, CASE {whens} END)"
+            return [choice(model, self.decision), *probability_columns(model), heaviest]
         if model.schema.regression:
             return [self._score(0), "leaf"]
         labels = model.schema.classes

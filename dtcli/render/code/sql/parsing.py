@@ -121,9 +121,8 @@ def _label_stages(attribute: Attribute, column: str, x: str) -> list[str]:
 def _numeral(x: str) -> str:
     """As numeral_key does."""
     whole = case({f"{x} LIKE '%,0' OR {x} LIKE '%,00'": f"RTRIM(RTRIM({x}, '0'), ',')"}, x)
-    return case(
-        {f"{x} LIKE '0%' AND {x} NOT LIKE '0%-%'": f"COALESCE(NULLIF(LTRIM({whole}, '0'), ''), '0')"}, whole
-    )
+    unpadded = f"COALESCE(NULLIF(LTRIM({whole}, '0'), ''), '0')"
+    return case({f"{x} LIKE '0%' AND {x} NOT LIKE '%-%'": unpadded}, whole)
 
 
 def _unfolded_lookups(attribute: Attribute, known: LabelSpellings, column: str, x: str) -> Iterator[str]:

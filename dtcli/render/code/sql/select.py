@@ -38,10 +38,8 @@ def sql_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
     tested = {at: _with_range(schema.attributes[at], program.cuts(at)) for at in model.tested_attributes()}
     known = [attribute.name for attribute in schema.attributes]
     keep = [*dict.fromkeys(name for text in query.keep for name in names_in(text, known))]
-    if (
-        len(tested) + len(keep) + len(program.first_scores) > MOST_COLUMNS
-        or len(schema.classes) > MOST_CLASSES
-    ):
+    width = len(tested) + len(keep) + len(program.first_scores)
+    if width > MOST_COLUMNS or len(schema.classes) > MOST_CLASSES:
         limits = f"{MOST_COLUMNS:,} tested columns and {MOST_CLASSES} classes"
         raise DtreeError(f"SQL can hold {limits}, and this model has more. Use --format python.")
     table, decision = _table_name(query.table), Decider(model, threshold=query.threshold).decision

@@ -118,9 +118,8 @@ def among(subject: str, texts: Sequence[str]) -> str:
         return f"CASE {subject} {whens} ELSE {subject} <> {subject} END"
     if not lists:
         return f"{subject} <> {subject}"  # false, unless it is NULL
-    return " OR ".join(
-        f"{subject} IN ({listed(it)})" if it[1:] else f"{subject} = {listed(it)}" for it in lists
-    )
+    tests = (f"IN ({listed(it)})" if it[1:] else f"= {listed(it)}" for it in lists)
+    return " OR ".join(f"{subject} {test}" for test in tests)
 
 
 def not_among(subject: str, texts: Sequence[str]) -> str:

@@ -10,11 +10,11 @@ export const KEYS_HELP =
 
 export function layoutChooser(drawing) {
   const options = Object.entries(LAYOUTS).map(([name, words]) => new Option(words, name));
-  return html("select", { ariaLabel: "Layout", onchange: ({ target }) => drawing.setLayout(target.value) }, ...options);
+  return html("select", { "aria-label": "Layout", change: ({ target }) => drawing.setLayout(target.value) }, ...options);
 }
 
 export function buttons(drawing) {
-  const button = (text, onclick, name = text) => html("button", { type: "button", onclick, ariaLabel: name, title: name }, text);
+  const button = (text, click, name = text) => html("button", { type: "button", click, "aria-label": name, title: name }, text);
   return [
     button("−", () => drawing.zoom(1 / ZOOM_STEP), "Zoom out"),
     button("+", () => drawing.zoom(ZOOM_STEP), "Zoom in"),

@@ -30,15 +30,15 @@ export class TreeDrawing {
 
   // As an `overview`, a large tree starts folded to what fits the view. Otherwise much more of it is open.
   constructor(element, { onSelect = () => {}, onView = () => {}, overview = true } = {}) {
-    const view = html("div", { className: "tree-view", role: "tree", tabIndex: 0, ariaLabel: "Decision tree" });
-    const paper = html("div", { className: "tree-paper" });
+    const view = html("div", { class: "tree-view", role: "tree", tabindex: 0, "aria-label": "Decision tree" });
+    const paper = html("div", { class: "tree-paper" });
     view.ariaDescription = KEYS_HELP;
     [this.#onSelect, this.#onView, this.#overview] = [onSelect, onView, overview];
     this.#viewport = new Viewport(view, () => this.#drawSoon());
     this.#chooser = layoutChooser(this);
-    this.#key = html("div", { className: "tree-key" });
+    this.#key = html("div", { class: "tree-key" });
     element.classList.add("tree-drawing");
-    element.append(html("div", { className: "tree-buttons" }, ...buttons(this), this.#chooser), this.#key, view, paper);
+    element.append(html("div", { class: "tree-buttons" }, ...buttons(this), this.#chooser), this.#key, view, paper);
     view.addEventListener("click", (event) => this.#click(event));
     view.addEventListener("keydown", (event) => this.#press(event));
     this.#followWidth(view);

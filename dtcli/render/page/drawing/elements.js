@@ -1,22 +1,27 @@
 // Making elements. Names and values only ever become text nodes.
 
-export function html(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+export const byId = (id) => document.getElementById(id);
+
+// Children may come in lists. One that is false, null, undefined or empty is left out.
+export function html(tag, attributes = {}, ...children) {
+  return filled(document.createElement(tag), attributes, children);
 }
 
 export function svg(tag, attributes = {}, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  setAttributes(made, attributes);
-  made.append(...children);
-  return made;
+  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-// An attribute that is undefined is left out.
+function filled(element, attributes, children) {
+  setAttributes(element, attributes);
+  for (const child of children.flat()) if (child || child === 0) element.append(child);
+  return element;
+}
+
+// A function listens to the event of that name. False, null and undefined are left out, so ARIA's "false" is text.
 export function setAttributes(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (value !== undefined) element.setAttribute(name, value);
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value !== false && value != null) element.setAttribute(name, value);
   }
 }
 

@@ -27,8 +27,8 @@ export function nodeShape(box, colours, { share, selected, active, distant } = {
     "aria-level": node.level + 1,
     "aria-posinset": node.position + 1,
     "aria-setsize": node.parent?.children.length ?? 1,
-    "aria-expanded": node.leaf ? undefined : !folded,
-    "aria-selected": Boolean(selected),
+    "aria-expanded": node.leaf ? undefined : String(!folded),
+    "aria-selected": String(Boolean(selected)),
   };
   const frame = [
     states.lit && ring("glow", 3),
@@ -45,7 +45,7 @@ export function nodeShape(box, colours, { share, selected, active, distant } = {
     mark && badgeShape(mark, x + (width - mark.width) / 2, y + height - mark.height - 6),
     part && badgeShape(paragraph(part, "note"), x + 4, y + height - 6),
   ];
-  return svg("g", attributes, ...[...frame, ...contents].filter(Boolean));
+  return svg("g", attributes, frame, contents);
 }
 
 function textShape(className, { lines }, x, top, fill) {

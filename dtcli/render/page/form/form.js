@@ -1,12 +1,11 @@
 // The one-file page: a field for each attribute that the tree reads, the answer, and the drawing.
 
 import { TreeDrawing } from "../drawing/drawing.js";
-import { html, percentage, swatch } from "../drawing/elements.js";
+import { byId, html, percentage, swatch } from "../drawing/elements.js";
 import { attributesAsked, chosenClass, predict } from "./predict.js";
 import { exampleOf, valueOf } from "./reading.js";
 
 const LISTED_CLASSES = 5;
-const byId = (id) => document.getElementById(id);
 const model = JSON.parse(byId("model").textContent);
 const drawing = new TreeDrawing(byId("tree"), { overview: false });
 
