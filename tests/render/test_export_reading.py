@@ -38,6 +38,9 @@ CASES = {
         ["New York", "Écija"],
         ["NEW     YORK", "New\xa0York ", "écija", "E\u0301cija", "x"],
     ),
+    "line ends": ("TEXT", ["north", "south", "east"], ["south\r", "east\n"]),
+    "codes with commas": ("TEXT", ["a", "007", "-1", "0"], ["7,0", "-1,00", "00"]),
+    "quoted by weka": ("TEXT", ["it's", "Écija", "x"], ["'it\\'s'", "Écija."]),
     "blanks": ("TEXT", ["1.5", "20", "-3", " ", "NA"], ["?", "n/a", "—", " 20 ", "2E1", "+.5", "5."]),
     "decimals": ("FLOAT8", [str(round(DRAW.uniform(-9, 9), places)) for places in range(18)], ["1e-7", ""]),
     "short floats": ("REAL", ["0.1", "0.2", "0.3", "0.7"], []),
@@ -47,6 +50,11 @@ CASES = {
     "times": ("TIMESTAMP", [f"{moment:%Y-%m-%dT%H:%M:%S}.25" for moment in MOMENTS], []),
     "utc": ("TIMESTAMPTZ", [f"{moment:%Y-%m-%dT%H:%M:%S}Z" for moment in MOMENTS[12:]], []),
     "zones": ("TIMESTAMPTZ", [moment.isoformat() for moment in ZONED[12:]], []),
+    "short zones": (
+        "TEXT",
+        [f"2024-03-01 {hour:02}:10" for hour in (0, 4, 8, 12)],
+        ["2024-03-01 9:00 GMT+1", "2024-03-01 9:30 +5:30", "2024-03-01 6:00 UTC-2"],
+    ),
     "months": ("TEXT", ["2019-01", "2019-12", "2020-02"], ["2019-07", "2019-06"]),
     "months first": ("TEXT", ["01/2019", "7/2019", "12-2019"], ["2019M06", "2019/8", "2019年7月"]),
     "month names": ("TEXT", ["Jan 2019", "August 2019", "Sept. 2019"], ["Aug-19", "2019 Oct", "Jan-99"]),
@@ -66,7 +74,11 @@ CASES = {
     "lone units": ("TEXT", ["45m", "1h30m", "30s", "2d", "46m"], ["2h"]),
     "hours with an h": ("TEXT", ["8h30", "8h31", "9h", "14h05"], ["8:29", "8h32"]),
     "chinese times": ("TEXT", ["8点30分", "8点31", "9点", "9点半", "1小时5分钟", "14时5分9秒"], ["8:29"]),
-    "chinese am and pm": ("TEXT", ["上午8:30", "下午 3:00:00", "下午12:10"], ["14:00", "上午9:00"]),
+    "chinese am and pm": (
+        "TEXT",
+        ["上午8:30", "下午 3:00:00", "下午12:10"],
+        ["上午 9:00", "下午 3"],
+    ),
     "clock in utc": ("TEXT", ["08:00Z", "08:01Z", "17:30Z"], ["08:02Z"]),
     "seconds in utc": ("TIMETZ", ["08:00:00Z", "08:00:01Z", "17:30:00Z"], []),
     "weeks": (
@@ -87,7 +99,7 @@ CASES = {
 }
 NEED_PARSING = {  # without --parse-text, these may stop the query
     *("true is not yes", "respelled", "blanks", "money", "thousands", "months", "months first"),
-    *("month names", "quarters", "spelled days", "weeks"),
+    *("month names", "quarters", "spelled days", "weeks", "line ends", "codes with commas", "quoted by weka"),
 }
 UNREADABLE = [
     (["1", "2"], "many"),
@@ -95,7 +107,9 @@ UNREADABLE = [
     (["1", "2"], "12 kg"),
     (["1", "2"], "5m"),
     (["8:00", "9:30"], "noon"),
+    (["8:00", "9:30"], "8:75"),
     (["10%", "30%"], "20"),
+    (["2024-01-01", "2024-02-01"], "2024-13-01"),
     (["2024-01-01", "2024-02-01"], "5 March"),
     (["2024-01-01", "2024-02-01"], "2024-Q5"),
     (["2024-01-01", "2024-02-01"], "2024-01-01 10:00 XT"),

@@ -4,6 +4,7 @@ import io
 import re
 from dataclasses import dataclass, field, replace
 from functools import partial
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -13,9 +14,10 @@ from support.shapes import cuts
 from dtcli.errors import SettingsError
 from dtcli.model.base import Model
 from dtcli.render.charts.curves import impurity_chart
-from dtcli.render.charts.image import chart_figure
+from dtcli.render.charts.image import chart_figure, chart_image
 from dtcli.render.formats import MODEL_FORMATS, format_lines
 from dtcli.render.reports.document import ConfusionMatrix, Figures, Headline, Remark, Summary, document_lines
+from dtcli.render.terminal.charts import chart_lines
 from dtcli.render.terminal.reasons import reasons_of
 from dtcli.render.terminal.renderable import Lines
 from dtcli.render.terminal.screen import Screen
@@ -96,6 +98,13 @@ def test_rich_prints_lines_in_their_colours_and_reads_no_markup(colours):
     printed = console.file.getvalue()
     assert ("\x1b[1;36m → a" in printed) == bool(colours)
     assert re.sub("\x1b.*?m", "", printed).splitlines() == list(draw(Screen()))
+
+
+def test_a_charts_text_is_escaped_by_whatever_draws_it():
+    chart = impurity_chart()._replace(title="a\x1b[2J\uffff", caption="b\x00")
+
+    assert ElementTree.fromstring(chart_image(chart, "svg")).tag.endswith("svg")
+    assert not {"\x1b", "\x00"} & set("".join(chart_lines(chart, Screen())))
 
 
 def test_a_chart_becomes_a_matplotlib_figure():

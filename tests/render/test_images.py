@@ -3,7 +3,6 @@
 import io
 import shutil
 import subprocess
-from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ import pytest
 from matplotlib.colors import to_rgb
 from matplotlib.image import imread
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
-from support.drawing import require
+from support.drawing import require, texts
 from support.shapes import cuts
 
 import dtcli
@@ -24,10 +23,6 @@ from dtcli.render.pictures.palette import COLOURS
 from dtcli.render.pictures.shapes import Polyline, Rectangle
 from dtcli.render.pictures.tree_image import MOST_PIXELS, tree_image
 from dtcli.runtime.feedback import notes_to
-
-
-def texts(svg):
-    return [it.text for it in ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")]
 
 
 def test_a_png_has_the_shapes_where_the_svg_has_them(datasets):

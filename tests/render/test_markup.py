@@ -89,6 +89,11 @@ def test_labels_stay_text_in_markdown_and_html():
     assert "<b>" not in from_markdown(set_as("markdown", Verbatim(lambda _: NASTY), *map(Prose, NASTY)))
 
 
+@pytest.mark.parametrize("name", ["size {.cm}", "x {a=b}"])
+def test_a_name_in_a_markdown_heading_is_not_taken_for_its_attributes(name):
+    assert r"\{" in (text := set_as("markdown", Heading(name))) and name in from_markdown(text)
+
+
 def test_csv_has_plain_numbers_and_no_formulas():
     row = ["=1+1", "1,200", "85.50%", "-0.25", "-", "3:2", "@x"]
     text = set_as("csv", Figures(["a,b", *"cdefgh"], [row], words=[6]))

@@ -2,10 +2,9 @@
 
 import shutil
 import subprocess
-from xml.etree import ElementTree
 
 import pytest
-from support.drawing import HOSTILE, require
+from support.drawing import HOSTILE, require, texts
 from support.pictured import ROOT, hostile, learnt, sample
 from support.shapes import cuts, stump
 
@@ -32,10 +31,6 @@ FAULTS = """() => {
 
 def svg(model, depth=None, **extras):
     return "\n".join(svg_lines(tree_picture(model, depth, **extras)))
-
-
-def texts(picture):
-    return [it.text for it in ElementTree.fromstring(picture).iter("{http://www.w3.org/2000/svg}text")]
 
 
 def without_caption(printed):

@@ -89,7 +89,7 @@ def test_postgres_gives_probabilities_leaves_and_kept_columns(dtree, server, opt
         assert run(server, query(dtree, "--keep", "id"), fresh, "%s") == (header, expected)
 
 
-@pytest.mark.parametrize(("learner", "lines"), [("c45", 80), ("compact", 80), ("cart", 120)])
+@pytest.mark.parametrize(("learner", "lines"), [("c45", 80), ("compact", 80), ("cart", 95)])
 def test_eight_leaves_take_few_short_lines_and_no_tricks(dtree, learner, lines):
     """With its surrogates, cart reads twice as many columns."""
     dtree("datasets", "credit-g", "-o", "loans.csv")

@@ -51,6 +51,14 @@ def test_thresholds_round_as_wekas_do(number, text):
     assert six_places(number) == text
 
 
+def test_a_large_variance_is_written_in_full(dtree, tmp_path):
+    (tmp_path / "houses.csv").write_text("size,price\n" + "small,1000\nlarge,11000\n" * 10, "utf-8")
+
+    printed = dtree("explain", "houses.csv", "--algorithm", "cart", "--type", "price=numeric").stdout
+
+    assert "25000000" in printed and "e+" not in printed
+
+
 def test_date_thresholds_read_as_dates():
     day = Attribute("day", "date")
 

@@ -1,6 +1,7 @@
 """What the tests of pictures share."""
 
 import os
+from xml.etree import ElementTree
 
 import pytest
 
@@ -21,3 +22,7 @@ def require(found, what):
     if not found:
         (pytest.fail if os.environ.get("DTREE_MUST_DRAW") else pytest.skip)(f"needs {what}")
     return found
+
+
+def texts(svg):
+    return [it.text for it in ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")]
