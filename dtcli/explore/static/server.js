@@ -32,7 +32,9 @@ export class Server {
     const revision = this.#revision;
     this.#latest.set(name, args);
     const isCurrent = () => this.#latest.get(name) === args && this.#revision === revision;
-    const answer = await this.#inTurn(() => (isCurrent() ? this.#post(`api/ask/${name}`, args) : null));
+    const answer = await this.#inTurn(() => (isCurrent() ? this.#post(`api/ask/${name}`, args) : null)).catch((error) => {
+      if (this.#latest.get(name) === args) throw error; // a later question makes it moot
+    });
     return isCurrent() ? answer : null;
   }
 

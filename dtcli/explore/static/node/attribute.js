@@ -2,7 +2,7 @@
 // until the user splits on it.
 
 import { html } from "../drawing/elements.js";
-import { latestOnly, refill, table } from "./elements.js";
+import { refill, table } from "./elements.js";
 import { formulas } from "./formulas.js";
 import { ValueGroups } from "./groups.js";
 import { ThresholdChart } from "./threshold.js";
@@ -14,7 +14,7 @@ export class AttributeDetail {
   #editor = null;
 
   constructor(node, name, { ask, edit }) {
-    Object.assign(this, { node, name, edit, ask: latestOnly(ask) });
+    Object.assign(this, { node, name, edit, ask });
     this.choices = html("div");
     this.problem = html("p", { class: "node-problem", role: "alert" });
     this.apply = html("button", { type: "button", class: "node-apply", hidden: true, click: () => this.#split() });

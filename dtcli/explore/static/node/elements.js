@@ -34,18 +34,3 @@ export function table(label, header, rows, numeric) {
     ),
   );
 }
-
-// Wraps `ask` so that an answer which a later question has overtaken comes back as null.
-export function latestOnly(ask) {
-  let asked = 0;
-  return async (...question) => {
-    const turn = ++asked;
-    try {
-      const answer = await ask(...question);
-      return turn === asked ? answer : null;
-    } catch (error) {
-      if (turn === asked) throw error;
-      return null;
-    }
-  };
-}

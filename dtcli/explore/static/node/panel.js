@@ -2,7 +2,7 @@
 
 import { AttributeDetail } from "./attribute.js";
 import { html } from "../drawing/elements.js";
-import { bar, latestOnly, refill } from "./elements.js";
+import { bar, refill } from "./elements.js";
 import { formulas } from "./formulas.js";
 import { NodeRows } from "./rows.js";
 
@@ -24,7 +24,6 @@ export class NodePanel {
   // `ask(name, args)` and `edit(name, args)` call the server. After an edit, the page calls `show`.
   constructor(element, calls) {
     this.calls = calls;
-    this.ask = latestOnly(calls.ask);
     this.problem = html("p", { class: "node-problem", role: "alert" });
     this.counts = html("div");
     this.rows = new NodeRows(calls.ask, this.#report);
@@ -53,7 +52,7 @@ export class NodePanel {
   }
 
   async #load(node) {
-    const summary = await this.ask("node", { node }).catch(this.#report);
+    const summary = await this.calls.ask("node", { node }).catch(this.#report);
     if (!summary) return;
     this.problem.textContent = "";
     if (node !== this.#node) this.#open(this.#detail?.name, node);

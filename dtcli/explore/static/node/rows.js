@@ -1,13 +1,13 @@
 // The rows that reach the node, a page at a time. They are asked for only while they are open.
 
 import { html } from "../drawing/elements.js";
-import { latestOnly, refill, table } from "./elements.js";
+import { refill, table } from "./elements.js";
 
 export class NodeRows {
   #node;
 
   constructor(ask, report) {
-    Object.assign(this, { report, ask: latestOnly(ask) });
+    Object.assign(this, { report, ask });
     this.page = html("div");
     this.element = html(
       "details",
