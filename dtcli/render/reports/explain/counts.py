@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dtcli.data.table import Floats
+from dtcli.learn.greedy.plan import attribute_costs
 from dtcli.render.reports.document import Block, Figures, Formulas, Prose
 from dtcli.render.reports.explain.formulas import (
     TITLES,
@@ -53,7 +54,7 @@ def adjustments(selection: Selection, entry: AttributeScore) -> Iterator[list[st
         if entry.usable and selection.criterion.by_ratio:
             yield ["net ratio", f"{net} / {figure(charged.split_info)}", figure(charged.score)]
     if settings.attribute_costs and (candidate := selection.candidates.get(entry.attribute)):
-        cost = dict(settings.attribute_costs).get(schema.attributes[entry.attribute].name, 1)
+        cost = attribute_costs(schema, settings)[entry.attribute]
         gain = figure(candidate.gain)
         tan, nunez = f"{gain}² / {cost:g}", f"(2^{gain} - 1) / ({cost:g} + 1)^{settings.cost_exponent:g}"
         yield ["merit", {"tan": tan, "nunez": nunez}[settings.cost_criterion], figure(candidate.merit)]
