@@ -8,20 +8,27 @@ import numpy as np
 from dtcli.data.schema import Attribute
 from dtcli.data.table import MISSING_CODE, Column, Table
 from dtcli.messages import quoted
-from dtcli.runtime import threads
+from dtcli.runtime import scratch
 
 FEWEST_ROWS = 3  # one or two odd rows say nothing of a column
 MOST = 0.9
-WORTH_THREADS = 50_000  # rows
 
 
-def with_ranges(table: Table) -> Table:
+def range_of(values: Column) -> tuple[float, ...]:
+    """The least and the greatest, if any is known."""
+    low = high = math.nan
+    for rows in scratch.blocks(len(values)):  # so that the second pass finds them in the cache
+        low = float(np.fmin.reduce(values[rows], initial=low))
+        high = float(np.fmax.reduce(values[rows], initial=high))
+    return () if math.isnan(low) else (low, high)
+
+
+def with_ranges(table: Table, known: dict[int, tuple[float, ...]]) -> Table:
     """The table, with the range of each numeric input in its schema."""
     attributes = list(table.schema.attributes)
-    numeric = [at for at in table.schema.inputs if attributes[at].kind == "numeric"]
-    ranges = threads.each(_ends, [table.columns[at] for at in numeric], parallel=len(table) > WORTH_THREADS)
-    for at, ends in zip(numeric, ranges, strict=True):
-        attributes[at] = replace(attributes[at], range=ends)
+    for at in table.schema.inputs:
+        if attributes[at].kind == "numeric":
+            attributes[at] = replace(attributes[at], range=known.get(at) or range_of(table.columns[at]))
     return replace(table, schema=replace(table.schema, attributes=tuple(attributes)))
 
 
@@ -39,7 +46,7 @@ class Drift:
             self.known = self.known or int(
                 np.any(values != MISSING_CODE if values.dtype.kind == "i" else values == values)
             )
-        elif ends := _ends(values):
+        elif ends := range_of(values):
             least, greatest = self.attribute.range
             self.low, self.high = min(self.low, ends[0]), max(self.high, ends[1])
             self.known += int(np.count_nonzero(values == values))
@@ -59,8 +66,3 @@ class Drift:
             return None
         here, trained = f"{self.low:g} to {self.high:g}", f"{least:g} to {greatest:g}"
         return f"The values of {name} run from {here}, but from {trained} in training. Check their unit."
-
-
-def _ends(values: Column) -> tuple[float, ...]:
-    low = float(np.fmin.reduce(values, initial=np.nan))
-    return () if math.isnan(low) else (low, float(np.fmax.reduce(values)))

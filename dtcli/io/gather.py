@@ -8,10 +8,12 @@ import numpy as np
 
 from dtcli.data.table import MISSING_CODE, Column, Ints
 from dtcli.errors import DtreeError
+from dtcli.io.drift import range_of
 from dtcli.io.source import Block, Source, across
-from dtcli.io.text.kernels.values import fingerprint
-from dtcli.io.text.source import MISSING, TextBlock
-from dtcli.io.values.readers import NumberReader, Reader
+from dtcli.io.text.cells import MISSING
+from dtcli.io.text.kernels.labels import fingerprint
+from dtcli.io.text.source import TextBlock
+from dtcli.io.values.readers import UNDECIDED, NumberReader, Reader
 from dtcli.limits import MAX_ROWS
 from dtcli.runtime import budget, scratch
 from dtcli.runtime.feedback import stage
@@ -50,6 +52,11 @@ class Converted(Collector):
     def __init__(self, reader: Reader, is_guess: bool = False) -> None:
         super().__init__(reader.read, np.float64)
         self.reader, self.is_guess, self.refuted = reader, is_guess, False
+
+    @cached_property
+    def range(self) -> tuple[float, ...]:
+        """Of the whole column, once it has been read."""
+        return range_of(self.values)
 
     def adopt(self, block: Block) -> bool:
         """Take the block's own array as the whole column, if that can be done."""
@@ -137,11 +144,25 @@ def _unfilled(batch: Sequence[Block], collectors: Sequence[Collector]) -> list[C
     return [it for it in collectors if not (is_whole and isinstance(it, Converted) and it.adopt(batch[0]))]
 
 
+def _preparation(first: Block, collectors: Sequence[Collector]) -> Callable[[Block], None]:
+    """What does a block's share of the collectors' work that doesn't depend on the blocks before it."""
+    labels = [it.column for it in collectors if isinstance(it, Labels)]
+    converted = [it for it in collectors if isinstance(it, Converted)]
+    numbers = [(it, it.reader) for it in converted if type(it.reader) is NumberReader and it.reader.is_plain]
+    for _, reader in numbers:
+        reader.look_ahead(first)
+    return lambda block: block.prepare(
+        {reader.column: reader.mark or UNDECIDED for it, reader in numbers if not it.refuted}, labels
+    )
+
+
 def gather(
-    source: Source, batches: Iterable[list[Block]], collectors: Sequence[Collector]
-) -> tuple[int, Block | None]:
+    source: Source, first: Block, batches: Iterable[list[Block]], collectors: Sequence[Collector]
+) -> tuple[int, Block]:
     """Feed every block to every collector. Empties the batches, and returns the row count and last block."""
-    rows, room, last = 0, 0, None
+    rows, room, last = 0, 0, first
+    if isinstance(first, TextBlock) and not source.progress()[2]:
+        source.prepare = _preparation(first, collectors)
     with stage(f"Reading {source.name}", source.progress()[1]) as progress:
         for batch in batches:
             rows += sum(map(len, batch))
@@ -153,7 +174,7 @@ def gather(
                 collectors = _unfilled(batch, collectors)
             if rows > room:  # room that is never written takes no memory
                 whole = (size or 0) / taken  # says nothing of a pipe, and too little of gzip
-                growth = 1.1 * min(whole, 100) if whole > 1 else 2
+                growth = 1.1 * min(whole, 100) if whole > 1 else 2 if budget.stated() else 4
                 room = rows if is_last else int(rows * growth)
                 budget.expect(rows, likely=int(rows * max(whole, 1)))
                 Collector.make_room(collectors, room)

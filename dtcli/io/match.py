@@ -133,7 +133,7 @@ class Match:
         for at, reader in self._readers.items():
             if unseen and isinstance(reader, LabelReader):
                 reader.unseen_values = unseen.get(at)
-        rows, _ = gather(self.source, batches, columns + factors)
+        rows, _ = gather(self.source, first, batches, columns + factors)
         product = scratch.full(rows, 1)
         for column in factors:
             product *= column.values

@@ -46,7 +46,7 @@ def read_table(data: Data, options: ReadOptions = DEFAULTS) -> Table:
     check_times(contents, "Left {} out of every fold and holdout, since they may be past or future.")
     for text in _learning_doubts(contents, contents.options):
         note(text)
-    return weights.for_training(with_ranges(contents.table), contents.options.weight_kind)
+    return weights.for_training(with_ranges(contents.table, contents.ranges), contents.options.weight_kind)
 
 
 def read_contents(

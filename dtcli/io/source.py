@@ -1,7 +1,7 @@
 """What every source of rows offers, whether it scans text (text/source.py) or has types (typed.py)."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
@@ -11,9 +11,11 @@ from dtcli.data.schema import Attribute, Kind
 from dtcli.data.table import Floats, Ints
 from dtcli.errors import DtreeError
 from dtcli.io.options import ReadOptions
-from dtcli.io.text.kernels.values import recode
+from dtcli.io.text.kernels.labels import recode
 from dtcli.limits import MAX_COLUMNS
 from dtcli.runtime import threads
+
+ALL = slice(None)  # rows
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -28,9 +30,7 @@ class DistinctTexts(NamedTuple):
 
     def recode(self, new_codes: list[int], out: Ints) -> list[int]:
         """Put the new code of each cell's text in `out`. Returns how often each text occurs."""
-        counts = np.zeros(len(new_codes), np.int32)
-        recode(self.codes.data, np.array(new_codes, np.int32).data, out.data, counts.data)
-        return list(counts.tolist())
+        return recode(self.codes.data, new_codes, out.data)
 
 
 class Block(ABC):
@@ -46,7 +46,7 @@ class Block(ABC):
     def take(self, rows: slice) -> "Block": ...
 
     @abstractmethod
-    def words(self, column: int, rows: slice | Ints = slice(None), verbatim: bool = False) -> DistinctTexts:
+    def words(self, column: int, rows: slice | Ints = ALL, verbatim: bool = False) -> DistinctTexts:
         """The cells as text: tidied and with None for missing values, unless `verbatim`."""
 
     @abstractmethod
@@ -56,6 +56,9 @@ class Block(ABC):
     @abstractmethod
     def long_rows(self, column: int) -> Ints:
         """The rows that may have more digits than a table's floats hold."""
+
+    def prepare(self, marks: Mapping[int, str], labels: Sequence[int]) -> None:  # noqa: B027
+        """Do now, for many columns at once, what `unread_rows` and `words` will be asked. Any thread may."""
 
     def floats(self, column: int) -> Floats | None:
         """The column itself, if a table can use it without a copy."""
@@ -84,6 +87,7 @@ class Source(ABC):
     def __init__(self, name: str, options: ReadOptions) -> None:
         self.name, self.options = name, options
         self.notes: list[str] = []  # guesses about the layout
+        self.prepare: Callable[[Block], None] = lambda _: None  # spare threads may call it on coming blocks
 
     @abstractmethod
     def batches(self) -> Iterator[list[Block]]:
@@ -114,7 +118,7 @@ class Source(ABC):
             raise DtreeError(f"{self.name}: there are more columns than the limit of {MAX_COLUMNS:,}.")
 
     def first_and_batches(self) -> tuple[Block, Iterator[list[Block]]]:
-        """For a source that must have rows: their first block, to guess from, and all the batches."""
+        """For reading the whole source, which must have rows: a block to guess from, and all batches."""
         batches = self.batches()
         if (batch := next(batches, None)) is None:
             raise self.empty()

@@ -17,7 +17,7 @@ from dtcli.data.table import Column, Floats, Ints
 from dtcli.errors import DtreeError
 from dtcli.io.options import ReadOptions
 from dtcli.io.source import Block, DistinctTexts, Source, rows_where
-from dtcli.io.text.kernels.values import distinct_items
+from dtcli.io.text.kernels.labels import distinct_items
 from dtcli.io.values.numbers import StoredNumber
 from dtcli.io.values.spelling import ALWAYS_MISSING, tidy
 from dtcli.io.values.times import format_time

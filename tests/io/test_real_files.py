@@ -12,7 +12,7 @@ from openpyxl import Workbook
 from dtcli.data.pool import pooled
 from dtcli.errors import DtreeError
 from dtcli.io.read import read_contents
-from dtcli.io.text.kernels.values import read_numbers
+from dtcli.io.text.kernels.numbers import read_numbers
 from dtcli.io.values.numbers import parse_number
 
 
@@ -124,9 +124,8 @@ def test_amounts_read_in_bulk_agree_with_those_read_one_by_one(mark):
     lengths = np.array([len(text) for text in texts])
     spans = np.stack([np.cumsum(lengths) - lengths, lengths], axis=1).astype(np.int32)
     values = np.full(len(texts), np.inf)
-    read_numbers(
-        memoryview(bytearray("".join(texts) + "\n", "ascii")), spans.data, ord(mark), True, values.data
-    )
+    text = memoryview(bytearray("".join(texts) + "\n", "ascii"))
+    read_numbers(text, spans[np.newaxis].data, {0: mark}, True, True, values[np.newaxis].data)
     read = {text: value for text, value in zip(texts, values.tolist(), strict=True) if abs(value) != np.inf}
     assert read == {text: parse_number(text, mark) for text in read}
     assert ("1,789" if mark == "." else "1.789") in read

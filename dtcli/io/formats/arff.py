@@ -1,4 +1,4 @@
-"""Weka's ARFF, and KEEL's dialect of it: the header is read here, and the rows by kernels/split.py."""
+"""Weka's ARFF, and KEEL's dialect of it: the header is read here, and the rows by kernels/arff.py."""
 
 import re
 import unicodedata
@@ -9,8 +9,9 @@ from dtcli.data.schema import Attribute
 from dtcli.data.table import Ints
 from dtcli.errors import DtreeError
 from dtcli.io.options import ReadOptions
-from dtcli.io.text.kernels.split import split_arff, token_text
-from dtcli.io.text.source import FAULTS, TextSource
+from dtcli.io.text.cells import FAULTS, OPEN_QUOTE
+from dtcli.io.text.kernels.arff import split_arff, token_text
+from dtcli.io.text.source import TextSource
 from dtcli.io.text.stream import ENCODING_ADVICE, Stream
 from dtcli.limits import MAX_HEADER_BYTES, MAX_LINE_BYTES
 from dtcli.messages import quoted, type_option
@@ -162,7 +163,7 @@ class ArffSource(TextSource):
         if len(tokens) > 4 and tokens[-3::2] == [b"{", b"}"]:
             tokens = tokens[:-3]  # the attribute's own weight, which trees don't use
         if b"'" in tokens or b'"' in tokens:
-            raise self.error(line, FAULTS[2])
+            raise self.error(line, FAULTS[OPEN_QUOTE])
         try:
             name, kind, *rest = (token_text(token).decode() for token in tokens)
         except UnicodeDecodeError:

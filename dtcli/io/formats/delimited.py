@@ -8,9 +8,10 @@ from dtcli.errors import DtreeError
 from dtcli.io.formats import spaces
 from dtcli.io.options import ReadOptions
 from dtcli.io.text import layout
-from dtcli.io.text.kernels.split import records_end, split_delimited
+from dtcli.io.text.cells import FAULTS, OPEN_QUOTE, STRAY_QUOTES
+from dtcli.io.text.kernels.delimited import records_end, split_delimited
 from dtcli.io.text.layout import Row
-from dtcli.io.text.source import FAULTS, TextSource
+from dtcli.io.text.source import TextSource
 from dtcli.io.text.stream import ENCODING_ADVICE, Stream
 from dtcli.io.values.spelling import ALWAYS_MISSING, name_key, tidy, without_weka_quotes
 from dtcli.limits import MAX_LINE_BYTES
@@ -145,10 +146,10 @@ class DelimitedSource(TextSource):
         self.check_width(header.width)
         names = [*without_weka_quotes([tidy(name) for name in header.cells[: header.width]])]
         if header.end - header.line > 1 and not body and names[-1].count("\n"):
-            raise self.error(line, FAULTS[2])
+            raise self.error(line, FAULTS[OPEN_QUOTE])
         inner_lines = (part for name in names for part in name.split("\n")[1:-1])
         if len(names) > 1 and any(part.count(self.delimiter) >= len(names) - 1 for part in inner_lines):
-            raise self.error(line, FAULTS[7])
+            raise self.error(line, FAULTS[STRAY_QUOTES])
         if layout.has_unnamed_labels(header, body, self.bare_na):
             names.insert(0, "")
         place = f"{self.name}:{line}"

@@ -29,6 +29,7 @@ class Contents(NamedTuple):
     is_declared: bool
     options: ReadOptions  # with what the file itself says of its columns
     lost_digits: dict[int, dict[int, str]]  # see exact.py
+    ranges: dict[int, tuple[float, ...]]  # of the columns that were read straight as numbers or dates
     whole: Table | None = None  # that these rows were taken from: all its parts are declared alike
 
 
@@ -187,4 +188,5 @@ class Assembly:
             bool(self.source.declared),
             self.options,
             {},
+            {at - first: it.range for at, it in self.scan.columns.items() if isinstance(it, Converted)},
         )

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
+from operator import attrgetter
 
 import numpy as np
 
 from dtcli.data.schema import Attribute, Kind
-from dtcli.data.table import Floats
 from dtcli.errors import DtreeError
 from dtcli.io.gather import Converted, Fingerprints, Labels, gather
 from dtcli.io.infer.roles import Roles
@@ -16,9 +16,10 @@ from dtcli.io.values.numbers import is_number
 from dtcli.io.values.readers import NumberReader, Reader, WeightReader, reader_class, sampled_mark
 from dtcli.io.values.spelling import MISSING_WORDS
 from dtcli.messages import quoted
-from dtcli.runtime import scratch
+from dtcli.runtime import crew, scratch
 
 FEW_ROWS, MANY_ROWS = 8, 500  # to guess from
+WORTH_THREADS = 50_000  # rows
 TOTAL = r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|合计|总计):?"
 
 
@@ -47,10 +48,12 @@ class Scan:
         braces = []
         if source.has_weights:
             braces.append(Converted(WeightReader(source, len(source.names), self.file_mark)))
-        rows, last = gather(source, batches, [*self.columns.values(), *braces])
-        if last and not source.declared:
+        rows, last = gather(source, first, batches, [*self.columns.values(), *braces])
+        if not source.declared:
             self._refuse_totals(last)
         self.weights = braces[0].values if braces else scratch.full(rows, 1)
+        converted = [it for it in self.columns.values() if isinstance(it, Converted)]
+        crew.each(attrgetter("range"), converted, parallel=rows > WORTH_THREADS)  # which they then keep
         self._read_doubtful_again(open_source)
 
     def stated_kind(self, column: int) -> Kind | None:
@@ -123,15 +126,13 @@ class Scan:
         if again:
             self.columns |= again
             source = open_source()
-            if gather(source, source.batches(), list(again.values()))[0] != len(self.weights):
+            if gather(source, *source.first_and_batches(), list(again.values()))[0] != len(self.weights):
                 raise DtreeError(f"{source.name}: the file changed while it was being read.")
 
     def _is_refuted(self, at: int) -> bool:
         column = self.columns[at]
         if isinstance(column, Converted):
-            if column.is_guess and not column.refuted and _has_long_wholes(column.values):
-                return True
-            return column.refuted or self._may_be_labels(column.values, self._widths.get(at, 1))
+            return column.refuted or _may_be_codes(column, self._widths.get(at, 1))
         if isinstance(column, Labels) or at in self.roles.ignored or self.stated_kind(at):
             return False
         from dtcli.io.infer.identifiers import are_identifiers
@@ -139,13 +140,6 @@ class Scan:
         has_others = sum(not isinstance(other, Fingerprints) for other in self.columns.values()) > 2
         known = int(np.count_nonzero(column.values))
         return not (has_others and are_identifiers(column.distinct, known, len(column.values)))
-
-    @staticmethod
-    def _may_be_labels(values: Floats, width: int) -> bool:
-        """Whether numbers that began with this width may hide leading zeros. Width 0 is no numbers at all."""
-        if width == 1 or (width and not 0 <= np.fmin.reduce(values) < 10.0 ** min(width - 1, 300)):
-            return False
-        return not (values % 1 > 0).any()
 
     def _refuse_totals(self, last: Block) -> None:
         label = last.words(self.source.first_column, slice(-1, None)).texts[0] or ""
@@ -165,11 +159,16 @@ def _has_few_values(block: Block, column: int) -> bool:
     return len(block.words(column, slice(100_000)).texts) <= 2 * MOST_WHOLE_CLASSES
 
 
-def _has_long_wholes(values: Floats) -> bool:
-    """Whether the column may be codes with more digits than a float holds."""
-    if (values[:MANY_ROWS] % 1 > 0).any():
+def _may_be_codes(column: Converted, width: int) -> bool:
+    """Whether these are whole numbers that may have lost digits: leading zeros, or more than a float holds.
+
+    The first cells all had this `width`. It is 0 if they held no numbers, and 1 if their widths differed.
+    """
+    low, high = column.range or (np.nan, np.nan)
+    may_be_padded = width == 0 or (width > 1 and 0 <= low < 10.0 ** min(width - 1, 300))
+    if not (may_be_padded or (column.is_guess and high >= 2**53)):
         return False
-    return bool(np.fmax.reduce(values) >= 2**53) and not (values % 1 > 0).any()
+    return not any((column.values[rows] % 1 > 0).any() for rows in scratch.blocks(len(column.values)))
 
 
 def _known_texts(block: Block, column: int, rows: int) -> list[str]:

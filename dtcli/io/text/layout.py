@@ -18,7 +18,7 @@ from dtcli.messages import counted, quoted
 
 DELIMITERS = "\t;|,"  # the rarer in ordinary text, the earlier: the first wins a tie
 QUOTED = r'("[^"]*+")'
-# Whole cells, as kernels/split.py reads them: with backslashes before quotes, or else with doubled quotes.
+# Whole cells, as the kernel reads them: with backslashes before quotes, or else with doubled quotes.
 QUOTED_CELL = r'(?<![^\s,;|])(?:("(?:[^"\\]|\\"?+)*+")(?![^\s,;|])|"(?:[^"]++|"")*+")'
 ROW_LABELS = re.compile(r"(Unnamed: 0(\.\d+)?)?")
 SAMPLE_ROWS = 100

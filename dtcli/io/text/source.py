@@ -1,7 +1,10 @@
 """A text file as a source: its rows are split into cells a block at a time."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain, islice
 
 import numpy as np
 
@@ -9,47 +12,55 @@ from dtcli.data.schema import Kind
 from dtcli.data.table import Floats, Ints
 from dtcli.errors import DtreeError
 from dtcli.io.options import ReadOptions
-from dtcli.io.source import Block, DistinctTexts, Source, rows_where
-from dtcli.io.text.kernels.values import distinct, read_numbers
+from dtcli.io.source import ALL, Block, DistinctTexts, Source, rows_where
+from dtcli.io.text.cells import FAULTS, MISSING, OPEN_QUOTE
+from dtcli.io.text.kernels.labels import distinct
+from dtcli.io.text.kernels.numbers import read_numbers
+from dtcli.io.text.kernels.plain import count_lines
 from dtcli.io.text.stream import ENCODING_ADVICE, Stream
 from dtcli.limits import MAX_LINE_BYTES
 from dtcli.messages import counted
-from dtcli.runtime import budget, threads
+from dtcli.runtime import budget, crew, threads
 
 BLOCK_BYTES = 2**20
 BYTES_PER_COLUMN = 2**11  # wide tables get larger blocks, or the cost of visiting a column would dominate
 MOST_CELLS = 2**22  # in a block: sparse rows hold far more cells than bytes
 MOST_BLOCKS = 16  # in a batch
 
-MISSING, OMITTED = -1, -2  # lengths of cells without text, as in kernels/split.py
-FAULTS = {
-    2: "a quote opens and is never closed. Close it, or remove it.",
-    3: 'text follows a closing quote. Quote the whole cell, and write a quote inside it as "".',
-    4: "the braces make neither a sparse row, like {0 a, 3 b}, nor a weight, like {2}. Quote other braces.",
-    5: "the indices of a sparse row must rise, from 0 to one less than the number of attributes.",
-    6: 'a quote is left over, so the \\" before it is ambiguous. Write a quote inside a cell as "".',
-    7: "this quote and a later one enclose whole rows. Write out what a ditto mark stands for, or remove the "
-    "stray quote. If it is one cell, take out its line breaks.",
-}
+Lines = tuple[bytearray, int, int]  # whole rows: their text, their first line and how many lines
 
 NO_ROWS = np.empty(0, np.int32)
 SAFE_LENGTH = 15  # a float holds any number of this many digits
 
 
 class TextBlock(Block):
-    """`spans` holds the start and length in `text` of each cell, by column. See kernels/split.py."""
+    """`spans` holds the start and length in `text` of each cell, by column. See cells.py."""
 
     source: "TextSource"
 
     def __init__(self, source: "TextSource", text: bytearray, spans: Ints, lines: Ints) -> None:
         self.source, self.text, self.spans, self.lines = source, text, spans, lines
+        self._numbers: dict[tuple[int, str], tuple[Floats, int]] = {}  # by column and mark; see `prepare`
+        self._distinct: dict[int, tuple[Ints, Ints]] = {}
 
     def __len__(self) -> int:
         return len(self.lines)
 
-    def words(self, column: int, rows: slice | Ints = slice(None), verbatim: bool = False) -> DistinctTexts:
+    def prepare(self, marks: Mapping[int, str], labels: Sequence[int]) -> None:
+        if marks:
+            out = np.empty((len(marks), len(self)))
+            self._numbers = dict(
+                zip(marks.items(), zip(out, self._read_numbers(marks, out), strict=True), strict=True)
+            )
+        if labels:
+            self._distinct = dict(
+                zip(labels, distinct(memoryview(self.text), self.spans.data, labels), strict=True)
+            )
+
+    def words(self, column: int, rows: slice | Ints = ALL, verbatim: bool = False) -> DistinctTexts:
         spans = self.spans[column, rows]
-        codes, first_rows = distinct(memoryview(self.text), spans.data)
+        prepared = self._distinct.get(column) if rows is ALL else None
+        codes, first_rows = prepared or distinct(memoryview(self.text), spans[np.newaxis].data, [0])[0]
         lines = self.lines[rows][first_rows].tolist()
         texts: list[str | None] = []
         for start, length in zip(*spans[first_rows].T.tolist(), strict=True):
@@ -65,11 +76,21 @@ class TextBlock(Block):
     def unread_rows(self, column: int, mark: str, out: Floats, kind: Kind = "numeric") -> Ints:
         if kind != "numeric":
             return np.arange(len(self), dtype=np.int32)
-        return self.unread_numbers(column, mark, out, amounts=mark in ".,")
-
-    def unread_numbers(self, column: int, mark: str, out: Floats, amounts: bool) -> Ints:
-        unread = read_numbers(memoryview(self.text), self.spans[column].data, ord(mark), amounts, out.data)
+        if prepared := self._numbers.get((column, mark)):
+            out[:], unread = prepared
+        else:
+            [unread] = self._read_numbers({column: mark}, out[np.newaxis])
         return rows_where(np.isinf(out)) if unread else NO_ROWS
+
+    def _read_numbers(self, marks: Mapping[int, str], out: Floats, as_typed: bool = False) -> list[int]:
+        blanks = not (as_typed or self.source.declared)  # in ARFF, '' and '?' are texts like any other
+        return read_numbers(memoryview(self.text), self.spans.data, marks, not as_typed, blanks, out.data)
+
+    def rows_without_numbers(self, column: int) -> Ints:
+        """Those whose cell is anything but a plain number with a decimal point."""
+        values = np.empty((1, len(self)))
+        self._read_numbers({column: "."}, values, as_typed=True)
+        return rows_where(np.isinf(values[0]) | (self.spans[column, :, 1] < 0))
 
     def long_rows(self, column: int) -> Ints:
         return rows_where(self.spans[column, :, 1] > SAFE_LENGTH)
@@ -84,6 +105,7 @@ class TextSource(Source):
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
         super().__init__(stream.name, options)
         self.stream = stream
+        self._waiting = deque[int]()  # the sizes of the blocks that were read ahead
 
     @abstractmethod
     def split(self, text: bytearray, spans: Ints, lines: Ints) -> tuple[int, int, int]: ...
@@ -107,7 +129,8 @@ class TextSource(Source):
         return f"line {line}"
 
     def progress(self) -> tuple[int, int | None, bool]:
-        return self.stream.taken, self.stream.size, self.stream.ended and not self.stream.buffer
+        stream = self.stream
+        return stream.taken - sum(self._waiting), stream.size, stream.is_spent and not self._waiting
 
     def long_line(self) -> DtreeError:
         return self.error(
@@ -116,33 +139,65 @@ class TextSource(Source):
 
     def batches(self) -> Iterator[list[Block]]:
         """What a pipe has sent never waits for the rest."""
-        stream = self.stream
-        size = budget.at_once(min(max(BLOCK_BYTES, BYTES_PER_COLUMN * len(self.names)), MAX_LINE_BYTES), 1)
-        count = min(threads.jobs() * (2 if size == BLOCK_BYTES else 1), MOST_BLOCKS)
-        while stream.buffer or not stream.ended:
-            blocks: list[tuple[bytearray, int, int]] = []
-            if not (self.rows_end(2**12) or self.rows_end(MAX_LINE_BYTES)):
-                stream.fill(max(size, len(stream.buffer) + 1), wait=False)
-            while len(blocks) < count and (block := self._next_block(size)):
-                blocks.append(block)
-            batch: list[Block] = [cells for cells in threads.each(self._cells, blocks) if len(cells)]
+        count = min(threads.jobs() * (2 if self._block_size() == BLOCK_BYTES else 1), MOST_BLOCKS)
+        while not self.stream.is_spent:
+            batch: list[Block] = [*filter(len, threads.each(self._cells, islice(self._arrived(), count)))]
             if batch:
                 yield batch
+
+    def first_and_batches(self) -> tuple[Block, Iterator[list[Block]]]:
+        if (first := next(filter(len, map(self._cells, self._rest())), None)) is None:
+            raise self.empty()
+        return first, iter([[first]]) if self.stream.is_spent else self._read_ahead(first)
+
+    def _read_ahead(self, first: TextBlock) -> Iterator[list[Block]]:
+        """Each block is split and prepared by one thread, while it is in that one's cache."""
+
+        def rest() -> Iterator[Callable[[], TextBlock]]:
+            for lines in self._rest():
+                self._waiting.append(len(lines[0]))
+                yield partial(self._cells, lines)
+
+        def prepared(split: Callable[[], TextBlock]) -> TextBlock:
+            self.prepare(block := split())
+            return block
+
+        self._waiting.append(0)
+        for block in crew.ahead(
+            prepared, chain([lambda: first], rest()), min(threads.jobs() + 1, MOST_BLOCKS)
+        ):
+            self._waiting.popleft()
+            if len(block):
+                yield [block]
+
+    def _block_size(self) -> int:
+        return budget.at_once(min(max(BLOCK_BYTES, BYTES_PER_COLUMN * len(self.names)), MAX_LINE_BYTES), 1)
+
+    def _arrived(self) -> Iterator[Lines]:
+        """Waits for a pipe only if it has sent no whole row."""
+        size = self._block_size()
+        if not (self.rows_end(2**12) or self.rows_end(MAX_LINE_BYTES)):
+            self.stream.fill(max(size, len(self.stream.buffer) + 1), wait=False)
+        return iter(partial(self._next_block, size), None)
+
+    def _rest(self) -> Iterator[Lines]:
+        while not self.stream.is_spent:
+            yield from self._arrived()
 
     def no_rows(self) -> TextBlock:
         return self._cells((bytearray(b"\n"), 0, 1)).take(slice(0))
 
-    def _next_block(self, size: int) -> tuple[bytearray, int, int] | None:
-        """The text, first line and number of lines of the next whole rows in the buffer."""
+    def _next_block(self, size: int) -> Lines | None:
+        """The next whole rows in the buffer."""
         stream = self.stream
         if stream.is_ready(0):
             stream.fill(size, wait=False)
         end = self.rows_end(size + size // 4) or self.rows_end(MAX_LINE_BYTES)
         if not end and (stream.ended or len(stream.buffer) > MAX_LINE_BYTES) and stream.buffer:
             is_quoted = stream.buffer.find(b"\n", 0, MAX_LINE_BYTES) >= 0
-            raise self.error(stream.line, FAULTS[2]) if is_quoted else self.long_line()
+            raise self.error(stream.line, FAULTS[OPEN_QUOTE]) if is_quoted else self.long_line()
         while end:
-            lines = int(np.count_nonzero(np.frombuffer(stream.buffer, np.uint8, end) == ord("\n")))
+            lines = count_lines(memoryview(stream.buffer), end)
             fits = lines * len(self.names) <= budget.at_once(MOST_CELLS, 8)
             if fits or not (half := self.rows_end(end // 2)):
                 line = stream.line
@@ -150,7 +205,7 @@ class TextSource(Source):
             end = half
         return None
 
-    def _cells(self, block: tuple[bytearray, int, int]) -> TextBlock:
+    def _cells(self, block: Lines) -> TextBlock:
         text, first_line, line_count = block
         room = line_count + 1
         spans = np.empty((len(self.names) + self.has_weights, room, 2), np.int32)

@@ -107,6 +107,10 @@ class Stream:
             chunks = _plain_lines(self._transcode(chunks, encoding) if encoding and not is_utf8 else chunks)
         self._chunks = chunks
 
+    @property
+    def is_spent(self) -> bool:
+        return self.ended and not self.buffer
+
     @contextmanager
     def as_file(self) -> Iterator[Any]:
         """For a format that is read from its end. A pipe or a gzip file is first copied to disk."""
@@ -162,8 +166,12 @@ class Stream:
         self.buffer = bytearray(next(self._chunks))
 
     def take(self, size: int, lines: int) -> bytearray:
-        taken = self.buffer[:size]
-        del self.buffer[:size]
+        if 2 * size > len(self.buffer):  # copy the smaller part
+            taken, self.buffer = self.buffer, self.buffer[size:]
+            del taken[size:]
+        else:
+            taken = self.buffer[:size]
+            del self.buffer[:size]
         self.line += lines
         self.taken += size
         return taken

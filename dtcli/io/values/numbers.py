@@ -1,4 +1,4 @@
-"""Numbers as people write them. kernels/values.py reads the plain ones; all others come here."""
+"""Numbers as people write them. kernels/numbers.py reads the plain ones; all others come here."""
 
 import re
 import unicodedata

@@ -11,7 +11,8 @@ import numpy as np
 from dtcli.data.schema import Attribute, Kind
 from dtcli.data.table import Floats, Ints
 from dtcli.io.source import Block, Source
-from dtcli.io.text.source import OMITTED, TextBlock
+from dtcli.io.text.cells import OMITTED
+from dtcli.io.text.source import TextBlock
 from dtcli.io.values.numbers import PLAIN, evident_mark, is_ambiguous, is_number, parse_amount, parse_number
 from dtcli.io.values.spelling import MISSING_WORDS
 from dtcli.limits import MAX_WEIGHT
@@ -20,7 +21,7 @@ from dtcli.messages import argument, quoted, type_option
 Texts = Sequence[str | None]
 FileMark = Callable[[], str | None]
 JAVA_SUFFIX = r"(?<=[\d.])[dDfF]$"
-TELLING_CELLS = 4
+TELLING_CELLS, FIRST_ROWS = 4, 64
 UNDECIDED = "\n"  # as the decimal mark, this leaves all but whole numbers unread
 
 
@@ -87,12 +88,20 @@ class NumberReader(Reader):
         self.has_percent = False  # some cell had that sign
         self.expects_percent = bool(trained and trained.percent)
         # The kernel reads 0 for what a sparse row leaves out, which is right only for declared numbers.
-        self._is_plain = all(it.kind == "numeric" for it in source.declared[column : column + 1])
+        self.is_plain = all(it.kind == "numeric" for it in source.declared[column : column + 1])
         words = *source.options.na, *self.missing_words
         self._missing_numbers = [float(word) for word in words if PLAIN.fullmatch(word)]
 
+    def look_ahead(self, block: Block) -> None:
+        """Settle the mark as `read` would, if the first rows are enough for that."""
+        if self.mark is None and self.is_plain:
+            head = block.take(slice(FIRST_ROWS))
+            rows = head.unread_rows(self.column, UNDECIDED, np.empty(len(head)))
+            if len(rows) >= TELLING_CELLS:
+                self.mark = evident_mark(head.words(self.column, rows[:TELLING_CELLS]).texts)
+
     def read(self, block: Block, out: Floats) -> None:
-        if not self._is_plain:
+        if not self.is_plain:
             return self._read_rest(block, np.arange(len(block), dtype=np.int32), out)
         rows = block.unread_rows(self.column, self.mark or UNDECIDED, out)
         if len(rows) and self.mark is None:

@@ -9,7 +9,7 @@ import orjson
 
 from dtcli.data.table import Floats, Ints
 from dtcli.io.source import Block
-from dtcli.io.text.kernels.values import distinct_items
+from dtcli.io.text.kernels.labels import distinct_items
 from dtcli.io.text.source import TextBlock
 from dtcli.io.values.spelling import unguard_formula
 from dtcli.io.write.kernels.join import place
@@ -109,9 +109,7 @@ class InputColumn:
         if not isinstance(block := self.block, TextBlock):
             return self.as_text().encoded(format_cell)
         spans = block.spans[self.column]
-        rows = block.unread_numbers(self.column, ".", np.empty(len(block)), amounts=False)
-        if (spans[:, 1] < 0).any():
-            rows = np.union1d(rows, np.flatnonzero(spans[:, 1] < 0)).astype(np.int32)
+        rows = block.rows_without_numbers(self.column)
         if len(rows) > len(block) // 2:
             return self.as_text().encoded(format_cell)
         if not len(rows):

@@ -1,0 +1,1 @@
+from dtcli.io.text.kernels.plain cimport PlainRows
