@@ -11,14 +11,14 @@ from dtcli.io.formats.arff import group_comment
 from dtcli.io.infer.contents import Contents
 from dtcli.io.values.dates import ARFF_DEFAULT, coarsest_unit, is_clock, to_datetime
 from dtcli.io.values.numbers import format_number, is_number
-from dtcli.io.values.times import format_time
+from dtcli.io.values.times import DAY_SECONDS, format_time
 from dtcli.io.write.columns import LongNumbers, NumberColumn, TextColumn, Times, unused_name
 from dtcli.io.write.text import Writer, writer_for
 from dtcli.messages import argument, listed, quoted, type_option
 from dtcli.runtime.feedback import note, stage
 
 BLOCK_CELLS = 2**20
-DAY, SECOND = 86_400_000, 1000
+SECOND = 1000  # milliseconds
 CLOCK_TYPE = 'date "HH:mm:ss"'
 DATE_TYPES = {"D": "yyyy-MM-dd", "s": ARFF_DEFAULT, "ms": ARFF_DEFAULT + ".SSS"}
 
@@ -36,14 +36,10 @@ def export(
     elif weights is not None and schema.weight is None:
         weight_name = unused_name("weight", [attribute.name for attribute in schema.attributes])
         note(f"Wrote the weights as a column (--weight {weight_name} reads it).")
-    if form not in ("arff", "jsonl", "parquet"):
+    if form == "arff":
+        _note_strings(contents, kept)
+    elif form not in ("jsonl", "parquet"):
         _note_lost_types(contents, kept)
-    for at in kept if form == "arff" else ():
-        name, kind = schema.attributes[at].name, schema.attributes[at].kind
-        if (kind == "time" and not _fits_clock(whole.columns[at])) or (
-            kind == "date" and at in contents.lost_digits
-        ):
-            note(f"Wrote {quoted(name)} as strings ({type_option(name, kind)} reads it).")
     _keep_ids(contents, kept, form, file)
     units = {at: coarsest_unit(whole.columns[at]) for at in kept if schema.attributes[at].kind == "date"}
 
@@ -153,7 +149,18 @@ def _used(texts: Sequence[str], codes: Ints) -> tuple[Sequence[str | None], Ints
 
 def _fits_clock(times: Floats) -> bool:
     """Whether ARFF can hold the times as dates."""
-    return not ((times < 0) | (times >= DAY / SECOND) | (times % 1 > 0)).any()
+    return not ((times < 0) | (times >= DAY_SECONDS) | (times % 1 > 0)).any()
+
+
+def _note_strings(contents: Contents, kept: list[int]) -> None:
+    """For the times and dates that ARFF's dates can't hold."""
+    whole = contents.whole or contents.table
+    for at in kept:
+        attribute = contents.table.schema.attributes[at]
+        name, kind = attribute.name, attribute.kind
+        is_too_fine = kind == "date" and at in contents.lost_digits
+        if is_too_fine or (kind == "time" and not _fits_clock(whole.columns[at])):
+            note(f"Wrote {quoted(name)} as strings ({type_option(name, kind)} reads it).")
 
 
 def _note_lost_types(contents: Contents, kept: list[int]) -> None:

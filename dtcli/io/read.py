@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from dtcli.data import times, weights
+from dtcli.data import weights
 from dtcli.data.schema import Schema
 from dtcli.data.table import Table
 from dtcli.errors import DtreeError
@@ -123,6 +123,8 @@ def check_times(contents: "Contents", if_missing: str) -> None:
     table = contents.table
     if table.times is None:
         return
+    from dtcli.data import times
+
     name = quoted(table.time_name or "")
     if not times.have_order(table, table.all_rows()):
         raise DtreeError(

@@ -125,6 +125,11 @@ class Source(ABC):
         return batch[0], chain([batch], batches)
 
 
+def numbered_names(count: int) -> list[str]:
+    """Weka's, for columns that have none."""
+    return [f"att{number}" for number in range(1, count + 1)]
+
+
 def rows_where(chosen: np.ndarray) -> Ints:
     return np.flatnonzero(chosen).astype(np.int32)
 

@@ -160,3 +160,20 @@ def test_months_without_a_year_are_ordinal(files, cells, february):
 def test_a_repeating_id_may_have_a_name_that_is_run_together(files, name, is_id):
     rows = "".join(f"{row % 7},{100 + 3 * (row // 4)},{'ab'[row % 2]}\n" for row in range(120))
     assert files.table(f"x,{name},y\n{rows}").schema.attributes[1].ignored == is_id
+
+
+@pytest.mark.parametrize(
+    ("values", "takes_numbers", "kind"),
+    [
+        (range(12, 45), True, "numeric"),
+        (range(12, 45), False, "nominal"),
+        (range(1, 27), True, "nominal"),
+        (range(26), True, "nominal"),
+        (range(10, 200, 10), True, "nominal"),
+    ],
+)
+def test_a_class_of_many_whole_numbers_is_a_quantity_unless_they_number_labels(
+    files, values, takes_numbers, kind
+):
+    text = "x,y\n" + "".join(f"{value / 2},{value}\n" for value in values) * 3
+    assert files.table(text, numeric_class=takes_numbers).schema.target.kind == kind

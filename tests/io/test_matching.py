@@ -93,3 +93,8 @@ def test_schema_survives_json_and_refuses_any_other_value(files):
 )
 def test_cell_that_is_no_date_gets_the_remedy_for_its_cause(files, day, remedy):
     assert files.error(f"soil,water,day\nsand,1,{day}\n", TRAINING).endswith(remedy)
+
+
+@pytest.mark.parametrize(("cell", "value"), [("1,200K", 1200), ("1,5K", 1500), ("１，２００", 1.2)])
+def test_a_decimal_comma_holds_in_amounts_and_full_width_digits(files, cell, value):
+    assert files.like("x;y\n1,5;a\n2,25;b\n", f"x;y\n{cell};a\n")["x"] == [value]

@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from dtcli.runtime import threads
+
 
 @pytest.mark.parametrize("mark", ".,")
 def test_numbers_of_every_short_length_are_read_as_python_reads_them(files, mark):
@@ -36,3 +38,36 @@ def test_a_row_may_stop_being_plain_at_any_cell(files, header):
     rows = ["a,?,c", '"a",?,c', "a, ?,c", 'a,?,"c"', "a,?,c ", "a,?,c,"]
     columns = files.columns(header + "\n".join(rows), types=(("y", "string"),))
     assert columns == {"x": ["a"] * 6, "y": [None] * 6, "z": ["c"] * 6}
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+@pytest.mark.parametrize("is_arff", [False, True])
+def test_blocks_that_are_read_ahead_give_each_cell_its_value(files, tiny_blocks, is_arff, jobs):
+    draw = random.Random(2)
+    numbers = [
+        draw.choice([None, draw.randrange(999), round(draw.gauss(0, 1e3), at % 9)]) for at in range(400)
+    ]
+    labels = draw.choices([None, "a", "seven77", "eight888"], k=400)
+    spell = [str, str, str, str, " {}".format, '"{}"'.format]
+    rows = [
+        ",".join("?" if cell is None else draw.choice(spell)(cell) for cell in (*row, "c"))
+        for row in zip(numbers, labels, strict=True)
+    ]
+    declarations = "@attribute x real\n@attribute y {a,seven77,eight888}\n@attribute z {c}\n@data"
+    with threads.limit(jobs):
+        columns = files.columns("\n".join([declarations if is_arff else "x,y,z", *rows]))
+    assert columns == {"x": numbers, "y": labels, "z": ["c"] * 400}
+
+
+def test_plain_rows_run_on_past_a_tile(files):
+    columns = files.columns("x,y\n" + "".join(f"{row / 4},{row % 3}a\n" for row in range(5000)))
+    assert columns == {"x": [row / 4 for row in range(5000)], "y": [f"{row % 3}a" for row in range(5000)]}
+
+
+@pytest.mark.parametrize("jobs", [1, 4])
+def test_the_first_fault_is_reported_though_later_blocks_were_read_ahead(files, tiny_blocks, jobs):
+    rows = ["1.5,a"] * 200
+    rows[100], rows[140] = "oops,a", "1,a,b"
+    with threads.limit(jobs):
+        error = files.error("@attribute x real\n@attribute y {a}\n@data\n" + "\n".join(rows))
+    assert error.startswith(":104: 'oops'")

@@ -7,6 +7,7 @@ from dtcli.data.table import Ints
 from dtcli.errors import DtreeError
 from dtcli.io.formats import spaces
 from dtcli.io.options import ReadOptions
+from dtcli.io.source import numbered_names
 from dtcli.io.text import layout
 from dtcli.io.text.cells import FAULTS, OPEN_QUOTE, STRAY_QUOTES
 from dtcli.io.text.kernels.delimited import records_end, split_delimited
@@ -21,6 +22,7 @@ MOST_SAMPLE_LINES = 2**16  # blank ones too
 SAMPLE_LINES = 10  # at least, however long they are
 UNDECIDED_QUOTE = re.compile(rb'\\"(?:[^"\n]|(?<=\\)")*+\n')  # a \" that no closing quote follows
 LONG_BLANK = re.compile(rb"[\s,;]{%d,}+" % MOST_SAMPLE_LINES)  # it would fill the sample
+EXCEL_HINT = rb'"?sep=([ -~\t])"?[,;\t]*\n'
 WRITTEN_BY_R = r'(?:"[^"]*+"|NA|NaN|TRUE|FALSE|Inf|e[-+]|[-\d\s.,;:|]++)*+'
 
 
@@ -47,7 +49,7 @@ class DelimitedSource(TextSource):
             self.check_width(width)
             if known:
                 width = max(width, len(header.cells))
-            self.names = [f"att{number}" for number in range(1, width + 1)]
+            self.names = numbered_names(width)
         else:
             self._name_columns(header, body, is_sure=bool(options.header or known))
         self._skip(header.line if options.header is False else header.end)
@@ -75,7 +77,7 @@ class DelimitedSource(TextSource):
 
     def _skip(self, lines: int) -> None:
         stream = self.stream
-        while lines and (stream.buffer or not stream.ended):
+        while lines and not stream.is_spent:
             if end := stream.buffer.find(b"\n") + 1:
                 stream.take(end, 1)
                 lines -= 1
@@ -86,9 +88,7 @@ class DelimitedSource(TextSource):
     def _find_table(self, known: set[str]) -> tuple[str, list[Row], int]:
         """The first lines, their rows, and how many of those stand above the table."""
         stream, options = self.stream, self.options
-        if hint := re.match(
-            rb'"?sep=([ -~\t])"?[,;\t]*\n', bytes(stream.buffer[:1000])
-        ):  # Excel's convention
+        if hint := re.match(EXCEL_HINT, bytes(stream.buffer[:1000])):
             self._skip(1)
         while True:
             text, is_full = self._sample()

@@ -20,16 +20,18 @@ def open_file(
         from dtcli.io.formats.workbook import open_workbook
 
         return open_workbook(stream, options, known, keep_blank)
-    from dtcli.io.formats.arff import ArffSource, is_arff
+    line = b"".join(stream.first_lines(1)).strip()
+    if line[:1] in (b"", b"%", b"@"):
+        from dtcli.io.formats.arff import ArffSource, is_arff
 
-    if is_arff(stream):
-        return ArffSource(stream, options, for_model=bool(known))
+        if is_arff(stream):
+            return ArffSource(stream, options, for_model=bool(known))
     from dtcli.io.formats import foreign, orange
     from dtcli.io.formats.delimited import DelimitedSource
 
     if options.delimiter is None and options.skip is None:
         foreign.refuse_text(bytes(stream.buffer[:4096]), stream.name)
-    if options.header is False or _may_be_c45(stream):
+    if options.header is False or _may_be_c45(stream.name, line):
         from dtcli.io.formats import c45
 
         if c45_source := c45.open_source(stream, options, known, keep_blank):
@@ -38,7 +40,6 @@ def open_file(
     return source or DelimitedSource(stream, options, known, keep_blank)
 
 
-def _may_be_c45(stream: Stream) -> bool:
-    is_named = stream.name.lower().removesuffix(".gz").endswith((".data", ".test", ".cases"))
-    line = b"".join(stream.first_lines(1)).strip()
-    return is_named or not line or b"|" in line or line.endswith(b".")
+def _may_be_c45(name: str, first_line: bytes) -> bool:
+    is_named = name.lower().removesuffix(".gz").endswith((".data", ".test", ".cases"))
+    return is_named or not first_line or b"|" in first_line or first_line.endswith(b".")

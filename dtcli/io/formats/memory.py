@@ -11,7 +11,7 @@ from dtcli.data.schema import Attribute
 from dtcli.data.table import Table
 from dtcli.errors import DtreeError
 from dtcli.io.options import ReadOptions
-from dtcli.io.source import Source
+from dtcli.io.source import Source, numbered_names
 from dtcli.io.typed import Coded, Stored, TypedSource, Values
 
 NAME = "the data"
@@ -76,7 +76,7 @@ def _of_columns(named: Mapping[Any, Any], options: ReadOptions) -> TypedSource:
 
 def _of_unnamed(columns: Any, options: ReadOptions) -> TypedSource:
     """Named, and matched to a model, as the columns of a file without a header are."""
-    named = {f"att{number}": column for number, column in enumerate(columns, 1)}
+    named = dict(zip(numbered_names(len(columns)), columns, strict=True))
     return _of_columns(named, replace(options, header=False))
 
 

@@ -16,6 +16,7 @@ from openpyxl.worksheet._reader import WorkSheetParser
 
 from dtcli.errors import DtreeError
 from dtcli.io.options import ReadOptions
+from dtcli.io.source import numbered_names
 from dtcli.io.text import layout
 from dtcli.io.text.stream import Stream
 from dtcli.io.typed import Coded, TypedSource, text_of
@@ -50,7 +51,7 @@ def open_workbook(
     above = header.line if options.header is False else header.end
     rows = [row for row in grid if row > above]
     if options.header is False:
-        names, labels = [f"att{number}" for number in range(1, len(columns) + 1)], 0
+        names, labels = numbered_names(len(columns)), 0
     else:
         is_sure, place = bool(options.header or known), f"{name}:{header.line + 1}"
         names, labels = layout.column_names(header.cells[: header.width], body, is_sure, notes, place)

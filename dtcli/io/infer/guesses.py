@@ -46,7 +46,8 @@ class GuessingAssembly(Assembly):
         kind = stated or kinds.guess_kind(counts, at == self.roles.target)
         if not stated and at != self.roles.target and (reason := kinds.why_not_numbers(name, kind, counts)):
             self.notes.append(f"Read {quoted(name)} as labels: {reason}.")
-        if kind == "numeric" and not stated and at == self.roles.target and kinds.are_whole_labels(counts):
+        is_open_class = not stated and at == self.roles.target
+        if kind == "numeric" and is_open_class and kinds.are_whole_labels(counts, self.options.numeric_class):
             if self.options.numeric_class and len(counts) > kinds.FEW_CLASSES:
                 retype = type_option(name, "numeric")
                 self.notes.append(
@@ -55,7 +56,7 @@ class GuessingAssembly(Assembly):
             self.missing_among_numbers |= {text for text in counts if text.lower() in MISSING_WORDS}
             return False
         may_be_class = self.options.class_column is not None or len(counts) <= kinds.FEW_CLASSES
-        if kind in ("date", "time") and not stated and at == self.roles.target and may_be_class:
+        if kind in ("date", "time") and is_open_class and may_be_class:
             return False
         if kind not in ("numeric", "date", "time"):
             return False

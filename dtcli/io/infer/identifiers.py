@@ -10,7 +10,7 @@ from dtcli.data.schema import Attribute
 from dtcli.data.table import MISSING_CODE, Column, Floats, Ints
 from dtcli.runtime import scratch
 
-ID_NAME = re.compile(
+ID_NAME = (
     r"(?i:(?:^|[\W_])(?:id|uid|uuid|key|pk|no|nr|idx)\.?$|^id[\W_]|^(?:#|index|number|rowid|serial|case|obs)$"
     r"|^(?:row|record|serial|case|sample|line|id)[\W_]*(?:num|number|names?)?$"
     r"|^(?:user|customer|client|patient|student|employee|passenger|person|item|order|product)(?:id|.?number)$)"
@@ -61,7 +61,7 @@ def is_row_counter(name: str, values: Floats, is_first: bool) -> bool:
         return False
     if is_first and values[0] % 1 == 0 and values[-1] - values[0] == len(values) - 1:
         return bool((np.diff(values) == 1).all()) or is_row_counter(name, values, False)
-    if not _looks_like_id(name):
+    if (values[:100] % 1 > 0).any() or not _looks_like_id(name):
         return False
     known = values[~np.isnan(values)]
     known.sort()
@@ -90,11 +90,11 @@ def repeating_id(
         return _groups(values, FEW_IDS if is_sure else MANY_IDS, len(values))
     is_named = is_individual or _looks_like_id(name)
     may_be_id = is_named or are_codes or (is_first and not is_text) or word.endswith("name")
-    if not may_be_id or re.search(ORDINARY_NAME, name):
+    if not may_be_id:
         return None
     # An individual's rows stand together, or agree in what describes it, such as age and sex.
     sample = _groups(values[:SAMPLE_ROWS], MANY_IDS, MOST_ROWS_EACH)
-    if sample is None:
+    if sample is None or re.search(ORDINARY_NAME, name):
         return None
     in_runs = np.count_nonzero(np.diff(sample)) <= sample.max() + 1
     signs = int(in_runs) + (is_named or are_codes) + min(_count_constant(sample, others), 2)
@@ -107,7 +107,7 @@ def _looks_like_id(name: str) -> bool:
     is_word = word in SHORT_WORDS or word.endswith(tuple(WORD_ENDS.split()))
     if len(word) > 2 and word.endswith(("id", "no")) and not is_word:
         return True
-    return bool(ID_NAME.search(name))
+    return bool(re.search(ID_NAME, name))
 
 
 def _is_id_name(name: str) -> bool:

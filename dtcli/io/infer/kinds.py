@@ -21,7 +21,7 @@ from dtcli.io.values.spelling import (
 from dtcli.io.values.times import is_time, may_be_other_units
 from dtcli.messages import argument, type_option
 
-FEW_CLASSES, MOST_WHOLE_CLASSES = 5, 100
+FEW_CLASSES, MANY_CLASSES, MOST_WHOLE_CLASSES = 5, 20, 100
 WITH_UNIT = r"-?\d[\d.,]* ?([^\d.,]{1,8})"
 SEASON = r"\d{4}[-/]W?\d\d"  # 2011-12 is no month beside 2012-13, nor 2019-W01 ISO's beside 2019-W00
 GRADE = r"\d\d?[kKM]"
@@ -106,8 +106,8 @@ def are_codes(texts: Collection[str]) -> bool:
     return any(padded) and (all(padded) or len(set(map(len, texts))) == 1)
 
 
-def are_whole_labels(counts: dict[str, int]) -> bool:
-    """Whether a class of numbers is a set of labels."""
+def are_whole_labels(counts: dict[str, int], may_be_quantity: bool) -> bool:
+    """Whether a class of numbers is a set of labels. If a quantity will do, many labels must run 1, 2, 3."""
     known = {text: count for text, count in counts.items() if text.lower() not in MISSING_WORDS}
     if len(known) > 2 * MOST_WHOLE_CLASSES:
         return False
@@ -115,6 +115,9 @@ def are_whole_labels(counts: dict[str, int]) -> bool:
     if not all(map(PLAIN.fullmatch, texts)):
         return False
     values = set(map(float, texts))
+    numbered = {*range(len(values))}, {*range(1, len(values) + 1)}
+    if may_be_quantity and len(values) > MANY_CLASSES and values not in numbered:
+        return False
     few = min(max(FEW_CLASSES, sum(known.values()) // 2), MOST_WHOLE_CLASSES)
     return len(values) <= few and all(value.is_integer() for value in values)
 

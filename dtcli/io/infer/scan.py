@@ -1,6 +1,5 @@
 """Reading every column of a source in the cheapest form that loses nothing its type may depend on."""
 
-import re
 from collections.abc import Callable
 from operator import attrgetter
 
@@ -20,7 +19,8 @@ from dtcli.runtime import crew, scratch
 
 FEW_ROWS, MANY_ROWS = 8, 500  # to guess from
 WORTH_THREADS = 50_000  # rows
-TOTAL = r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|合计|总计):?"
+TOTALS = {start + end for start in ("", "grand ", "sub", "sub-") for end in ("total", "totals")}
+TOTALS |= {"sum", "summe", "gesamt", "合计", "总计"}
 
 
 class Scan:
@@ -144,7 +144,8 @@ class Scan:
     def _refuse_totals(self, last: Block) -> None:
         label = last.words(self.source.first_column, slice(-1, None)).texts[0] or ""
         column = self.columns[self.source.first_column]
-        if re.fullmatch(TOTAL, label) and (not isinstance(column, Labels) or column.counts()[label] == 1):
+        is_total = label.lower().removesuffix(":") in TOTALS
+        if is_total and (not isinstance(column, Labels) or column.counts()[label] == 1):
             has_class = last.words(self.roles.target, slice(-1, None)).texts[0]
             if not has_class or is_number(has_class):
                 advice = "Delete it, since it is not a case to learn from."

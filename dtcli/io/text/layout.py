@@ -152,15 +152,22 @@ def is_units(header: Row, body: list[Row], missing: Collection[str]) -> bool:
         return False
     units = []
     for column, (name, cell) in enumerate(zip(header.cells, body[0].cells, strict=False)):
-        if cell in ALWAYS_MISSING or cell in missing or cell.lower() in MISSING_WORDS:
+        if cell in missing or _is_missing(cell):
             continue
-        below = [row.cells[column] for row in body[1:] if column < len(row.cells)]
+        below = _known_cells(body[1:], column)
         if cell == name or cell in below or cell[0].isdigit() or is_number(cell):
             return False
-        below = [text for text in below if text not in ALWAYS_MISSING and text.lower() not in MISSING_WORDS]
         if below and all(map(is_number, below)):
             units.append(cell)
     return len(units) > 1 or any(unit[0] in "([（" for unit in units)
+
+
+def _is_missing(cell: str) -> bool:
+    return cell in ALWAYS_MISSING or cell.lower() in MISSING_WORDS
+
+
+def _known_cells(rows: list[Row], column: int) -> list[str]:
+    return [cell for row in rows for cell in row.cells[column : column + 1] if not _is_missing(cell)]
 
 
 def looks_like_data(header: list[str], rows: list[Row]) -> bool:
@@ -171,8 +178,7 @@ def looks_like_data(header: list[str], rows: list[Row]) -> bool:
         return False  # years, or the numbers that pandas gives to columns
     balance = 0.0
     for column, name in islice(enumerate(header), JUDGED_COLUMNS):
-        below = [row.cells[column] for row in rows if column < len(row.cells)]
-        below = [cell for cell in below if cell not in ALWAYS_MISSING and cell.lower() not in MISSING_WORDS]
+        below = _known_cells(rows, column)
         if name in ALWAYS_MISSING or not below:
             continue
         if all(is_number(cell) or is_date(cell) for cell in below[:10]):

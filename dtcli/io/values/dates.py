@@ -22,12 +22,13 @@ ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "EST": -5, "EDT": -4, 
 ZONES |= {"MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "JST": 9, "BST": 1}
 ZONE = r"(?:GMT|UTC)?[-+]\d\d?(?::?\d\d)?|" + "|".join(ZONES)
 
-ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:?\d\d)?)?", re.ASCII)
+# Patterns stay text until they are first used, since compiling them would slow every start.
+ISO = r"(?a)\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:?\d\d)?)?"
 TIME = (
     r"(?:(?:T|,? +)(?P<H>\d\d?):(?P<m>\d\d)(?::(?P<s>\d\d)(?:[.,](?P<fraction>\d+))?)?"
     rf" ?(?P<a>[AP]M)? ?(?P<z>{ZONE})?)?"
 )
-TIME_OF_DAY = re.compile(r"\d\d?:\d\d(?::\d\d)?", re.ASCII)
+TIME_OF_DAY = r"(?a)\d\d?:\d\d(?::\d\d)?"
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 USUAL = [
     r"(?P<y>\d{4})(?P<sep>[-/.])(?P<M>\d\d?)(?P=sep)(?P<d>\d\d?)",
@@ -59,7 +60,9 @@ TEXT_LETTERS = {"M": "[a-z]+", "L": "[a-z]+", "E": "[a-z]+", "G": "AD", "a": "[A
 def parse_date(text: str, order: DateOrder | None = None) -> float | None:
     """A date in a usual format, or None. Without an order, 01/02/2024 is None too."""
     text = narrow(text)
-    if ISO.fullmatch(text):
+    if len(text) < 6 or (text.isascii() and text.isidentifier() and not text[-4:].isdigit()):
+        return None  # the usual label needs no pattern
+    if re.fullmatch(ISO, text):
         try:
             moment = datetime.fromisoformat(text)
         except ValueError:
@@ -67,7 +70,7 @@ def parse_date(text: str, order: DateOrder | None = None) -> float | None:
         return float(((moment if moment.tzinfo else moment.replace(tzinfo=UTC)) - EPOCH) // MILLISECOND)
     day, _, clock = text.rpartition(" ")
     if (
-        TIME_OF_DAY.fullmatch(clock) and len(day) < 40 and ":" not in day
+        re.fullmatch(TIME_OF_DAY, clock) and len(day) < 40 and ":" not in day
     ):  # timestamps differ, but halves repeat
         midnight, time = _midnight(day, order), _time_of_day(clock)
         if midnight is not None and time is not None:
@@ -134,7 +137,7 @@ def _time_of_day(clock: str) -> float | None:
 def iso_shape(texts: Iterable[str | None], pattern: str | None = None) -> bytearray | None:
     """The format of the first date, with 0 for each digit, if kernels/iso_dates.py can read such dates."""
     shape = re.sub(r"\d", "0", next(filter(None, texts), ""))
-    if not re.fullmatch(r"0000-00-00([T ]00:00(:00(\.000)?)?Z?)?", shape):
+    if "-" not in shape or not re.fullmatch(r"0000-00-00([T ]00:00(:00(\.000)?)?Z?)?", shape):
         return None
     own_pattern = "yyyy-MM-ddTHH:mm:ss.SSS"[: len(shape)].replace("T", "'T'" if "T" in shape else " ")
     return bytearray(shape, "ascii") if pattern in (None, own_pattern) else None

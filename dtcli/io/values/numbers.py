@@ -39,7 +39,7 @@ def plain_digits(text: str, mark: str) -> str | None:
     """The number as Python writes one, or None."""
     if (mark == "." and PLAIN.fullmatch(text)) or isinstance(text, StoredNumber):
         return text
-    if text.isalpha():  # the usual label needs no pattern
+    if text.isalpha() or (text.isascii() and text.isidentifier()):  # the usual label needs no pattern
         return "inf" if text.lower() in ("inf", "infinity") else None
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
@@ -69,8 +69,8 @@ def evident_mark(texts: Iterable[str | None]) -> str | None:
     """The decimal mark that most of the telling texts need: 1,5 tells, but 15 and 1,500 don't."""
     lead = 0
     for text in texts:
-        if text and ("." in text or "," in text or not text.isascii()):
-            lead += (parse_number(text, ".") is not None) - (parse_number(text, ",") is not None)
+        if text and _may_have_mark(text):
+            lead += (parse_amount(text, ".") is not None) - (parse_amount(text, ",") is not None)
             if abs(lead) > 20:
                 break
     return "." if lead > 0 else "," if lead < 0 else None
@@ -78,8 +78,12 @@ def evident_mark(texts: Iterable[str | None]) -> str | None:
 
 def is_ambiguous(text: str) -> bool:
     """Whether the text is one number with a decimal point and another with a decimal comma."""
-    readings = {parse_number(text, mark) for mark in ".,"} if "." in text or "," in text else set()
+    readings = {parse_amount(text, mark) for mark in ".,"} if _may_have_mark(text) else set()
     return len(readings - {None}) == 2
+
+
+def _may_have_mark(text: str) -> bool:
+    return "." in text or "," in text or not text.isascii()
 
 
 def format_number(value: float) -> str:

@@ -13,8 +13,8 @@ from dtcli.data.table import Floats, Ints
 from dtcli.io.source import Block, Source
 from dtcli.io.text.cells import OMITTED
 from dtcli.io.text.source import TextBlock
-from dtcli.io.values.numbers import PLAIN, evident_mark, is_ambiguous, is_number, parse_amount, parse_number
-from dtcli.io.values.spelling import MISSING_WORDS
+from dtcli.io.values.numbers import PLAIN, evident_mark, is_ambiguous, is_number, parse_amount
+from dtcli.io.values.spelling import MISSING_WORDS, narrow
 from dtcli.limits import MAX_WEIGHT
 from dtcli.messages import argument, quoted, type_option
 
@@ -155,16 +155,17 @@ class NumberReader(Reader):
             if mark := self.file_mark():
                 return mark
             doubt = f"{quoted(text)} in {quoted(self.name)}"
+            has_comma = "," in narrow(text)
             if self.trained and self.trained.decimal_comma:
-                if "," in text or self.source.delimiter == ";":
+                if has_comma or self.source.delimiter == ";":
                     return ","
                 advice = "Add --decimal . if its point marks decimals, or --decimal , if it marks thousands."
                 raise self.source.error(line, f"{doubt} is ambiguous: training had decimal commas. {advice}")
-            if "," in text and self.source.delimiter != ",":
+            if has_comma and self.source.delimiter != ",":
                 advice = "Add --decimal , if its comma marks decimals, or --decimal . if it marks thousands."
                 raise self.source.error(line, f"{doubt} is ambiguous. {advice}")
-            if "," in text or self.source.delimiter == ";":
-                self.notes.append(f"Read {doubt} as {parse_number(text, '.'):g} (--decimal , changes that).")
+            if has_comma or self.source.delimiter == ";":
+                self.notes.append(f"Read {doubt} as {parse_amount(text, '.'):g} (--decimal , changes that).")
             self.guessed = True
             return "."
         return None

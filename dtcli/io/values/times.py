@@ -19,12 +19,15 @@ IN_WORDS = (
 LONE_UNIT = r"[\d.]+ ?[dms分]"  # 5m may be metres, 5分 a score, and 1990s or 3d a label
 CHINESE_UNITS = {"小时": "h", "分钟": "m", "点半": "h30m", "点": "h", "时": "h", "分": "m", "秒": "s"}
 CHINESE_HALVES = {"上午": "am", "下午": "pm"}
-UNITS = 86_400, 3600, 60, 1
+DAY_SECONDS = 86_400
+UNITS = DAY_SECONDS, 3600, 60, 1
 
 
 def parse_time(text: str, minutes_first: bool = False) -> float | None:
     """8:25, 8:25:30.5, 8:25 pm, 36:00, 1 days 12:00:00, 1h 30m, 8h30, 8点30分 or PT1H30M; or None."""
     text = narrow(text)
+    if text.isascii() and text.isidentifier() and not text.startswith("P"):
+        return None  # the usual label needs no pattern
     if not text.isascii():
         if text[:2] in CHINESE_HALVES:
             text = text[2:].lstrip() + CHINESE_HALVES[text[:2]]

@@ -11,7 +11,7 @@ from openpyxl.cell import WriteOnlyCell
 
 from dtcli.errors import DtreeError
 from dtcli.io.values.numbers import format_number
-from dtcli.io.values.times import parse_time
+from dtcli.io.values.times import DAY_SECONDS, parse_time
 from dtcli.io.write.columns import (
     LongNumbers,
     NumberColumn,
@@ -25,7 +25,6 @@ from dtcli.messages import quoted
 
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 EXCEL_DAWN = "1900-03"  # earlier dates are written as text
-DAY_SECONDS = 86_400
 PLAIN_NUMBER = re.compile(r"(?!.{16})-?(0|[1-9][0-9]{0,10})(\.[0-9]+)?")  # Excel shows every digit of these
 UNFIT_FOR_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 

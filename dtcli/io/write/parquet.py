@@ -12,11 +12,10 @@ from dtcli.data.table import Column
 from dtcli.io.formats.parquet import ParquetSource
 from dtcli.io.infer.contents import Contents
 from dtcli.io.values.dates import coarsest_unit
-from dtcli.io.values.times import parse_time
+from dtcli.io.values.times import DAY_SECONDS, parse_time
 from dtcli.io.write.columns import InputColumn, NumberColumn, OutColumn, Times, WholeNumbers, with_types
 from dtcli.io.write.text import Writer
 
-DAY_SECONDS = 86_400
 TICKS = {"us": 1e6, "ns": 1e9}  # in a second
 LAST_NANOSECOND = 9.2e12  # as far from 1970 as 64 bits of them reach, in milliseconds
 

@@ -69,59 +69,66 @@ def encode(
     windows: ulonglong[:],
     spans: cython.int[:, :, :],
     column: Index,
-    table: ulonglong[:, ::1],
+    slots: cython.int[::1],
+    keys: ulonglong[::1],
     codes: cython.int[:, ::1],
-    first_rows: cython.int[:, ::1],
+    firsts: cython.int[:, ::1],
     place: Index,
-    used: cython.int[::1],
 ) -> Index:
-    """Code one column, and return how many codes it has. `table` hashes (key, code), and is left empty."""
-    golden: ulonglong = 0x9E3779B97F4A7C15
-    mask: ulonglong = table.shape[0] - 1
+    """Put a column's `codes`, and each code's first row, at `place`. Returns how many codes there are.
+
+    `slots` is a hash table of code + 1, which is left empty. `keys` is by code + 1, and 0 is no key.
+    """
+    mask: ulonglong = slots.shape[0] - 1
     count: Index = 0
+    slot: ulonglong
     for row in range(spans.shape[1]):
         start: Index = spans[column, row, 0]
         length: Index = spans[column, row, 1]
         key: ulonglong = key_of(text, windows, start, length)
-        slot: ulonglong = ((key * golden) >> 40) & mask
-        if table[slot, 0] == key and length < 8:  # the key is the whole cell
-            codes[place, row] = table[slot, 1]
+        slot = (mixed(key) >> 32) & mask
+        known: cython.int = slots[slot]
+        if length < 8 and keys[known] == key:  # a short cell is all in its key
+            codes[place, row] = known - 1
             continue
-        while table[slot, 0]:
-            if table[slot, 0] == key:
-                if length < 8:
-                    break
-                other = first_rows[place, table[slot, 1]]
-                if spans[column, other, 1] == length and same_bytes(
-                    windows, start, spans[column, other, 0], length
-                ):
-                    break
+        while slots[slot]:
+            other: Index = firsts[place, slots[slot] - 1]
+            is_alike: bint = keys[slots[slot]] == key and spans[column, other, 1] == length
+            if is_alike and (length < 8 or same_bytes(windows, start, spans[column, other, 0], length)):
+                break
             slot = (slot + 1) & mask
-        if not table[slot, 0]:
-            table[slot, 0], table[slot, 1], first_rows[place, count], used[count] = key, count, row, slot
+        if not slots[slot]:
+            firsts[place, count] = row
             count += 1
-        codes[place, row] = table[slot, 1]
-    for code in range(count):
-        table[used[code], 0] = 0
+            slots[slot], keys[count] = count, key
+        codes[place, row] = slots[slot] - 1
+    for code in range(1, count + 1):
+        slot = (mixed(keys[code]) >> 32) & mask
+        while slots[slot] != code:
+            slot = (slot + 1) & mask
+        slots[slot] = 0
     return count
 
 
-def distinct(text: uchar[::1], spans: cython.int[:, :, :], columns: object) -> list:
+def distinct(
+    text: uchar[::1], spans: cython.int[:, :, :], columns: object
+) -> list[tuple[np.ndarray, np.ndarray]]:
     """For each of the columns: its cells' codes, in order of appearance; and each code's first row."""
     windows: ulonglong[:] = windows_on(text)
     rows: Index = spans.shape[1]
     wanted: cython.int[::1] = np.array(columns, np.int32).data
-    table: ulonglong[:, ::1] = np.zeros((2 << int.bit_length(rows), 2), np.uint64).data
+    slots: cython.int[::1] = np.zeros(2 << int.bit_length(rows), np.int32).data
+    keys: ulonglong[::1] = np.empty(rows + 1, np.uint64).data
+    keys[0] = 0
     all_codes = np.empty((len(columns), rows), np.int32)
     codes: cython.int[:, ::1] = all_codes.data
-    first_rows: cython.int[:, ::1] = np.empty_like(all_codes).data
+    firsts: cython.int[:, ::1] = np.empty_like(all_codes).data
     counts: cython.int[::1] = np.empty(len(columns), np.int32).data
-    used: cython.int[::1] = np.empty(rows, np.int32).data
     with cython.nogil:
         for at in range(wanted.shape[0]):
-            counts[at] = encode(text, windows, spans, wanted[at], table, codes, first_rows, at, used)
-    firsts = np.asarray(first_rows)
-    return [(all_codes[at], firsts[at, : counts[at]].copy()) for at in range(len(columns))]
+            counts[at] = encode(text, windows, spans, wanted[at], slots, keys, codes, firsts, at)
+    first_rows = np.asarray(firsts)
+    return [(all_codes[at], first_rows[at, : counts[at]].copy()) for at in range(len(columns))]
 
 
 def distinct_items(array: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
