@@ -32,7 +32,7 @@ class PathStep(NamedTuple):
 def parse_path(schema: Schema, texts: Iterable[str], option: str = "--at") -> list[PathStep]:
     """Names and values may hold commas and signs, so the attributes' names mark where conditions start."""
     names = sorted((schema.attributes[index].name for index in schema.inputs), key=len, reverse=True)
-    start = re.compile(rf"(?:^|{SEPARATOR}|\sand\s)\s*({'|'.join(map(re.escape, names))}){_RELATION}")
+    start = re.compile(rf"(?:^|{SEPARATOR}|\sand\s)\s*((?i:{'|'.join(map(re.escape, names))})){_RELATION}")
     vocabulary, steps = Vocabulary(schema, by_weka=False), []
     for text in texts:
         before, *fields = start.split(text)
@@ -40,7 +40,7 @@ def parse_path(schema: Schema, texts: Iterable[str], option: str = "--at") -> li
             _refuse(schema, before, option)
         for name, relation, value in zip(fields[::3], fields[1::3], fields[2::3], strict=True):
             index, sign = schema.input_named(name, option), normalize("NFKC", relation)
-            relation = _SYNONYMS.get(sign, sign)
+            name, relation = schema.attributes[index].name, _SYNONYMS.get(sign, sign)
             try:
                 admits = _admits(vocabulary, index, relation, value.strip())
             except Mistake as mistake:

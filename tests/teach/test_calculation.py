@@ -155,6 +155,13 @@ def test_a_bad_path_is_refused_with_a_remedy(run, way, message):
     assert message in run(f"explain @weather.arff --at '{way}'", code=1).stderr
 
 
+def test_names_may_be_typed_in_any_case(report):
+    typed = report("explain @weather.arff --at Outlook=Sunny --attribute HUMIDITY --propose Windy=true")
+    exact = report("explain @weather.arff --at outlook=Sunny --attribute humidity --propose windy=true")
+
+    assert typed | {"scheme": None} == exact | {"scheme": None}
+
+
 def test_a_value_that_a_written_test_leaves_out_counts_as_missing(report, tmp_path):
     (tmp_path / "two.txt").write_text("outlook in {sunny} only: no\noutlook in {rainy} only: yes\n")
 
