@@ -45,9 +45,7 @@ class Explainer:
         """
         steps, self.below = parse_path(table.schema, at), below
         self.one_criterion = one_criterion
-        self.attributes = [
-            table.schema.input_named(name, "--attribute") for name in dict.fromkeys(attributes)
-        ]
+        self.attributes = [*dict.fromkeys(table.schema.input_named(it, "--attribute") for it in attributes)]
         settings = one_tree(learner, "explain", "Leave it out. predict --why explains its answers.")
         if settings.winnow or settings.attributes_per_node:
             option = "--winnow" if settings.winnow else "--attributes-per-node"

@@ -162,6 +162,13 @@ def test_names_may_be_typed_in_any_case(report):
     assert typed | {"scheme": None} == exact | {"scheme": None}
 
 
+@pytest.mark.parametrize("command", ["explain", "plot boundary --attributes humidity,windy"])
+def test_a_cost_is_found_under_a_name_in_any_case(run, command):
+    typed, exact = (run(f"{command} @weather.arff --attribute-cost {it}=5") for it in ("OUTLOOK", "outlook"))
+
+    assert typed.stdout.replace("OUTLOOK", "outlook") == exact.stdout
+
+
 def test_a_value_that_a_written_test_leaves_out_counts_as_missing(report, tmp_path):
     (tmp_path / "two.txt").write_text("outlook in {sunny} only: no\noutlook in {rainy} only: yes\n")
 
