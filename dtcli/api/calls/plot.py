@@ -26,7 +26,6 @@ from dtcli.render.charts.chart import Chart
 from dtcli.render.charts.curves import complexity_chart, impurity_chart, learning_chart
 from dtcli.render.charts.ranking import calibration_chart, gains_chart, lift_chart, roc_chart
 from dtcli.render.formats import DRAWN_FORMATS
-from dtcli.render.pictures.cards import legible
 from dtcli.render.terminal.screen import Screen
 from dtcli.runtime.files import atomic_write, write_lines
 
@@ -46,7 +45,7 @@ class PlotResult(Result):
     formats, any_suffix = PLOT_FORMATS, None
 
     def __init__(self, chart: Chart, request: Request, scheme: Scheme | None = None) -> None:
-        self._chart = chart._replace(caption=legible(scheme.line)) if scheme else chart
+        self._chart = chart._replace(caption=scheme.line) if scheme else chart
         self.data, self.options, self.scheme = request.name, request.changes, scheme
 
     def figure(self) -> "Figure":
@@ -167,9 +166,9 @@ def tested_on(request: Request, name: str) -> str:
     """For a title: the data, and where the held-out rows come from."""
     way = f"{request['folds']} folds"
     if (time := request.reading.time) is not None:  # few times make fewer folds
-        way = f"folds forward in {legible(time)}"
+        way = f"folds forward in {time}"
     if (group := request.reading.group) is not None:
-        way += f", by {legible(group)}"
+        way += f", by {group}"
     if request["test"] is not None:
         way = f"tested on {_short(name_of(request['test']))}"
     repeats = f", {request['repeats']} repeats" if request["repeats"] > 1 else ""
@@ -196,4 +195,4 @@ def _require_labels(kind: str, schema: Schema) -> None:
 
 
 def _short(name: str) -> str:
-    return legible(Path(name).name)
+    return Path(name).name

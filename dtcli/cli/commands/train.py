@@ -52,7 +52,6 @@ def command(data: Path | None, weka_data: Path | None, **options: Any) -> None:
 
     \b
     Examples:
-      dtree train weather.arff
       dtree train loans.csv --class repaid -o loans.json
       dtree train houses.csv --class price --algorithm cart
     """
