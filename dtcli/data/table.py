@@ -54,10 +54,7 @@ class Table:
         return np.asarray(np.isnan(column) if column.dtype.kind == "f" else column == MISSING_CODE)
 
     def all_rows(self) -> Ints:
-        rows = scratch.empty(len(self), np.int32)
-        for block in scratch.blocks(len(self)):
-            rows[block] = np.arange(block.start, block.stop, dtype=np.int32)
-        return rows
+        return scratch.arange(len(self))
 
     def labelled(self, rows: Ints | None = None) -> Ints:
         """Those of `rows` (by default, all) that have a class, in the same order."""

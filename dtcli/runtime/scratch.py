@@ -8,45 +8,35 @@ as much of it in the file cache as there is room for.
 import math
 import os
 import sys
-import threading
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from dtcli.errors import DtreeError
-from dtcli.runtime import budget
+from dtcli.runtime import budget, threads
 
 SMALL = 32 << 10  # bytes: a smaller array isn't worth counting, even if each column has one
 BLOCK_ROWS = 1 << 18
 MAC_OPEN_FILES = 10_240  # it may refuse more, whatever the hard limit says
 
-
-class _State(threading.local):
-    priority = False
+_priority = ContextVar("priority", default=False)
 
 
-_state = _State()
-
-
-@contextmanager
-def in_memory() -> Iterator[None]:
-    """What this thread allocates inside the block is read out of order, so it has first claim on memory."""
-    before, _state.priority = _state.priority, True
-    try:
-        yield
-    finally:
-        _state.priority = before
+def in_memory() -> AbstractContextManager[None]:
+    """What is allocated inside the block is read out of order, so it has first claim on memory."""
+    return threads.setting(_priority, True)
 
 
 def empty(shape: int | tuple[int, ...], dtype: DTypeLike = float, make: Any = np.empty) -> NDArray[Any]:
     size = math.prod(shape if isinstance(shape, tuple) else [shape]) * np.dtype(dtype).itemsize
     if size < SMALL:
         return make(shape, dtype)  # type: ignore[no-any-return]
-    fits, release = budget.claim(size, _state.priority)
+    fits, release = budget.claim(size, _priority.get())
     try:
         array: NDArray[Any] = make(shape, dtype) if fits else np.ndarray(shape, dtype, _mapped(size))
     except BaseException:
@@ -64,6 +54,13 @@ def full(size: int, value: float, dtype: DTypeLike = float) -> NDArray[Any]:
     array = empty(size, dtype)
     array.fill(value)
     return array
+
+
+def arange(size: int) -> NDArray[np.int32]:
+    numbers = empty(size, np.int32)
+    for block in blocks(size):
+        numbers[block] = np.arange(block.start, block.stop, dtype=np.int32)
+    return numbers
 
 
 def copy(array: NDArray[Any], dtype: DTypeLike | None = None) -> NDArray[Any]:

@@ -28,8 +28,7 @@ def subtrees(
         size = len(parts[node])
         with scratch.in_memory() if size < fitting else nullcontext():
             own = _part(plan, parts[node])
-            rows, weights = scratch.empty(size + 1, np.int32), scratch.full(size + 1, 1.0)
-            rows[:] = np.arange(size + 1, dtype=np.int32)
+            rows, weights = scratch.arange(size + 1), scratch.full(size + 1, 1.0)
             lists = own.presorted.lists(rows[:size])
             stack = Stack(rows, weights, lists, own.most_branches, (depths[node], 0, size, 0))
             apart = range(0) if size < fitting else budget.fitting_rows(row_bytes)

@@ -13,6 +13,7 @@ from dtcli.learn.greedy.plan import Plan
 from dtcli.learn.greedy.presorted import Presorted
 from dtcli.learn.greedy.scores import NodeScores, impurities, score_attributes
 from dtcli.model.tolerance import EPSILON
+from dtcli.runtime import scratch
 
 Histogram = tuple[Floats, Floats]  # an attribute's values, and the class counts of each
 
@@ -64,6 +65,7 @@ class CountedNode:
             columns[attribute][:] = values[codes]
         columns[schema.class_index][:] = labels
         table = Table(replace(schema, weight_kind="counts"), tuple(columns), weights[labels, kept])
-        plan = Plan(Presorted(table), self.plan.settings, int(self.weight))
-        plan.presorted.xlogx = presorted.xlogx  # so that they round as they would on all the rows
-        return score_attributes(plan, table.all_rows(), table.weights)
+        with scratch.in_memory():
+            plan = Plan(Presorted(table), self.plan.settings, int(self.weight))
+            plan.presorted.xlogx = presorted.xlogx  # so that they round as they would on all the rows
+            return score_attributes(plan, table.all_rows(), table.weights)

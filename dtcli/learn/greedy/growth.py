@@ -71,7 +71,7 @@ def _by_boat(
     if not growing.serves(plan, weights) or (grown := growing.grow(plan, rows, stage)) is None:
         return None
     tree, copy = grown
-    numbers = rows if rows[-1] < len(rows) else np.arange(len(rows), dtype=np.int32)
+    numbers = rows if rows[-1] < len(rows) else scratch.arange(len(rows))
     grown_rows.append(GrownRows(copy.presorted.cells, copy.target.values, numbers, by_leaf=False))
     return tree
 
