@@ -26,21 +26,22 @@ BLOCK = 1 << 16  # rows
 class Packing:
     """`shifts` and `masks` say where each slot's code is. `slots` lists them from the lowest bits up."""
 
-    def __init__(self, presorted: Presorted, classes: int, flags: Ints) -> None:
+    def __init__(self, presorted: Presorted, classes: int, fixed_weights: bool, flags: Ints) -> None:
         widths = [(max(levels, 1) - 1).bit_length() for levels in presorted.levels[presorted.coded].tolist()]
         cells = (int(presorted.levels[presorted.coded].sum()) + len(widths)) * classes
-        self.fits = classes > 0 and sum(widths) + classes.bit_length() <= WORD_BITS and cells <= MOST_CELLS
+        bits = sum(widths) + classes.bit_length()
+        self.suits = fixed_weights and classes > 0 and bits <= WORD_BITS and cells <= MOST_CELLS
         self.flags, self.class_shift = flags, sum(widths)
         first = presorted.cells.slots[flags].tolist()
         self.slots = np.array([*dict.fromkeys([*first, *range(len(widths))])], np.int64)
-        bits = np.array(widths, np.int64)
-        self.shifts, self.masks = np.empty_like(bits), (1 << bits) - 1
-        self.shifts[self.slots] = np.cumsum(bits[self.slots]) - bits[self.slots]
+        width = np.array(widths, np.int64)
+        self.shifts, self.masks = np.empty_like(width), (1 << width) - 1
+        self.shifts[self.slots] = np.cumsum(width[self.slots]) - width[self.slots]
 
     def pack(self, stack: Stack, presorted: Presorted, target: Column) -> None:
         """If a new stack's rows all weigh 1, write their words over their weights."""
         rows, weights = stack.root_arrays()
-        if not _all_one(weights):
+        if not (self.suits and _all_one(weights)):
             return
         ones, packed = presorted.table.weights[: len(rows)], weights.view(np.int64)
         if not (len(ones) == len(rows) and ones.flags.carray and _all_one(ones)):

@@ -73,11 +73,10 @@ class Plan:
         )
 
         # Flags are scored all at once, and in one way only.
-        as_flags = settings.nominal_splits == "multiway" and self.criterion.impurity == Impurity.ENTROPY
-        flags = (
-            (self.unordered > 0) & (presorted.levels == 2) & (self.draws == len(self.attributes)) & as_flags
-        )
-        self.packing = Packing(presorted, self.target.classes, self.attributes[flags[self.attributes]])
+        multiway = settings.nominal_splits == "multiway" and self.criterion.impurity == Impurity.ENTROPY
+        two_valued = self.attributes[((self.unordered > 0) & (presorted.levels == 2))[self.attributes]]
+        flags = two_valued if multiway and self.draws == len(self.attributes) else two_valued[:0]
+        self.packing = Packing(presorted, self.target.classes, self.never_shares, flags)
 
     @property
     def spacings(self) -> Ints:

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dtcli.learn.greedy.detached import DetachedNode
 from dtcli.learn.greedy.joining import Subtree, joined
-from dtcli.learn.greedy.joining import grafted as grafted
 from dtcli.learn.greedy.kernels.grower import Grower
 from dtcli.learn.greedy.kernels.stack import Stack
+from dtcli.learn.greedy.kernels.together import Together
 from dtcli.learn.greedy.plan import Plan
 from dtcli.model import buffers
 from dtcli.model.tree import Tree
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from dtcli.runtime.cluster.work import Batch
 
 WORTH_SHARING = 20_000  # cells; for fewer, setting up another grower takes longer than growing
+WORTH_HELP = 400_000  # entries in the lists of one node
+MOST_TOGETHER = 8  # threads; each labels the rows for itself
 WORTH_COPYING = 1 << 20  # bytes
 _ARRAYS = "counts", "first_child", "branches", "test_start", "test_stop", "records"
 
@@ -54,6 +56,7 @@ class Scheduler:
         self._submit(_packed(root, plan), plan, None, 0)
 
     def grow(self, workers: int) -> Tree:
+        self.workers = min(workers, threads.jobs())
         threads.each(self._work, range(workers))
         if self.batch:
             self.batch.finish()
@@ -65,8 +68,6 @@ class Scheduler:
         self.tasks.put(_Task(stack, plan, self._subtree(above, node)))
 
     def _work(self, _worker: int) -> None:
-        with self.lock:
-            self.workers += 1
         try:
             while self.unfinished and self._grow(self.tasks.get()):
                 with self.lock:
@@ -87,7 +88,9 @@ class Scheduler:
         with scratch.in_memory() if plan.presorted.is_subset else nullcontext():
             grower, reported = Grower(stack, plan), 0.0
             while stack.waiting:
-                if grower.grow(buffers.BURST // 8, apart.start, apart.stop):
+                if (count := self._threads_for_next(stack, plan)) > 1:
+                    Together(grower, plan, count).grow_node()
+                elif grower.grow(buffers.BURST // 8, apart.start, apart.stop):
                     self._grow_apart(task)
                 threads.checkpoint()
                 self.stage.done += grower.settled - reported
@@ -99,6 +102,13 @@ class Scheduler:
                     self._submit(handed[1], plan, subtree, handed[0])
         self._finish(subtree, grower.tree())
         return True
+
+    def _threads_for_next(self, stack: Stack, plan: Plan) -> int:
+        """Idle threads help with a large node's lists, unless it is to be detached or to draw attributes."""
+        size, lists = stack.next_size(), len(plan.presorted.listed)
+        if size * lists < WORTH_HELP or size in self.apart or plan.draws < len(plan.attributes):
+            return 1
+        return min(1 + self.workers - self.unfinished, lists, MOST_TOGETHER)
 
     def _grow_apart(self, task: _Task) -> None:
         with scratch.in_memory():
@@ -122,8 +132,7 @@ class Scheduler:
 
 
 def _packed(stack: Stack, plan: Plan) -> Stack:
-    if plan.never_shares and plan.packing.fits:
-        plan.packing.pack(stack, plan.presorted, plan.target.values)
+    plan.packing.pack(stack, plan.presorted, plan.target.values)
     return stack
 
 

@@ -10,3 +10,4 @@ cdef class Candidates:
     cdef void begin(self, Py_ssize_t kind, Py_ssize_t attribute) noexcept nogil
     cdef void add(self, double parameter) noexcept nogil
     cdef void offer(self, Py_ssize_t branches, double gain, double split_info) noexcept nogil
+    cdef void copy(self, Candidates other, Py_ssize_t attribute) noexcept nogil

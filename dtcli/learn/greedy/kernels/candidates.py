@@ -41,3 +41,10 @@ class Candidates:
         self.records[self.starts[attribute] + 2] = self.end - self.starts[attribute] - HEADER
         self.branches[attribute] = branches
         self.gains[attribute], self.split_infos[attribute] = gain, split_info
+
+    def copy(self, other: Candidates, attribute: Index) -> None:
+        start = other.starts[attribute]
+        self.begin(cython.cast(Index, other.records[start]), attribute)
+        for at in range(start + HEADER, other.stops[attribute]):
+            self.add(other.records[at])
+        self.offer(other.branches[attribute], other.gains[attribute], other.split_infos[attribute])

@@ -24,20 +24,23 @@ cdef class Chooser:
     cdef int[::1] drawn, rivals
     cdef Py_ssize_t draws
     cdef long long seed
-    cdef const int[::1] attributes, others, origins
+    cdef const int[::1] attributes, coded, listed, origins
     cdef const unsigned char[::1] unordered, averaged
     cdef const double[::1] costs
     cdef double no_gain, min_gain, average
-    cdef bint by_ratio, by_average, by_intervals, by_groups, by_tan, costed, may_estimate
+    cdef bint by_ratio, by_average, by_intervals, by_groups, by_tan, costed, may_estimate, proposed
 
     cdef Py_ssize_t choose(self, double min_gain) noexcept nogil
     cdef double score(self, Py_ssize_t attribute) noexcept nogil
     cdef double merit(self, Py_ssize_t attribute) noexcept nogil
-    cdef Py_ssize_t _compare(self) noexcept nogil
+    cdef void open(self, bint may_estimate) noexcept nogil
+    cdef void propose_coded(self) noexcept nogil
+    cdef void merge(self, Chooser other) noexcept nogil
+    cdef Py_ssize_t _compare(self, bint may_estimate) noexcept nogil
     cdef Py_ssize_t _compare_drawn(self) noexcept nogil
     cdef bint _wins_anyway(self, Py_ssize_t winner, double doubt) noexcept nogil
     cdef void _reseed(self) noexcept nogil
-    cdef void _propose(self, Py_ssize_t attribute) noexcept nogil
+    cdef void propose(self, Py_ssize_t attribute) noexcept nogil
     cdef double _average_gain(self, Py_ssize_t rivals) noexcept nogil
     cdef Py_ssize_t _obstacle(self, Py_ssize_t attribute) noexcept nogil
     cdef Py_ssize_t _winner(self) noexcept nogil

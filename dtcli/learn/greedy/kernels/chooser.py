@@ -43,9 +43,11 @@ class Chooser:
         self.groups = GroupFinder(self.subsets, plan)
         flags = plan.packing.flags if histograms.stack.packed else plan.attributes[:0]
         self.flags, self.rivals = FlagFinder(self.subsets, flags), view(plan.attributes.copy())
-        is_flag = np.zeros(len(plan.unordered), bool)
-        is_flag[flags] = True
-        self.others = view(plan.attributes[~is_flag[plan.attributes]])
+        slots = plan.presorted.cells.slots.copy()
+        self.listed = view(plan.attributes[slots[plan.attributes] < 0])
+        slots[flags] = -1
+        self.coded = view(plan.attributes[slots[plan.attributes] >= 0])  # but for the flags
+        self.proposed = False  # by several threads, before `choose` is called
         self.by_groups = plan.settings.nominal_splits == "groups"
         self.random, self.seed = JavaRandom(0), plan.seed
         self.origins = view(plan.presorted.origins)
@@ -62,13 +64,44 @@ class Chooser:
 
     def choose(self, min_gain: double) -> Index:
         """The winning attribute, whose split is among the `candidates`, or -1."""
-        self.min_gain, self.cuts.doubt = min_gain, 0.0
-        self.cuts.estimating = self.may_estimate and self.scorer.node.weight > HEAVY
-        winner = self._compare()
+        self.min_gain = min_gain
+        winner = self._winner() if self.proposed else self._compare(self.may_estimate)
         self.cuts.estimating = False
         if self.cuts.doubt > 0.0 and not self._wins_anyway(winner, self.cuts.doubt):
-            return self._compare()
+            return self._compare(False)
         return winner
+
+    def open(self, may_estimate: cython.bint) -> None:
+        """Start on a counted node, with no candidates."""
+        self.cuts.estimating, self.cuts.doubt = may_estimate and self.scorer.node.weight > HEAVY, 0.0
+        self.scorer.open_node()
+        self._reseed()
+        self.candidates.end = 0
+        for i in range(self.attributes.shape[0]):
+            self.candidates.branches[self.attributes[i]] = 0
+
+    def propose_coded(self) -> None:
+        self.histograms.count_coded_by_target()
+        self.flags.propose_all()
+        for i in range(self.coded.shape[0]):
+            self.propose(self.coded[i])
+
+    def propose(self, attribute: Index) -> None:
+        if self.unordered[attribute] and self.by_groups:
+            self.groups.propose(attribute)
+        elif self.unordered[attribute]:
+            self.subsets.propose(attribute)
+        elif self.by_intervals:
+            self.intervals.propose(attribute)
+        else:
+            self.cuts.propose(attribute)
+
+    def merge(self, other: Chooser) -> None:
+        """Take in what another has proposed at the same node."""
+        self.cuts.doubt = max(self.cuts.doubt, other.cuts.doubt)
+        for i in range(self.listed.shape[0]):
+            if other.candidates.branches[self.listed[i]]:
+                self.candidates.copy(other.candidates, self.listed[i])
 
     def score(self, attribute: Index) -> double:
         gain = self.candidates.gains[attribute]
@@ -101,29 +134,25 @@ class Chooser:
         averaged = self.by_average and self.average < 1e300
         return self.average if averaged else None, candidates, np.asarray(self.cuts.least_sides).tolist()
 
-    def _compare(self) -> Index:
-        self.scorer.open_node()
-        self.histograms.count_coded_by_target()
-        self.candidates.end = 0
-        self._reseed()
-        for i in range(self.attributes.shape[0]):
-            self.candidates.branches[self.attributes[i]] = 0
+    def _compare(self, may_estimate: cython.bint) -> Index:
+        self.open(may_estimate)
         if self.draws < self.attributes.shape[0]:
             return self._compare_drawn()
-        self.flags.propose_all()
-        for i in range(self.others.shape[0]):
-            self._propose(self.others[i])
+        self.propose_coded()
+        for i in range(self.listed.shape[0]):
+            self.propose(self.listed[i])
         return self._winner()
 
     def _compare_drawn(self) -> Index:
         """A draw with no split in it is followed by another."""
+        self.histograms.count_coded_by_target()
         count = self.attributes.shape[0]
         for i in range(count):
             self.drawn[i] = self.attributes[i]
         for i in range(count):
             other = i + self.random.below(count - i)
             self.drawn[i], self.drawn[other] = self.drawn[other], self.drawn[i]
-            self._propose(self.drawn[i])
+            self.propose(self.drawn[i])
             if (i + 1) % self.draws == 0 or i + 1 == count:
                 winner = self._winner()
                 if winner >= 0:
@@ -152,16 +181,6 @@ class Chooser:
         row: Index = self.histograms.stack.row[size >> 1]
         self.random.mix(self.origins[row] if self.origins.shape[0] else row)
         self.random.mix(size)
-
-    def _propose(self, attribute: Index) -> None:
-        if self.unordered[attribute] and self.by_groups:
-            self.groups.propose(attribute)
-        elif self.unordered[attribute]:
-            self.subsets.propose(attribute)
-        elif self.by_intervals:
-            self.intervals.propose(attribute)
-        else:
-            self.cuts.propose(attribute)
 
     def _average_gain(self, rivals: Index) -> double:
         """With nothing to average, more than any split can gain."""

@@ -16,13 +16,13 @@ from cython import double
 from dtcli.learn.greedy.kernels.candidates import Candidates
 from dtcli.learn.greedy.kernels.chooser import Chooser
 from dtcli.learn.greedy.kernels.histograms import Histograms
+from dtcli.learn.greedy.kernels.list_splitter import ListSplitter
 from dtcli.learn.greedy.kernels.pruning_bound import PruningBound
 from dtcli.learn.greedy.kernels.stack import Stack
 from dtcli.learn.greedy.splits.kernels.oblique import ObliqueFinder
 from dtcli.learn.greedy.splits.kernels.surrogates import SurrogateFinder
 from dtcli.model import splits, tolerance
 from dtcli.model.buffers import enlarged, view
-from dtcli.model.kernels.loss import Loss
 from dtcli.model.kernels.router import Router
 from dtcli.model.tree import Tree
 
@@ -38,7 +38,8 @@ class Grower(Router):
 
     def __init__(self, stack: Stack, plan: Any) -> None:
         self.stack, self.histograms = stack, Histograms(stack, plan)
-        self.scorer, self.chooser, self.loss = self.histograms.scorer, Chooser(self.histograms, plan), Loss()
+        self.scorer, self.chooser = self.histograms.scorer, Chooser(self.histograms, plan)
+        self.lists = ListSplitter(stack)
         self.surrogates = SurrogateFinder(self.chooser.cuts, plan)
         Router.__init__(self, Tree.leaf(np.zeros(plan.target.classes or 3)), plan.presorted.cells)
         self.node_count, self.record_count, self.settled = 1, 0, 0.0
@@ -63,30 +64,29 @@ class Grower(Router):
         with cython.nogil:
             while self.stack.waiting and work > 0 and not fewest <= self.stack.next_size() < most:
                 self.stack.pop()
-                work -= (self.stack.size + 16) * self.chooser.attributes.shape[0]
                 node = self.stack.node
-                if self.stack.next_branch:
+                if self.stack.next_branch:  # it has its test, and some of its children
                     self.assign(node, self.stack.row, 0, self.stack.size, self.stack.branch)
-                if self.stack.next_branch or self.decide(node):
-                    self.stack.split(self.first_child[node], self.branches[node], self.min_node)
-                    if self.branches[node] == 2:
-                        self.histograms.tallies.pass_down(self.first_child[node])
-                    work -= self.branches[node] * self.counts.shape[1]  # so that its size is checked in time
+                    with_lists = self.stack.split(self.first_child[node], self.branches[node], self.min_node)
                 else:
-                    self.settled += self.scorer.node.weight
+                    with_lists = self.split(node, self.histograms.count_node(self.counts, node))
+                if with_lists:
+                    self.lists.split(0, self.stack.buffers - 1)
+                work -= (self.stack.size + 16) * self.chooser.attributes.shape[0]
+                work -= self.branches[node] * self.counts.shape[1]  # so that its size is checked in time
         return self.stack.waiting > 0 and work > 0
 
     def score_attributes(self) -> tuple[Any, ...]:
         """Score the waiting node, even if it is to be a leaf. Returns the winner, and the figures."""
         self.stack.pop()
-        self.count(0)
+        self.histograms.count_node(self.counts, 0)
         self.chooser.intervals.logging, self.chooser.may_estimate = True, False
         return self.chooser.choose(self.least_gain(0)), *self.chooser.figures()
 
     def adopt(self, split: Any) -> None:
         """Give the waiting node this two-way test, and the surrogates for it."""
         self.stack.pop()
-        self.count(0)
+        self.histograms.count_node(self.counts, 0)
         self.chooser.candidates.end = 0
         self.chooser.candidates.begin(split.kind, split.attribute)
         for parameter in split.parameters:
@@ -101,14 +101,19 @@ class Grower(Router):
         arrays += [np.asarray(self.records)[: self.record_count], self.histograms.numeric]
         return Tree(*arrays)
 
+    def split(self, node: Index, impure: cython.bint) -> cython.int:
+        """Push the children of a counted node, unless it is to be a leaf. Returns whether they need lists."""
+        if not (impure and self.decide(node)):
+            self.settled += self.scorer.node.weight
+            return False
+        with_lists = self.stack.split(self.first_child[node], self.branches[node], self.min_node)
+        if self.branches[node] == 2:
+            self.histograms.tallies.pass_down(self.first_child[node])
+        return with_lists
+
     def decide(self, node: Index) -> cython.int:
-        """Count the node's rows. If it should have a test, give it one, children, and rows' branches."""
-        impure = self.count(node)
-        if (
-            not impure
-            or self.min_node - self.scorer.node.weight > EPSILON
-            or self.stack.depth >= self.max_depth
-        ):
+        """If the node should have a test, give it one, its children, and each row its branch."""
+        if self.min_node - self.scorer.node.weight > EPSILON or self.stack.depth >= self.max_depth:
             return False
         if self.bounded and self.bound.removes_any_split(self, node):
             return False
@@ -167,17 +172,6 @@ class Grower(Router):
         for i in range(self.stack.size):
             self.stack.branch[i] = cython.cast(cython.int, self.stack.word[i] >> shift & mask) >= on_left
         return True
-
-    def count(self, node: Index) -> cython.bint:
-        """Whether the node's rows differ in their class."""
-        if self.histograms.numeric:
-            self.histograms.count_numbers(self.counts, node)
-            return self.counts[node, 2] > 0.0
-        self.histograms.count_classes(self.counts, node)
-        if self.histograms.unit_weights:
-            return self.scorer.node.classes > 1
-        self.loss.judge(self.counts, node)
-        return self.loss.errors >= EPSILON
 
     def least_gain(self, node: Index) -> double:
         """For a numeric class, gains are shares of the node's variance, but the setting is in its units."""

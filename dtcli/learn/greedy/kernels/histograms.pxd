@@ -5,11 +5,13 @@ from dtcli.learn.greedy.kernels.scorer cimport Scorer
 from dtcli.learn.greedy.kernels.sorted_list cimport SortedList
 from dtcli.learn.greedy.kernels.stack cimport Stack
 from dtcli.learn.greedy.kernels.tallies cimport Tallies
+from dtcli.model.kernels.loss cimport Loss
 
 @cython.final
 cdef class Histograms:
     cdef Stack stack
     cdef Scorer scorer
+    cdef Loss loss
     cdef Bins bins
     cdef SortedList list
     cdef Tallies tallies
@@ -25,9 +27,10 @@ cdef class Histograms:
     cdef Py_ssize_t most_classes, free_bin, attribute, known_rows, items, touched
     cdef bint unit_weights, integer_weights, in_bins, numeric
 
-    cdef void count_classes(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
+    cdef bint count_node(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
+    cdef void _count_classes(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
     cdef void _count_weights(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
-    cdef void count_numbers(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
+    cdef void _count_numbers(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
     cdef void count_coded(self) noexcept nogil
     cdef void count_coded_by_target(self) noexcept nogil
     cdef void load(self, Py_ssize_t attribute, bint need_bins) noexcept nogil

@@ -21,10 +21,13 @@ from dtcli.learn.greedy.kernels.scorer import Scorer
 from dtcli.learn.greedy.kernels.sorted_list import SortedList
 from dtcli.learn.greedy.kernels.stack import Stack
 from dtcli.learn.greedy.kernels.tallies import Tallies
+from dtcli.model import tolerance
 from dtcli.model.buffers import view
+from dtcli.model.kernels.loss import Loss
 from dtcli.runtime import scratch
 
 ZERO = cython.declare(Index, ZERO_CODE)
+EPSILON = cython.declare(double, tolerance.EPSILON)
 NO_FRACTION = cython.declare(double, 2.0**52)  # a float this large has no room for one
 MOST_BINS = cython.declare(Index, 1 << 15)  # of a numeric attribute
 
@@ -65,9 +68,20 @@ class Histograms:
         self.bins = Bins(self.free_bin + list_bins, classes)
         self.bin_of, self.codes, self.first_items = map(view, np.empty((3, list_bins), np.int64))
         self.row_counts = view(np.empty((self.free_bin + 1) * classes, np.int32))
-        self.tallies = Tallies(stack, plan, edges)
+        self.tallies, self.loss = Tallies(stack, plan, edges), Loss()
 
-    def count_classes(self, counts: double[:, ::1], node: Index) -> None:
+    def count_node(self, counts: double[:, ::1], node: Index) -> cython.bint:
+        """Returns whether the node's rows differ in their class."""
+        if self.numeric:
+            self._count_numbers(counts, node)
+            return counts[node, 2] > 0.0
+        self._count_classes(counts, node)
+        if self.unit_weights:
+            return self.scorer.node.classes > 1
+        self.loss.judge(counts, node)
+        return self.loss.errors >= EPSILON
+
+    def _count_classes(self, counts: double[:, ::1], node: Index) -> None:
         """Fill the node's `counts`, and label its rows. Only classes that are present take up a label."""
         for k in range(counts.shape[1]):
             self.row_counts[k] = 0  # an integer in memory is updated several times quicker than a float
@@ -88,7 +102,7 @@ class Histograms:
             weight += count
             present += count > 0.0
         self.scorer.node.weight = weight
-        self.scorer.node.classes = self.tallies.present_count = present
+        self.scorer.node.classes = self.bins.classes = self.tallies.present_count = present
         self.integer_weights &= weight < self.scorer.table.shape[0]
         if self.stack.packed:
             for i in range(self.stack.size if self.stack.buffers > 1 and present > 1 else 0):  # for the lists
@@ -99,20 +113,24 @@ class Histograms:
 
     def _count_weights(self, counts: double[:, ::1], node: Index) -> None:
         """Label the rows by class, and count them. Unless all weigh 1, add up their weights in `counts`."""
-        unit: cython.bint = True
-        integer: cython.bint = True
-        for i in range(self.stack.size):  # in a short loop, more labels are on their way at once
+        size = self.stack.size
+        for i in range(size):  # in a short loop, more labels are on their way at once
             self.label[i] = self.target_classes[self.stack.row[i]]
-        for i in range(self.stack.size):
-            self.row_counts[self.label[i]] += 1
-            unit &= self.stack.weight[i] == 1.0
-        for i in range(0 if unit else self.stack.size):
-            weight = self.stack.weight[i]
-            counts[node, self.label[i]] += weight
-            integer &= (weight + NO_FRACTION) - NO_FRACTION == weight
-        self.unit_weights, self.integer_weights = unit, integer
+        ones: Index = 0
+        while ones < size and self.stack.weight[ones] == 1.0:
+            self.row_counts[self.label[ones]] += 1
+            ones += 1
+        whole = ones
+        while (
+            whole < size
+            and (self.stack.weight[whole] + NO_FRACTION) - NO_FRACTION == self.stack.weight[whole]
+        ):
+            whole += 1
+        self.unit_weights, self.integer_weights = ones == size, whole == size
+        for i in range(size if ones < size else 0):
+            counts[node, self.label[i]] += self.stack.weight[i]
 
-    def count_numbers(self, counts: double[:, ::1], node: Index) -> None:
+    def _count_numbers(self, counts: double[:, ::1], node: Index) -> None:
         """Fill in the node's weight, mean and squared error, and each row's standardised `amount`."""
         size: double = 0.0
         shift: double = 0.0
@@ -134,7 +152,8 @@ class Histograms:
             self.label[i] = 0
             self.amount[i] *= self.stack.weight[i] * scale
             total += self.amount[i]
-        self.scorer.node.classes, self.unit_weights, self.integer_weights = 1, False, False
+        self.scorer.node.classes = self.bins.classes = 1
+        self.unit_weights = self.integer_weights = False
         self.scorer.node.weight, self.scorer.node.by_class[0] = size, total
 
     def count_coded(self) -> None:

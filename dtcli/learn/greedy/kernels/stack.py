@@ -1,13 +1,8 @@
 """The nodes that wait to be grown, each with its rows, their weights, and its sorted lists.
 
 A list has an entry per row: the value's code in the high half and, in the low half, the row's position among
-the node's rows. Splitting a node partitions each list, keeping its order, so nothing is sorted twice:
-
-    branches of rows 0 to 4:  R L R L L        their positions there:  0 0 1 1 2
-    list 3 0 4 1 2   becomes   left 1 2 0,  right 0 1
-
-Children take the place of their parent, on top of the stack. There is one more buffer than there
-are lists, so each list can be written into the buffer that the one before it has just left.
+the node's rows. Children take the place of their parent, on top of the stack: `split` partitions the rows,
+and list_splitter.py the lists.
 
 A row has no entry in the list of an attribute whose value it lacks. Such a list is shorter than its node, and
 the last of the places that it leaves free holds its size, as the negative number ~size.
@@ -29,7 +24,6 @@ from dtcli.runtime import scratch
 EPSILON = cython.declare(double, tolerance.EPSILON)
 INFINITY = cython.declare(double, float("inf"))
 SMALL = cython.declare(Index, 32)  # rows
-LOW = cython.declare(cython.const[longlong], 0xFFFFFFFF)  # the half of an entry that numbers its row
 
 
 class Stack:
@@ -141,8 +135,12 @@ class Stack:
         return self.size if last >= 0 else ~last
 
     def split(self, first_child: Index, branches: Index, least: double) -> cython.int:
-        """Partition the current node's rows by `branch`. Children lighter than `least` need no lists."""
-        heaviest = self._measure_branches(branches)
+        """Partition the node's rows by `branch`, for the children from `next_branch` to `stop_branch`.
+
+        Returns whether they need lists, as those lighter than `least` don't.
+        """
+        self.branches = branches
+        heaviest = self._measure_branches()
         first = self.next_branch
         # Rows with a missing value are copied to every child, so a wide test makes a few children at a time.
         last = first
@@ -159,7 +157,7 @@ class Stack:
             with cython.gil:
                 self.enlarge(base + total)
 
-        self.sharing_count = 0
+        self.stop_branch, self.sharing_count = last, 0
         for b in range(first, last):
             self.offsets[b] += base
             if self.sizes[b]:
@@ -167,13 +165,14 @@ class Stack:
             if self.shares[b] > EPSILON:
                 self.sharing[self.sharing_count] = b
                 self.sharing_count += 1
-        if branches == 2 and not self.missing:
-            self._partition_rows_in_two()
+        self.in_two = branches == 2 and (self.sharing_count == 2 or not self.missing)
+        if not self.in_two:
+            self._partition_rows()
+        elif self.missing:
+            self._share_rows_in_two()
         else:
-            self._partition_rows(first, last, branches)
-        if least - heaviest <= EPSILON:
-            self._partition_lists(first, last, branches)
-        return 0
+            self._partition_rows_in_two()
+        return self.buffers > 1 and least - heaviest <= EPSILON
 
     def enlarge(self, room: int) -> None:
         used = self.offset + self.size
@@ -183,19 +182,19 @@ class Stack:
         lists[:, :used] = np.asarray(self.lists)[:, :used]
         self.lists, self.entries = view(lists), view(lists.reshape(-1))
 
-    def _measure_branches(self, branches: Index) -> double:
+    def _measure_branches(self) -> double:
         """Find each child's share of the missing values and its size. Returns the weight of the heaviest.
 
         With nothing to share, a node that is large or has no lists isn't weighed, and counts as heavy.
         """
+        branches = self.branches
         for b in range(branches + 1):
             self.sizes[b], self.shares[b] = 0, 0.0
-        self._count_branches(branches)
+        self._count_branches()
         self.missing = self.sizes[branches]
         if not self.missing and (self.size > SMALL or self.buffers == 1):
             return INFINITY
-        for i in range(self.size):
-            self.shares[self.branch[i]] += self.weight[i]
+        self._weigh_branches()
         known: double = 0.0
         heaviest: double = 0.0
         for b in range(branches):
@@ -206,8 +205,8 @@ class Stack:
             self.sizes[b] += self.missing * (self.shares[b] > EPSILON)
         return heaviest * (1 + self.shares[branches] / known)
 
-    def _count_branches(self, branches: Index) -> None:
-        if branches > 2:
+    def _count_branches(self) -> None:
+        if self.branches > 2:
             for i in range(self.size):
                 self.sizes[self.branch[i]] += 1
             return
@@ -218,19 +217,64 @@ class Stack:
             missing += self.branch[i] >> 1
         self.sizes[0], self.sizes[1], self.sizes[2] = self.size - right - missing, right, missing
 
+    def _weigh_branches(self) -> None:
+        if self.branches > 2:
+            for i in range(self.size):
+                self.shares[self.branch[i]] += self.weight[i]
+            return
+        left: double = 0.0  # a sum in memory would have to wait for its last update
+        right: double = 0.0
+        missing: double = 0.0
+        for i in range(self.size):
+            branch, weight = self.branch[i], self.weight[i]
+            left += weight * ((2 - branch) >> 1)
+            right += weight * (branch & 1)
+            missing += weight * (branch >> 1)
+        self.shares[0], self.shares[1], self.shares[2] = left, right, missing
+
     def _partition_rows_in_two(self) -> None:
-        """Where none is shared, each row's position follows from one count, which can stay in a register."""
+        """Where none is shared, each row's position follows from one count, which can stay in a register.
+
+        In a split `in_two`, a position's two low bits say who takes the row: 1 left, 2 right, 3 both.
+        """
         left, right = self.offsets[0], self.offsets[1]
         rights: Index = 0
         for i in range(self.size):
             branch: Index = self.branch[i]
             position: Index = i - rights + ((2 * rights - i) & -branch)
             at: Index = position + left + ((right - left) & -branch)
-            self.position[i], self.rows[at], self.words[at] = position, self.row[i], self.word[i]
+            self.position[i], self.rows[at], self.words[at] = (
+                position << 2 | branch + 1,
+                self.row[i],
+                self.word[i],
+            )
             rights += branch
 
-    def _partition_rows(self, first: Index, last: Index, branches: Index) -> None:
-        """Rows with a missing value come first in each child, so each has one position wherever it goes."""
+    def _share_rows_in_two(self) -> None:
+        """As `_partition_rows`, with no jump to guess: a row that isn't shared goes to its child twice."""
+        self.cursors[0], self.cursors[1], self.cursors[2] = self.missing, self.missing, 0
+        first_shares = cython.declare(double[3], [1.0, 1.0, self.shares[0]])
+        second_shares = cython.declare(double[3], [1.0, 1.0, self.shares[1]])
+        for i in range(self.size):
+            branch: Index = self.branch[i]
+            position: Index = self.cursors[branch]
+            first: Index = self.offsets[branch & 1] + position
+            second: Index = self.offsets[(branch + 1) >> 1] + position
+            self.cursors[branch], self.position[i] = position + 1, position << 2 | branch + 1
+            self.rows[first] = self.rows[second] = self.row[i]
+            self.weights[first] = self.weight[i] * first_shares[branch]
+            self.weights[second] = self.weight[i] * second_shares[branch]
+
+    def _partition_rows(self) -> None:
+        """Rows with a missing value come first in each child, so each has one position wherever it goes.
+
+        Where there is room, a position's low `branch_bits` hold the branch, so that one look finds both.
+        """
+        first, last, branches = self.next_branch, self.stop_branch, self.branches
+        bits: Index = 1
+        while branches >> bits:
+            bits += 1
+        self.branch_bits = bits = 0 if self.size >> 32 - bits else bits
         for b in range(branches):
             self.cursors[b] = self.missing * (self.shares[b] > EPSILON)
         self.cursors[branches] = 0
@@ -238,7 +282,7 @@ class Stack:
             branch = self.branch[i]
             position = self.cursors[branch]
             self.cursors[branch] = position + 1
-            self.position[i] = position
+            self.position[i] = position << bits | branch & (1 << bits) - 1
             if first <= branch < last:
                 self.rows[self.offsets[branch] + position] = self.row[i]
                 self.words[self.offsets[branch] + position] = self.word[i]
@@ -247,63 +291,6 @@ class Stack:
                     child = self.sharing[k]
                     self.rows[self.offsets[child] + position] = self.row[i]
                     self.weights[self.offsets[child] + position] = self.weight[i] * self.shares[child]
-
-    def _partition_lists(self, first: Index, last: Index, branches: Index) -> None:
-        if self.buffers == 1:
-            return
-        in_two: cython.bint = branches == 2 and (self.sharing_count == 2 or not self.missing)
-        for i in range(self.size if in_two else 0):  # the low bits say who takes it: 1 left, 2 right, 3 both
-            self.position[i] = self.position[i] << 2 | (self.branch[i] + 1)
-        for number in range(self.buffers - 1):
-            start, target = self.list_start(number), self.list_start(number - 1) - self.offset
-            for b in range(first, last):
-                self.cursors[b] = target + self.offsets[b]
-            if in_two:
-                self._partition_in_two(start, start + self.list_size(start))
-            else:
-                self._partition_in_many(start, start + self.list_size(start), first, last, branches)
-            for b in range(first, last):
-                size = self.cursors[b] - target - self.offsets[b]
-                if size < self.sizes[b]:
-                    self.entries[target + self.offsets[b] + self.sizes[b] - 1] = ~size
-
-    def _partition_in_two(self, start: Index, stop: Index) -> None:
-        """Each entry is written to both children, and kept by those that take it: no jump needs guessing."""
-        left: Index = self.cursors[0]
-        right: Index = self.cursors[1]
-        left_end, right_end = left + self.sizes[0], right + self.sizes[1]
-        rest = stop
-        for i in range(start, stop):
-            entry: longlong = self.entries[i]
-            position: Index = self.position[entry & LOW]
-            entry = entry & ~LOW | position >> 2
-            if left == left_end or right == right_end:
-                rest = i
-                break
-            self.entries[left] = self.entries[right] = entry
-            left += position & 1
-            right += position >> 1 & 1
-        self.cursors[0], self.cursors[1] = left, right
-        other: Index = left == left_end  # than the child that is full, and it takes the rest
-        shift: Index = self.cursors[other] - rest
-        for i in range(rest, stop):
-            self.entries[i + shift] = self.entries[i] & ~LOW | self.position[self.entries[i] & LOW] >> 2
-        self.cursors[other] += stop - rest
-
-    def _partition_in_many(
-        self, start: Index, stop: Index, first: Index, last: Index, branches: Index
-    ) -> None:
-        for i in range(start, stop):
-            entry: longlong = self.entries[i]
-            branch = self.branch[entry & LOW]
-            entry = entry & ~LOW | self.position[entry & LOW]
-            if first <= branch < last:
-                cursor = self.cursors[branch]
-                self.entries[cursor], self.cursors[branch] = entry, cursor + 1
-            elif branch == branches:
-                for k in range(self.sharing_count):
-                    self.entries[self.cursors[self.sharing[k]]] = entry
-                    self.cursors[self.sharing[k]] += 1
 
 
 def _bits(weights: Any) -> Any:

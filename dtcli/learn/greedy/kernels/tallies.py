@@ -78,7 +78,6 @@ class Tallies:
         if not self._has_node():
             self._count(self.table, self.stack.offset, self.stack.size)
             self.nodes[self.table] = self.stack.node
-        bins.classes = self.present_count
         for label in range(self.present_count):
             first: Index = self.line(label) + self.flags
             for cell in range(self.bin_of.shape[0]):

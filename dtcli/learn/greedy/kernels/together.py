@@ -1,0 +1,83 @@
+"""Growing one large node on several threads, while there are too few nodes to go round.
+
+The threads share out its sorted lists: first to find each one's best split, and then to partition them.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from contextlib import suppress
+from typing import Any
+
+import cython
+import numpy as np
+from cython import Py_ssize_t as Index
+from cython import double, longlong
+
+from dtcli.learn.greedy.kernels.chooser import Chooser
+from dtcli.learn.greedy.kernels.grower import Grower
+from dtcli.learn.greedy.kernels.histograms import Histograms
+from dtcli.learn.greedy.kernels.list_splitter import ListSplitter
+from dtcli.model.buffers import view
+from dtcli.runtime import crew, scratch, threads
+
+
+class Together:
+    def __init__(self, grower: Grower, plan: Any, most_threads: int) -> None:
+        self.grower, self.plan = grower, plan
+        self.threads = min(most_threads, grower.stack.buffers - 1)
+
+    def grow_node(self) -> None:
+        """What one round of `Grower.grow` does."""
+        grower: Grower = self.grower
+        grower.stack.pop()
+        node: Index = grower.stack.node
+        self.waiting = deque(np.asarray(grower.chooser.listed).tolist())
+        with threads.limit(self.threads):
+            choosers = crew.each(self.propose, range(self.threads))
+            for chooser in choosers[1:] if self.impure else ():
+                grower.chooser.merge(chooser)
+            grower.chooser.proposed = self.impure
+            with cython.nogil:
+                with_lists: cython.bint = grower.split(node, self.impure)
+            grower.chooser.proposed = False
+            if with_lists:
+                crew.each(self.split_lists, crew.each(self.share_of_lists, range(self.threads)))
+
+    def propose(self, thread: int) -> Chooser:
+        """The first thread has the grower's own chooser, and the coded attributes. Each counts the node."""
+        grower: Grower = self.grower
+        chooser: Chooser = (
+            Chooser(Histograms(grower.stack, self.plan), self.plan) if thread else grower.chooser
+        )
+        counts: double[:, ::1] = view(np.zeros((1, grower.counts.shape[1]))) if thread else grower.counts
+        node: Index = 0 if thread else grower.stack.node
+        first: cython.bint = not thread
+        with cython.nogil:
+            self.impure = impure = chooser.histograms.count_node(counts, node)
+            chooser.open(chooser.may_estimate)
+            if impure and first:
+                chooser.propose_coded()
+        with suppress(IndexError):  # none is left
+            while impure:
+                attribute: Index = self.waiting.popleft()
+                with cython.nogil:
+                    chooser.propose(attribute)
+        return chooser
+
+    def share_of_lists(self, thread: int) -> tuple[int, int, Any]:
+        """Its first and last list, and the last's entries: a copy, if the next thread needs their buffer."""
+        lists = self.grower.stack.buffers - 1
+        last = lists * (thread + 1) // self.threads - 1
+        start = self.grower.stack.list_start(last)
+        entries = np.asarray(self.grower.stack.entries)[start : start + self.grower.stack.list_size(start)]
+        return lists * thread // self.threads, last, scratch.copy(entries) if last < lists - 1 else entries
+
+    def split_lists(self, share: tuple[int, int, Any]) -> None:
+        first: Index = share[0]
+        last: Index = share[1]
+        entries: cython.const[longlong][::1] = view(share[2])
+        splitter: ListSplitter = ListSplitter(self.grower.stack)
+        with cython.nogil:
+            splitter.split(first, last)
+            splitter.split_from(last, entries, 0, entries.shape[0])
