@@ -76,9 +76,9 @@ def test_subtrees_that_fit_are_grown_and_pruned_in_memory(tight, monkeypatch):
 
 
 def test_finished_subtrees_hold_no_spare_room(tight, monkeypatch):
-    trees, join = [], scheduler._join
+    trees, join = [], scheduler.joined
     monkeypatch.setattr(
-        scheduler, "_join", lambda parts: trees.extend(it.tree for it in parts) or join(parts)
+        scheduler, "joined", lambda parts: trees.extend(it.tree for it in parts) or join(parts)
     )
     with tight():
         GreedyTree().train(random_table(1, rows=4000, gaps=0.05))

@@ -23,6 +23,7 @@ def subtrees(
     row_bytes = DetachedNode.row_bytes(plan)
     fitting = budget.unused() / (row_bytes - plan.presorted.cells.row_bytes)  # the cells aren't copied
     most_beside = min(fitting, len(plan.target.values) / 2) / threads.jobs()
+    tree_bytes: list[int] = []
 
     def grow(node: int) -> Tree:
         size = len(parts[node])
@@ -32,7 +33,10 @@ def subtrees(
             lists = own.presorted.lists(rows[:size])
             stack = Stack(rows, weights, lists, own.most_branches, (depths[node], 0, size, 0))
             apart = range(0) if size < fitting else budget.fitting_rows(row_bytes)
-            return Scheduler(stack, own, stage, apart).grow(threads.jobs())
+            tree = Scheduler(stack, own, stage, apart).grow(threads.jobs())
+        tree_bytes.append(tree.size_in_bytes)
+        plan.size_limit.check(sum(tree_bytes))
+        return tree
 
     by_size = sorted(filter(parts.get, parts), key=lambda node: -len(parts[node]))
     large = {node: grow(node) for node in by_size if len(parts[node]) >= most_beside}

@@ -120,6 +120,15 @@ def test_a_table_on_disk_with_only_many_valued_attributes(both_ways, monkeypatch
     assert both_ways(table_of(columns[:3], labels), max_depth=6).proved[0]
 
 
+def test_the_subtrees_count_together_against_the_budget(both_ways, monkeypatch):
+    sizes, table = [], table_of(*ordinary(2))
+    monkeypatch.setattr(budget, "expect_tree", sizes.append)
+    monkeypatch.setattr(growth, "BOAT_IN_MEMORY", 0)
+    rows = table.all_rows()
+    tree = growth.grow(Presorted(table), GrowSettings(mdl_correction=False), rows, table.weights, rows)
+    assert max(sizes) > 0.9 * tree.size_in_bytes
+
+
 def test_sorted_rows(both_ways):
     columns, labels = ordinary(3)
     order = np.lexsort([columns[0], labels])
