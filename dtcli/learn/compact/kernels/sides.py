@@ -69,25 +69,21 @@ class SideFinder:
     @cython.nogil
     @cython.exceptval(check=False)
     def cut(self, column: Index) -> cython.void:
-        """Try each threshold, with the missing values on either side."""
-        missing: Index = self.starts[column]
+        """Try each threshold."""
         count: Index = 0
-        for line in range(missing + 1, self.starts[column + 1]):
+        for line in range(self.starts[column] + 1, self.starts[column + 1]):
             if self.weight(line) > EMPTY:
                 self.order[count] = line
                 count += 1
-        self.sweep(column, count, 1)
-        if self.weight(missing) > EMPTY:
-            self.sweep(column, count, 0)
+        self.sweep_both_ways(column, count)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def group(self, column: Index, by: Index) -> cython.void:
         """Order the levels by the rate of one sum. For two classes or a number, the best split is a cut."""
-        missing: Index = self.starts[column]
         count: Index = 0
-        for line in range(missing + 1, self.starts[column + 1]):
+        for line in range(self.starts[column] + 1, self.starts[column + 1]):
             weight: double = self.weight(line)
             if weight > EMPTY:
                 rate: double = self.histogram[line, by] / weight
@@ -97,8 +93,15 @@ class SideFinder:
                     at -= 1
                 self.rates[at], self.order[at] = rate, line
                 count += 1
+        self.sweep_both_ways(column, count)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def sweep_both_ways(self, column: Index, count: Index) -> cython.void:
+        """With the missing values on the right and then, if there are any, on the left."""
         self.sweep(column, count, 1)
-        if self.weight(missing) > EMPTY:
+        if self.weight(self.starts[column]) > EMPTY:
             self.sweep(column, count, 0)
 
     @cython.cfunc
