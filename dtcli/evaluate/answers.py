@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dtcli.data.table import Column, Floats, Ints, Table
-from dtcli.evaluate.metrics.rows import counted_rows
 from dtcli.io.write.columns import NumberColumn, TextColumn
+from dtcli.learn.training import counted_rows
 from dtcli.model.base import Model
 
 

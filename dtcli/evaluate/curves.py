@@ -9,14 +9,13 @@ import numpy as np
 from dtcli.data import counts, sampling
 from dtcli.data.table import Floats, Table
 from dtcli.errors import DtreeError
-from dtcli.evaluate.metrics.rows import counted_rows
 from dtcli.evaluate.validation import reseeded, summed_loss
 from dtcli.learn import tasks
 from dtcli.learn.greedy.criteria import Impurity
 from dtcli.learn.greedy.scores import impurities
 from dtcli.learn.learner import Learner
 from dtcli.learn.prune.pruner import Pruner
-from dtcli.learn.training import TrainingData
+from dtcli.learn.training import TrainingData, counted_rows
 from dtcli.learn.tree.learner import GreedyTree, one_tree
 from dtcli.model.base import Model
 from dtcli.ranking.histogram import ratio

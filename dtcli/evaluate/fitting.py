@@ -9,9 +9,9 @@ from dtcli.data.table import Floats, Table
 from dtcli.evaluate.metrics.confusion import Confusion
 from dtcli.evaluate.metrics.costs import CostFigures, attribute_costs, error_costs, per_row
 from dtcli.evaluate.metrics.residuals import Residuals
-from dtcli.evaluate.metrics.rows import confusion, counted_rows, residuals
+from dtcli.evaluate.metrics.rows import confusion, residuals
 from dtcli.learn.learner import Learner
-from dtcli.learn.training import training_totals
+from dtcli.learn.training import counted_rows, training_totals
 from dtcli.learn.tree.learner import GreedyTree
 from dtcli.model.base import Model
 from dtcli.model.splits import SplitKind

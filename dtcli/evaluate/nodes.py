@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dtcli.data.table import Flags, Floats, Ints, Table
-from dtcli.evaluate.metrics.rows import counted_rows
 from dtcli.learn.greedy.criteria import CRITERIA, Criterion, criterion_of
 from dtcli.learn.greedy.scores import impurities, score_counts
+from dtcli.learn.training import counted_rows
 from dtcli.model.cells import Cells
 from dtcli.model.kernels.flow import Flow
 from dtcli.model.splits import Split, SplitKind

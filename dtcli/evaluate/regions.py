@@ -10,8 +10,9 @@ import numpy as np
 from dtcli.data.schema import Attribute, Schema
 from dtcli.data.table import Column, Floats, Ints, Table
 from dtcli.errors import DtreeError
-from dtcli.evaluate.metrics.rows import counted_rows
 from dtcli.learn.learner import Learner
+from dtcli.learn.monotone import MonotoneLearner
+from dtcli.learn.training import counted_rows, ignoring
 from dtcli.learn.tree.learner import GreedyTree
 from dtcli.model.base import Model
 from dtcli.model.splits import Split, SplitKind
@@ -45,11 +46,7 @@ def learnt_regions(table: Table, learner: Learner, names: Sequence[str] = ()) ->
     schema = table.schema
     pair = _named(schema, names) or _most_tested(learner.train(table))
     rows, others = _complete_rows(table, pair), set(schema.inputs) - set(pair)
-    attributes = tuple(
-        replace(it, ignored=True) if at in others else it for at, it in enumerate(schema.attributes)
-    )
-    narrowed = replace(table, schema=replace(schema, attributes=attributes))
-    return _regions(_without(learner, schema, others).train(narrowed), table, pair, rows)
+    return _regions(_without(learner, schema, others).train(ignoring(table, others)), table, pair, rows)
 
 
 def saved_regions(model: Model, table: Table, names: Sequence[str] = ()) -> Regions:
@@ -133,6 +130,9 @@ def _borders(cuts: list[float], along: Side, places: Callable[[Floats], Column])
 
 def _without(learner: Learner, schema: Schema, dropped: set[int]) -> Learner:
     """With options that name none of the `dropped` attributes."""
+    if isinstance(learner, MonotoneLearner):
+        kept = (it for it in learner.monotone if schema.input_named(it[0], "--monotone") not in dropped)
+        return replace(learner, monotone=tuple(kept))
     if not isinstance(learner, GreedyTree):
         return learner
     names = {schema.attributes[at].name for at in dropped}

@@ -1,13 +1,13 @@
 """A tree's leaves as segments: the rate or mean of each, in training and on held-out rows."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.evaluate.metrics.intervals import mean_interval, wilson_interval
-from dtcli.evaluate.metrics.rows import counted_rows
 from dtcli.evaluate.rates import node_rates
+from dtcli.learn.training import counted_rows
 from dtcli.model.base import Model
 from dtcli.model.cells import Cells
 from dtcli.model.kernels.flow import Flow
@@ -118,7 +118,7 @@ def _give_the_profiles(model: TreeModel, table: Table, rows: Ints) -> bool:
         return False
     if table.weights[rows].sum() <= model.tree.weights[0] + EPSILON:
         return False
-    again: Any = with_profiles(model, table)
+    again = with_profiles(model, table)
     return bool(again.profiles) and set(again.profiles) <= set(model.profiles)
 
 

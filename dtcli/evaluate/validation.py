@@ -16,12 +16,12 @@ from dtcli.evaluate.calendar import dates_cut, note_dates
 from dtcli.evaluate.duplicates import note_duplicates
 from dtcli.evaluate.metrics.costs import CostFigures, attribute_costs, error_costs, per_row
 from dtcli.evaluate.metrics.residuals import Residuals
-from dtcli.evaluate.metrics.rows import counted_rows, in_order, residuals
+from dtcli.evaluate.metrics.rows import in_order, residuals
 from dtcli.evaluate.metrics.score import Score, score
 from dtcli.evaluate.resampling import Resampling, earliest
 from dtcli.learn import tasks
 from dtcli.learn.learner import Learner
-from dtcli.learn.training import TrainingData, training_totals
+from dtcli.learn.training import TrainingData, counted_rows, training_totals
 from dtcli.model.base import Model
 from dtcli.runtime import threads
 from dtcli.runtime.feedback import note, stage

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dtcli.data.schema import label_named
-from dtcli.data.table import Floats
+from dtcli.data.table import Floats, Ints, Table
 from dtcli.errors import DtreeError
 from dtcli.learn.shared import CostOptions
 from dtcli.messages import listed, quoted, suggestion
@@ -29,6 +29,13 @@ def cost_matrix(classes: tuple[str, ...], settings: CostOptions, totals: Floats)
     return matrix
 
 
+def costs_on(table: Table, rows: Ints, settings: CostOptions) -> Floats | None:
+    """The matrix for these training rows, if the settings have costs."""
+    if not settings.has_costs:
+        return None
+    return cost_matrix(table.schema.classes, settings, table.class_totals(rows))
+
+
 def _balanced(classes: tuple[str, ...], totals: Floats) -> list[tuple[str, float]]:
     """scikit-learn's n / (k * n_class), over the k classes that have rows."""
     present = [(name, total) for name, total in zip(classes, totals.tolist(), strict=True) if total]
@@ -37,8 +44,10 @@ def _balanced(classes: tuple[str, ...], totals: Floats) -> list[tuple[str, float
 
 def _positions(pair: str, classes: tuple[str, ...]) -> tuple[int, int]:
     for at in range(len(pair)):  # a class may have a colon in its name
-        if pair[at] in ":：" and pair[:at] in classes and pair[at + 1 :] in classes:
-            return classes.index(pair[:at]), classes.index(pair[at + 1 :])
+        if pair[at] in ":：":
+            actual, answer = label_named(pair[:at], classes), label_named(pair[at + 1 :], classes)
+            if actual is not None and answer is not None:
+                return actual, answer
     raise DtreeError(
         f"--cost: {quoted(pair)} is not TRUE:PREDICTED, with two of the classes {listed(classes)}."
     )

@@ -78,12 +78,15 @@ class Learner(Seeded):
         """The options in use that can't keep to a memory budget."""
         return [self.label]
 
+    @property
+    def needing_labels(self) -> list[str]:
+        """The options in use that make no sense for a numeric class."""
+        return [it.flag for it in self.options().values() if it.labels_only and getattr(self, it.name)]
+
     def check_against(self, schema: Schema) -> None:
         """Refuse what makes no sense for this data."""
-        if schema.regression:
-            unfit = [it.flag for it in self.options().values() if it.labels_only and getattr(self, it.name)]
-            for label in unfit if self.takes_numbers else [self.label]:
-                raise SettingsError(f"{label} needs class labels, but {schema.target.name!r} is a number.")
+        if schema.regression and (unfit := self.needing_labels if self.takes_numbers else [self.label]):
+            raise SettingsError(f"{unfit[0]} needs class labels, but {schema.target.name!r} is a number.")
 
     def check_validation(self) -> None:
         """Refuse --validation, unless the learner has a use for such rows."""

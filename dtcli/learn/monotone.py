@@ -4,6 +4,8 @@ from typing import Any
 
 from dtcli.data.schema import Schema
 from dtcli.errors import SettingsError
+from dtcli.learn.learner import Learner
+from dtcli.learn.shared import CostOptions
 from dtcli.messages import listed, quoted
 from dtcli.options.table import LEARNING, Options, option
 from dtcli.options.values import Pairs, Unfit, ValueType
@@ -75,3 +77,20 @@ class MonotoneOptions(Options):
             f"--monotone is about the probability of one class. Name it with --positive: "
             f"the classes are {listed(schema.classes)}."
         )
+
+
+class MonotoneLearner(Learner, CostOptions, MonotoneOptions):
+    """Learns classes or a number, and can keep to --monotone."""
+
+    @property
+    def recorded(self) -> dict[str, Any]:
+        """A field that is no option is left out unless it is set."""
+        return {name: it for name, it in vars(self).items() if it or name in self.options()}
+
+    @property
+    def takes_numbers(self) -> bool:
+        return True
+
+    def check_against(self, schema: Schema) -> None:
+        super().check_against(schema)
+        self.directions(schema)  # for its refusals

@@ -1,8 +1,5 @@
 """Learning from a share of a table: the very model that `eval --split` tests."""
 
-from dataclasses import replace
-from typing import Any
-
 import numpy as np
 
 from dtcli.data import sampling
@@ -28,7 +25,7 @@ class TrainingPart:
 
     def train(self, learner: Learner) -> Model:
         """The model has its profiles, and records the share."""
-        model: Any = learner.fit(self.data, self.rows)
+        model = learner.fit(self.data, self.rows)
         if self.percent is not None:
-            model = replace(model, settings=model.settings | {"split": float(self.percent)})
+            model = model.recording({"split": float(self.percent)})
         return with_profiles(model, self.table())

@@ -6,6 +6,7 @@ from dtcli.options.table import COSTS, LEARNING, Options, option
 from dtcli.options.values import Matrix, Number, Pairs, Whole
 
 T = TypeVar("T")
+SEED = Whole(-(2**63), 2**64 - 1)  # what the model file can hold
 
 
 class Seeded(Options):
@@ -13,7 +14,7 @@ class Seeded(Options):
 
     # fmt: off
     seed: int = option(
-        1, Whole(-(2**63), 2**64 - 1), LEARNING,  # what the model file can hold
+        1, SEED, LEARNING,
         "Fix the folds and every other random choice.", weka="-s")
     # fmt: on
 

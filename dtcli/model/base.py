@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
 
@@ -118,6 +119,14 @@ class Model(ABC):
                 return totals
         return None
 
+    def changed(self, **fields: Any) -> Self:
+        """A copy with these fields replaced."""
+        return replace(self, **fields)  # type: ignore[type-var]  # every kind is a dataclass
+
+    def recording(self, found: dict[str, Any]) -> Self:
+        """A copy with more in its settings."""
+        return self.changed(settings=self.settings | found)
+
     def probabilities(self, table: Table, rows: Ints | None = None) -> Floats:
         """By row and class; for a numeric class, one column. The table has this model's schema."""
         return self.in_blocks(table, rows, self.answer)
@@ -145,11 +154,16 @@ class Model(ABC):
         return np.concatenate(threads.each(block, range(0, max(size, 1), step)))
 
 
-def best_classes(probabilities: Floats, costs: Floats | None) -> Ints:
+def best_classes(probabilities: Floats, costs: Floats | None, without: int | None = None) -> Ints:
     """The first of each row's likeliest classes or, with costs, of its cheapest answers."""
     if costs is None:
+        if without is not None:
+            probabilities = probabilities.copy()
+            probabilities[:, without] = -1
         return np.asarray(probabilities.argmax(axis=1), np.int32)
     expected = np.einsum("rc,ca->ra", probabilities, costs)
+    if without is not None:
+        expected[:, without] = np.inf
     cheapest = expected <= expected.min(axis=1, keepdims=True) * COST_TIE
     return np.asarray(cheapest.argmax(axis=1), np.int32)
 

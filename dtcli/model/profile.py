@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -52,8 +51,7 @@ def with_profiles(model: "Model", table: Table) -> "Model":
         sums = np.bincount(bins_of(attribute, bounds, values), weights, len(bounds) + 2)
         *shares, missing = (round(share, PLACES) for share in sums.tolist())
         profiles.append(Profile(at, size, bounds, tuple(shares), missing))
-    profiled: Any = model
-    return replace(profiled, profiles=tuple(profiles))  # type: ignore[no-any-return]
+    return model.changed(profiles=tuple(profiles))
 
 
 def bins_of(attribute: Attribute, bounds: tuple[float, ...], values: Column) -> Column:

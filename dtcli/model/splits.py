@@ -32,6 +32,10 @@ class Split(NamedTuple):
     parameters: tuple[float, ...]
 
     @staticmethod
+    def always(branch: int) -> "Split":
+        return Split(SplitKind.ALWAYS, 0, (branch,))
+
+    @staticmethod
     def parse(records: list[float]) -> list["Split"]:
         tests, at = [], 0
         while at < len(records):

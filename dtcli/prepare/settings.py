@@ -5,12 +5,12 @@ import re
 from typing import Any
 from unicodedata import normalize
 
+from dtcli.learn.shared import SEED
 from dtcli.options.lists import SEPARATOR
 from dtcli.options.table import Need, Options, option
 from dtcli.options.values import Choice, Number, Pairs, Texts, Unfit, ValueType, Whole
 
 DIVIDING, PREPARING = "Options", "Preparing, in this order"
-SEED = Whole(-(2**63), 2**64 - 1)
 USUAL_BINS, MOST_BINS = 10, 1000
 
 

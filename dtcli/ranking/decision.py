@@ -10,7 +10,6 @@ from dtcli.data.table import Floats, Ints
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.messages import listed, quoted
 from dtcli.model.base import best_classes
-from dtcli.model.tolerance import COST_TIE
 from dtcli.ranking.histogram import Histogram
 
 
@@ -20,14 +19,7 @@ class Decision(NamedTuple):
 
     def choose(self, probabilities: Floats, costs: Floats | None) -> Ints:
         """Below the threshold, the answer is the likeliest of the other classes, or the cheapest."""
-        if costs is None:
-            merits = probabilities.copy()
-            merits[:, self.positive] = -1
-            others = best_classes(merits, None)
-        else:
-            expected = np.einsum("rc,ca->ra", probabilities, costs)
-            expected[:, self.positive] = np.inf
-            others = (expected <= expected.min(axis=1, keepdims=True) * COST_TIE).argmax(axis=1)
+        others = best_classes(probabilities, costs, without=self.positive)
         chosen = probabilities[:, self.positive] >= self.threshold
         return np.asarray(np.where(chosen, self.positive, others), np.int32)
 

@@ -29,6 +29,10 @@ class Histogram(NamedTuple):
     def pooled(parts: Sequence["Histogram"]) -> "Histogram":
         return Histogram.of(*map(np.concatenate, zip(*parts, strict=True)))
 
+    def above(self, values: Column) -> Floats:
+        """The weight above each of `values`, with that at it counting half."""
+        return (self.from_each(values) + self.from_each(values, inclusive=False)) / 2
+
     def from_each(self, values: Column, inclusive: bool = True) -> Floats:
         """The weight at or above each of `values`; or, if not `inclusive`, just above."""
         tails = np.append(np.cumsum(self.weights[::-1])[::-1], 0.0)

@@ -35,7 +35,7 @@ class RankingMetrics(NamedTuple):
     def roc_area(self) -> float:
         """The chance that a positive row outranks a negative one, with ties counting half."""
         scores, weights = self.positives
-        above = (self.negatives.from_each(scores) + self.negatives.from_each(scores, inclusive=False)) / 2
+        above = self.negatives.above(scores)
         return float(1 - ratio((weights * above).sum(), weights.sum() * self.negatives.weights.sum()))
 
     @property

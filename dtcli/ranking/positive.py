@@ -1,7 +1,6 @@
 """The class of interest. A model records its name among its settings."""
 
-from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from dtcli.data.schema import Schema, label_named
 from dtcli.errors import DtreeError
@@ -36,6 +35,4 @@ def with_positive(model: AnyModel, name: str | None) -> AnyModel:
     """The model, recording this class. With no name, it is left as it is."""
     if (label := positive_label(model.schema, name)) is None:
         return model
-    frozen: Any = model  # every kind is a dataclass
-    recording: AnyModel = replace(frozen, settings=model.settings | {"positive": model.schema.classes[label]})
-    return recording
+    return model.recording({"positive": model.schema.classes[label]})

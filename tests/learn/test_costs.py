@@ -6,7 +6,9 @@ import pytest
 from support.tables import random_table, table
 
 from dtcli.evaluate.validation import on_test_rows
+from dtcli.learn.costs import cost_matrix
 from dtcli.learn.registry import learner_for
+from dtcli.learn.shared import CostOptions
 from dtcli.learn.training import TrainingData
 
 RARE = table("sign,state", *["no,well"] * 20, *["yes,well"] * 6, *["yes,ill"] * 4)
@@ -82,3 +84,7 @@ def test_balanced_does_not_mix_with_named_weights(dtree, datasets):
     arguments = "train", datasets / "weather.arff", "--class-weight", "balanced"
 
     assert "balanced alone" in dtree(*arguments, "--class-weight", "no=2", code=2).stderr
+
+
+def test_a_cost_finds_a_class_by_its_number():
+    assert cost_matrix(("0", "1"), CostOptions(costs={"1.0:0": 5}), np.ones(2)).tolist() == [[0, 1], [5, 0]]

@@ -130,6 +130,16 @@ def test_recorded_settings_give_the_same_learner(options):
     assert registry.checked_learner(learner.recorded, allow_defaults=True) == learner
 
 
+@pytest.mark.parametrize(
+    "options", ["--algorithm=compact", "--algorithm=optimal", "--algorithm=oner", "--gradient-boost=5"]
+)
+def test_a_fold_with_no_class_to_learn_from_is_refused(dtree, tmp_path, options):
+    (tmp_path / "few.arff").write_text(
+        "@relation r\n@attribute x numeric\n@attribute c {a,b}\n@data\n1,a\n2,?\n3,?\n4,?\n", encoding="utf-8"
+    )
+    assert "No training row" in dtree("eval", "few.arff", "--folds", 2, options, code=1).stderr
+
+
 def test_listing_the_options_does_not_import_numpy():
     code = "import sys, dtcli.learn.registry as it; it.all_options(); sys.exit('numpy' in sys.modules)"
 

@@ -21,7 +21,7 @@ from dtcli.evaluate.validation import Evaluation, FoldResult, evaluation_of, fol
 from dtcli.io.infer.naming import find_columns
 from dtcli.learn.learner import Learner
 from dtcli.learn.metrics import ACCURACY, COST, Metric, metric_for
-from dtcli.learn.training import TrainingData, training_totals
+from dtcli.learn.training import TrainingData, ignoring, training_totals
 from dtcli.messages import quoted
 from dtcli.model.base import Model
 from dtcli.ranking.positive import positive_label
@@ -50,10 +50,7 @@ class Columns(NamedTuple):
             name = quoted(names[min(kept - inputs)])
             raise SettingsError(f"{file}: {name} is left out of every setting, so --only can't keep it.")
         left_out |= inputs - kept if self.only else set()
-        attributes = (
-            replace(it, ignored=it.ignored or at in left_out) for at, it in enumerate(schema.attributes)
-        )
-        return replace(table, schema=replace(schema, attributes=tuple(attributes)))
+        return ignoring(table, left_out)
 
 
 class Trial(NamedTuple):

@@ -4,9 +4,9 @@ import numpy as np
 
 from dtcli.data.table import Table
 from dtcli.evaluate.choosing.scoring import Scoring
-from dtcli.evaluate.metrics.rows import counted_rows
 from dtcli.evaluate.metrics.significance import TTest, mcnemar_test, paired_t_test
 from dtcli.learn.metrics import ACCURACY
+from dtcli.learn.training import counted_rows
 from dtcli.learn.tuning.losses import row_losses
 from dtcli.model.base import Model
 

@@ -7,11 +7,10 @@ from dtcli.data import sampling
 from dtcli.data.table import Table
 from dtcli.evaluate.choosing.scoring import Scoring
 from dtcli.evaluate.duplicates import note_duplicates
-from dtcli.evaluate.metrics.rows import counted_rows
 from dtcli.evaluate.validation import Evaluation, evaluation_of, fold_results, run_fold
 from dtcli.learn import tasks
 from dtcli.learn.learner import Learner
-from dtcli.learn.training import TrainingData
+from dtcli.learn.training import TrainingData, counted_rows
 from dtcli.learn.tuning.findings import Findings
 from dtcli.learn.tuning.learner import Tuner
 from dtcli.learn.tuning.search import FOLDS, search

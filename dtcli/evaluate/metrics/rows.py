@@ -6,6 +6,7 @@ from dtcli.data import sampling
 from dtcli.data.table import Column, Floats, Ints, Table
 from dtcli.evaluate.metrics.confusion import Confusion
 from dtcli.evaluate.metrics.residuals import Residuals
+from dtcli.learn.training import counted_rows
 from dtcli.model.base import Model
 from dtcli.model.tree import MEAN
 from dtcli.runtime import scratch
@@ -44,9 +45,3 @@ def _answers(model: Model, table: Table, rows: Ints | None) -> Iterator[tuple[Co
 def in_order(table: Table, rows: Ints | None) -> Ints:
     """The counted rows, rising, since memory is read quickest in order."""
     return counted_rows(table, None if rows is None else sampling.rising(rows))
-
-
-def counted_rows(table: Table, rows: Ints | None) -> Ints:
-    """Those of `rows` that have a class and some weight."""
-    rows = table.labelled(rows)
-    return rows if table.weights.all() else scratch.compress(rows, scratch.take(table.weights > 0, rows))

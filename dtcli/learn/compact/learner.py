@@ -1,12 +1,10 @@
 """The learner of the best tree that is small enough to read."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from dtcli.data.schema import Schema
 from dtcli.errors import SettingsError
-from dtcli.learn.learner import Learner
-from dtcli.learn.monotone import MonotoneOptions
-from dtcli.learn.shared import CostOptions, as_for_greedy_trees, leaf_limit
+from dtcli.learn.monotone import MonotoneLearner
+from dtcli.learn.shared import as_for_greedy_trees, leaf_limit
 
 if TYPE_CHECKING:
     from dtcli.data.table import Ints
@@ -16,7 +14,7 @@ if TYPE_CHECKING:
 MOST_LEAVES = 1000
 
 
-class CompactTree(Learner, CostOptions, MonotoneOptions):
+class CompactTree(MonotoneLearner):
     """Its model is an ordinary tree, with shrunk rates as its values."""
 
     algorithms = ("compact",)
@@ -40,27 +38,15 @@ class CompactTree(Learner, CostOptions, MonotoneOptions):
 
         from dtcli.learn.compact.fitting import compact_tree
         from dtcli.learn.compact.search import TreeLimits
-        from dtcli.learn.costs import cost_matrix
+        from dtcli.learn.costs import costs_on
+        from dtcli.learn.training import rows_to_learn
         from dtcli.model.tree_model import TreeModel
 
-        schema = data.table.schema
+        table, schema = data.table, data.table.schema
         self.check_against(schema)
-        rows = data.table.labelled(rows)
-        costs = cost_matrix(schema.classes, self, data.table.class_totals(rows)) if self.has_costs else None
+        rows = rows_to_learn(table, rows)
+        costs = costs_on(table, rows, self)
         directions = np.array(self.directions(schema), np.int8)
         limits = TreeLimits(self.max_leaves, self.max_depth, max(self.min_leaf, 1), directions)
-        return TreeModel(
-            schema, compact_tree(data.table, rows, limits, self.seed, self.draft), self.recorded, costs=costs
-        )
-
-    @property
-    def recorded(self) -> dict[str, Any]:
-        return {name: it for name, it in vars(self).items() if it or name not in ("positive", "draft")}
-
-    @property
-    def takes_numbers(self) -> bool:
-        return True
-
-    def check_against(self, schema: Schema) -> None:
-        super().check_against(schema)
-        self.directions(schema)
+        tree = compact_tree(table, rows, limits, self.seed, self.draft)
+        return TreeModel(schema, tree, self.recorded, costs=costs)

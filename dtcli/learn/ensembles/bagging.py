@@ -8,7 +8,7 @@ import numpy as np
 from dtcli.data import counts, groups, sampling
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.learn import tasks
-from dtcli.learn.training import TrainingData
+from dtcli.learn.training import TrainingData, counted_rows
 from dtcli.learn.tree.builder import Start
 from dtcli.learn.tree.learner import GreedyTree
 from dtcli.model.ensemble import Ensemble
@@ -91,8 +91,7 @@ def _bootstrap(table: Table, rows: Ints, own: Floats, seed: int) -> tuple[Floats
 
 def _cases(table: Table, rows: Ints | None) -> tuple[Ints, Floats]:
     """What is drawn, and its weight. A whole weight in ARFF stands for cases that are each drawn alone."""
-    rows = table.labelled(None if rows is None else sampling.rising(rows))
-    rows = rows[table.weights[rows] > 0]
+    rows = counted_rows(table, None if rows is None else sampling.rising(rows))
     weights = table.weights[rows]
     if table.divisible:
         followed = counts.followed(weights)

@@ -14,6 +14,7 @@ from dtcli.data import counts, sampling
 from dtcli.data.table import Flags, Floats, Ints, Table
 from dtcli.learn.ensembles.lean import is_large, lean_settings, with_whole_counts
 from dtcli.learn.ensembles.learner import Boosting
+from dtcli.learn.training import counted_rows
 from dtcli.learn.tree.builder import Start, TreeBuilder
 from dtcli.model.ensemble import Ensemble
 from dtcli.model.tree_model import TreeModel
@@ -60,8 +61,7 @@ def _clearly_better(builder: TreeBuilder, one: Boosting, other: Boosting, start:
 
 
 def _rounds(builder: TreeBuilder, settings: Boosting, start: Start) -> Ensemble:
-    table, rows = builder.table, builder.table.labelled(np.sort(start.rows))
-    rows = rows[table.weights[rows] > 0]
+    table, rows = builder.table, counted_rows(builder.table, np.sort(start.rows))
     actual, own, weights = table.target[rows], table.weights[rows], table.weights.copy()
     chance = 1 - 1 / max(int(np.count_nonzero(np.bincount(actual, own))), 2)
     step_size, draws = settings.step_size, settings.draws(len(table.schema.inputs) - len(start.left_out))

@@ -53,14 +53,11 @@ def binnings(
     def binning(index: int) -> Binning:
         attribute, column = table.schema.attributes[index], table.columns[index]
         if attribute.kind != "nominal":
-            return Binning(
-                index, True, _thresholds(column.take(sample), most_bins, rounded), np.zeros(0, np.uint8)
-            )
+            return Binning.at_thresholds(index, _thresholds(column.take(sample), most_bins, rounded))
         if attribute.ordered:
             positions = column.take(sample)
             thresholds = np.floor(_thresholds(positions[positions >= 0].astype(float), most_bins)) + 0.5
-            bin_of = np.searchsorted(thresholds, np.arange(len(attribute.values))) + 1
-            return Binning(index, True, thresholds, bin_of.astype(np.uint8))
+            return Binning.at_thresholds(index, thresholds, len(attribute.values))
         counts = np.zeros(len(attribute.values) + 1)
         for block in scratch.blocks(len(rows)):
             cases = table.weights.take(rows[block]) if table.counted else None

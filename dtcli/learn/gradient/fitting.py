@@ -6,7 +6,7 @@ import numpy as np
 
 from dtcli.data import sampling
 from dtcli.data.table import Ints, Table
-from dtcli.learn.costs import cost_matrix
+from dtcli.learn.costs import costs_on
 from dtcli.learn.gradient.binning import Binned, binnings, coded
 from dtcli.learn.gradient.boosting import (
     BoostingRows,
@@ -23,7 +23,7 @@ from dtcli.learn.gradient.plan import FEW_BINS, LEAST_LEVEL, MIDDLING, bin_count
 from dtcli.learn.gradient.run import Run
 from dtcli.learn.gradient.settings import BoostSettings
 from dtcli.learn.gradient.variants import slowed
-from dtcli.learn.training import TrainingData, training_totals
+from dtcli.learn.training import TrainingData, rows_to_learn, training_totals
 from dtcli.model.boosted.model import BoostedTrees
 from dtcli.runtime import scratch
 
@@ -31,12 +31,10 @@ PATIENCE = 5  # the learning rates, summed, of the rounds that may gain nothing 
 TOLERANCE = 0.08  # a variant is dropped if its held-out loss is over the least by more than this share
 
 
-def boosted_trees(learner: GradientBoosting, data: TrainingData, rows: Ints) -> BoostedTrees:
-    """`rows` all have a class."""
+def boosted_trees(learner: GradientBoosting, data: TrainingData, rows: Ints | None) -> BoostedTrees:
     table, schema = data.table, data.table.schema
-    rows = sampling.rising(rows if table.weights.all() else rows[table.weights[rows] > 0])
-    totals = training_totals(table, rows)
-    costs = cost_matrix(schema.classes, learner, totals) if learner.has_costs else None
+    rows = sampling.rising(rows_to_learn(table, rows))
+    totals, costs = training_totals(table, rows), costs_on(table, rows, learner)
     weights = scratch.take(table.weights, rows)
     # The penalties are in rows, so weights that are no counts must average 1.
     row_weight = 1.0 if table.counted else ordered_sum(weights) / len(rows)

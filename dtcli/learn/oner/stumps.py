@@ -9,8 +9,8 @@ import numpy as np
 
 from dtcli.data.schema import Schema
 from dtcli.data.table import Floats, Ints, Table
-from dtcli.errors import DtreeError
 from dtcli.learn.oner.kernels.buckets import fill_buckets
+from dtcli.learn.training import rows_to_learn
 from dtcli.model.buffers import view
 from dtcli.model.splits import Split, SplitKind
 from dtcli.model.tolerance import EPSILON
@@ -34,11 +34,7 @@ class Stump(NamedTuple):
 
 def best_stump(table: Table, rows: Ints | None, min_bucket: int) -> Tree:
     """Of attributes that tie, the first wins."""
-    rows = table.labelled(rows)
-    rows = rows[table.weights[rows] > 0]
-    if not len(rows):
-        raise DtreeError("No training row has a class and a weight above 0, so there is nothing to learn.")
-    best = None
+    rows, best = rows_to_learn(table, rows), None
     stump_of = partial(_stump, table, rows, min_bucket=min_bucket)
     for stump in threads.each(stump_of, table.schema.inputs, parallel=len(rows) >= PARALLEL_ROWS):
         if stump and (best is None or stump.right > best.right + EPSILON):
@@ -92,7 +88,7 @@ def _root(stump: Stump, schema: Schema) -> tuple[list[Split], list[Floats], list
         branch, counts, answers = len(counts), [*counts, missing], [*answers, for_missing]
     else:  # a branch with the same answer spares the reader an empty one
         branch = answers.index(for_missing)
-    return [test, Split(SplitKind.ALWAYS, 0, (branch,))], counts, answers
+    return [test, Split.always(branch)], counts, answers
 
 
 def _test(stump: Stump, schema: Schema) -> Split:

@@ -39,7 +39,7 @@ def _tests(table: Table, attribute: int, rows: Ints, left: Flags) -> tuple[list[
     swapped = not len(sides[0]) or (not is_ordered and 0 < len(sides[1]) < len(sides[0]))
     first, second = sides[::-1] if swapped else sides
     missing_left = weights[left].sum() >= weights[~left].sum() if known.all() else left[~known][0]
-    otherwise = Split(SplitKind.ALWAYS, 0, (int(missing_left == swapped),))
+    otherwise = Split.always(int(missing_left == swapped))
     if is_ordered and not len(second):  # known against missing
         test = Split(SplitKind.CUTS, attribute, (float(first[-1]),))
     elif is_ordered:

@@ -43,8 +43,8 @@ class SubtreeLoss(NamedTuple):
 
 class Fitting:
     def __init__(self, table: Table, rows: Ints, costs: Floats | None, min_leaf: float, clock: Clock) -> None:
-        """`rows` all have a class."""
-        self.table, self.rows = table, np.sort(rows[table.weights[rows] > 0])
+        """`rows` all have a class and some weight."""
+        self.table, self.rows = table, np.sort(rows)
         self.costs = 1 - np.eye(len(table.schema.classes)) if costs is None else costs
         self.min_leaf, self.clock = min_leaf, clock
         self.orders: RankOrders = orders_of(table, self.rows)

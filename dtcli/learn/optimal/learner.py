@@ -54,16 +54,17 @@ class OptimalTree(Learner, CostOptions):
             raise SettingsError(f"An optimal tree has a depth of at most {MOST_DEPTH}. Lower --max-depth.")
 
     def fit(self, data: "TrainingData", rows: "Ints | None" = None) -> "Model":
-        from dtcli.learn.costs import cost_matrix
+        from dtcli.learn.costs import costs_on
         from dtcli.learn.optimal.clock import Clock
         from dtcli.learn.optimal.fitting import Fitting, TreeSize
+        from dtcli.learn.training import rows_to_learn
         from dtcli.model.tree_model import TreeModel
 
         table, is_fold = data.table, rows is not None
         self.check_against(table.schema)
         clock = Clock(self.time_limit * (FOLD_SHARE if is_fold else 1))
-        rows = table.labelled(rows)
-        costs = cost_matrix(table.schema.classes, self, table.class_totals(rows)) if self.has_costs else None
+        rows = rows_to_learn(table, rows)
+        costs = costs_on(table, rows, self)
         fitting = Fitting(table, rows, costs, self.min_leaf, clock)
         size = TreeSize(min(self.max_leaves or 1 << self.max_depth, 1 << self.max_depth), self.max_depth)
         with clock.stopped_by_ctrl_c() if data.once else nullcontext():

@@ -82,8 +82,8 @@ def _chance_gain(tree: Tree, attributes: int) -> float:
 
 
 def _has_own_pruning(settings: GreedyTree) -> bool:
-    usual = type(settings).from_options({"algorithm": settings.algorithm})
-    return any(getattr(settings, name) != getattr(usual, name) for name in ("prune", *OF_THE_METHOD))
+    preset = settings.preset
+    return any(getattr(settings, name) != getattr(preset, name) for name in ("prune", *OF_THE_METHOD))
 
 
 def _has_thin_values(tree: Tree, schema: Schema) -> bool:

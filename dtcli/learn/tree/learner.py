@@ -1,7 +1,6 @@
 """The learner of one greedy tree: C4.5, ID3, CART, C5.0 and OC1 are its presets."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from dtcli.data.schema import Schema
@@ -155,15 +154,13 @@ class GreedyTree(Learner, CostOptions, PruneSettings, GrowSettings):
             found["left_out"] = [data.table.schema.attributes[at].name for at in start.left_out]
         if self.kind != "tree":  # a tree has them at its root
             found["training_totals"] = training_totals(data.table, start.rows).tolist()
-        return replace(model, settings=model.settings | found)  # type: ignore[type-var]
+        return model.recording(found)
 
     def _model(self, data: "TrainingData", start: "Start", final: bool) -> "Model":
         return self._tree(data, start, final)
 
     def _tree(self, data: "TrainingData", start: "Start", final: bool) -> "TreeModel":
         """A `final` tree is the user's own, and not a fold's, so a note says if it came out small."""
-        from dtcli.learn.tree.small_trees import note_small_tree
-
         if self.is_written:
             written = self.builder(data).written(self, start)
             for text in written.notes if final else ():
@@ -172,6 +169,8 @@ class GreedyTree(Learner, CostOptions, PruneSettings, GrowSettings):
         cuts: list[Cut] = []
         tree = self.builder(data).tree(self, start, cuts)
         if final:
+            from dtcli.learn.tree.small_trees import note_small_tree
+
             note_small_tree(tree, self, data.table, cuts)
         return tree
 
@@ -179,6 +178,11 @@ class GreedyTree(Learner, CostOptions, PruneSettings, GrowSettings):
     def recorded(self) -> dict[str, Any]:
         recorded = {name: getattr(self, name) for name in GreedyTree.options()} | _SWITCHES | vars(self)
         return {name: it for name, it in recorded.items() if it is not None or name not in _IF_GIVEN}
+
+    @property
+    def preset(self) -> Self:
+        """With the defaults of its algorithm."""
+        return self.from_options({"algorithm": self.algorithm})
 
     @property
     def is_written(self) -> bool:
@@ -195,18 +199,21 @@ class GreedyTree(Learner, CostOptions, PruneSettings, GrowSettings):
         in_use |= {"--from": self.outline is not None, "--root": self.root is not None}
         return [label for label, used in in_use.items() if used]
 
+    @property
+    def needing_labels(self) -> list[str]:
+        unfit = super().needing_labels
+        if self.criterion != "gini":
+            unfit.append(f"--criterion {self.criterion}")
+        if self.prune != "none" and not METHODS[self.prune].for_regression:
+            unfit.append(f"Pruning by {self.prune}")
+        return unfit
+
     def check_against(self, schema: Schema) -> None:
-        if schema.regression:
-            unfit = [it.flag for it in self.options().values() if it.labels_only and getattr(self, it.name)]
-            if self.criterion != "gini":
-                unfit.append(f"--criterion {self.criterion}")
-            if self.prune != "none" and not METHODS[self.prune].for_regression:
-                unfit.append(f"Pruning by {self.prune}")
-            if unfit:
-                raise SettingsError(
-                    f"{unfit[0]} needs class labels, but {schema.target.name!r} is a number. A regression "
-                    "tree grows by variance, and is pruned by ccp or rep."
-                )
+        if schema.regression and (unfit := self.needing_labels):
+            raise SettingsError(
+                f"{unfit[0]} needs class labels, but {schema.target.name!r} is a number. A regression tree "
+                "grows by variance, and is pruned by ccp or rep."
+            )
         inputs = [schema.attributes[index] for index in schema.inputs]
         multiway = self.nominal_splits == "multiway" and any(
             len(a.values) > 2 and not a.ordered for a in inputs

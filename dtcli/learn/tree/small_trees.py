@@ -102,7 +102,7 @@ def _uncut_options(settings: GreedyTree) -> list[str]:
 
 def _advice(options: list[str], settings: GreedyTree, stopped: bool = True) -> str:
     steps = [f"use {' '.join(options)}"] if options else []
-    preset = GreedyTree.from_options({"algorithm": settings.algorithm})
+    preset = settings.preset
     own_pruning = any(getattr(settings, name) != getattr(preset, name) for name in OF_THE_METHOD)
     replaced = [
         f"your {limit.option.split()[0].replace('--no-', '--')}"

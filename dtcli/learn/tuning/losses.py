@@ -5,7 +5,6 @@ import numpy as np
 from dtcli.data.table import Flags, Floats, Ints, Table
 from dtcli.learn.metrics import COST, LOG_LOSS, MAE, OF_PROBABILITIES, ROC_AREA, Metric
 from dtcli.model.base import Model
-from dtcli.ranking.histogram import Histogram
 from dtcli.ranking.measures import LEAST_PROBABILITY, RankingMetrics
 
 
@@ -44,11 +43,7 @@ def _misorderings(scores: Floats, positive: Flags, weights: Floats, share: float
     """1 less the ROC area, moved by each row's influence on it, so that their variance is DeLong's."""
     ranking = RankingMetrics.of(scores, positive, weights)
     loss = 1 - ranking.roc_area
-
-    def above(side: Histogram) -> Floats:
-        tied_or_above = side.from_each(scores) + side.from_each(scores, inclusive=False)
-        return np.asarray(tied_or_above / (2 * side.weights.sum()))
-
-    of_positives = (above(ranking.negatives) - loss) / share
-    of_negatives = (1 - above(ranking.positives) - loss) / (1 - share)
+    positives_above, negatives_above = (side.above(scores) / side.weights.sum() for side in ranking)
+    of_positives = (negatives_above - loss) / share
+    of_negatives = (1 - positives_above - loss) / (1 - share)
     return np.asarray(loss + np.where(positive, of_positives, of_negatives))

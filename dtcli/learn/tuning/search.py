@@ -18,7 +18,7 @@ from dtcli.learn.learner import Learner
 from dtcli.learn.metrics import OF_PROBABILITIES, Metric, metric_for
 from dtcli.learn.prune.settings import PruneSettings
 from dtcli.learn.registry import checked_learner
-from dtcli.learn.training import TrainingData
+from dtcli.learn.training import TrainingData, counted_rows
 from dtcli.learn.tree.learner import GreedyTree
 from dtcli.learn.tuning import race
 from dtcli.learn.tuning.candidates import Changes, candidates, default_algorithm
@@ -53,8 +53,7 @@ def suitable_candidates(tuner: Tuner, schema: Schema, metric: Metric) -> dict[Le
 def search(tuner: Tuner, data: TrainingData, rows: Ints | None = None) -> Findings:
     """Tries the candidates on the same folds of `rows`, or in a race, and looks at no other row."""
     table = data.table
-    rows = np.sort(table.labelled(rows))
-    rows = rows[table.weights[rows] > 0]
+    rows = np.sort(counted_rows(table, rows))
     if (units := sampling.units(table, rows)) < 2:
         things = "rows" if table.groups is None else "different ids"
         raise DtreeError(f"Too few {things} to tune on: a training set has {units}. Use dtree train.")
@@ -102,17 +101,24 @@ class _Trials:
 
     def _findings(self, learners: Sequence[Learner], by_fold: Floats) -> Findings:
         table, rows = self.data.table, self.rows
-        tested = by_fold[:, 0, 0].sum()  # not every row, if the folds go by time or there is just one
+        weights, losses, squares, areas, leaves = by_fold.T  # each by learner, then fold
+        tested = weights[0].sum()  # not every row, if the folds go by time or there is just one
         effective_rows = tested * table.weights[rows].sum() / sampling.squared_weights(table, rows)
         tried = []
         for at, learner in enumerate(learners):
-            loss, square, area = (by_fold[:, at, 1:4].sum(axis=0) / tested).tolist()
-            error, leaves = math.sqrt(max(square - loss**2, 0) / effective_rows), by_fold[:, at, 4]
-            size, is_draft = (
-                (float(leaves.mean()), bool(leaves.min() > 1)),
-                self.stand_ins[learner] is not learner,
+            loss, square, area = (float(sum(it[at]) / tested) for it in (losses, squares, areas))
+            tried.append(
+                Tried(
+                    self.suitable[learner],
+                    learner,
+                    loss,
+                    standard_error=math.sqrt(max(square - loss**2, 0) / effective_rows),
+                    leaves=float(leaves[at].mean()),
+                    always_splits=bool(leaves[at].min() > 1),
+                    roc_area=area,
+                    is_draft=self.stand_ins[learner] is not learner,
+                )
             )
-            tried.append(Tried(self.suitable[learner], learner, loss, error, *size, area, is_draft))
         pairs = effective_rows * self.share * (1 - self.share)
         return Findings(tried, self.metric, 1 / math.sqrt(12 * pairs) if pairs > 0 else math.inf)
 

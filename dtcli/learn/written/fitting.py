@@ -11,6 +11,7 @@ from dtcli.data.table import Floats, Ints
 from dtcli.errors import DtreeError
 from dtcli.learn.greedy.plan import attribute_costs
 from dtcli.learn.prune.sample import Sample
+from dtcli.learn.training import node_counts
 from dtcli.learn.tree.builder import Start, TreeBuilder
 from dtcli.learn.tree.leaf_limit import best_subtree
 from dtcli.learn.tree.learner import GreedyTree
@@ -146,13 +147,7 @@ class WrittenTree:
         return replace(start, reweighted=weights)
 
     def _counts(self, sample: Sample) -> Floats:
-        target, weights = sample.target[sample.rows], sample.weights
-        if not self.schema.regression:
-            return np.bincount(target, weights, len(self.schema.classes)).astype(float)
-        if not (weight := weights.sum()):
-            return np.zeros(3)
-        mean = target[0] + (weights * (target - target[0])).sum() / weight  # exact where all are equal
-        return np.array([weight, mean, (weights * (target - mean) ** 2).sum()])
+        return node_counts(sample.target[sample.rows], sample.weights, len(self.schema.classes))
 
 
 def branch_alpha(alpha: float, tree: Tree, node: int) -> float:

@@ -75,7 +75,7 @@ def stump_of(tests: list[Split], branches: int) -> Tree:
 
 def _by_branch(split: Split, branches: int, sample: Sample) -> Floats:
     """The weight that each branch takes, and then that with no answer."""
-    samples = parts(stump_of([split, _always(branches)], branches + 1), sample, fresh_shares=True)
+    samples = parts(stump_of([split, Split.always(branches)], branches + 1), sample, fresh_shares=True)
     return np.array([it.weights.sum() for it in samples])
 
 
@@ -97,9 +97,9 @@ class NodeTests:
         elif left_out := sum(weight for weight, it in zip(weights, children, strict=False) if not it):
             self._note(node, f"no branch takes {counted(left_out, 'row')}, so a leaf was added.")
         if for_missing:
-            return stump_of([split, _always(len(children))], len(children) + 1), children + for_missing
+            return stump_of([split, Split.always(len(children))], len(children) + 1), children + for_missing
         for branch in (at for at, it in enumerate(children) if it and it.takes_missing):
-            return stump_of([split, _always(branch)], len(children)), children
+            return stump_of([split, Split.always(branch)], len(children)), children
         if self.settings.missing == "surrogates" and weights.sum() >= EPSILON:
             return stump_of(self._with_surrogates(split, len(children), start), len(children)), children
         stump = stump_of([split], len(children))
@@ -167,11 +167,7 @@ class NodeTests:
 
     def _with_surrogates(self, split: Split, branches: int, start: Start) -> list[Split]:
         if branches > 2:  # only their last resort applies
-            return [split, _always(int(_by_branch(split, branches, start.growing)[:-1].argmax()))]
+            return [split, Split.always(int(_by_branch(split, branches, start.growing)[:-1].argmax()))]
         grower = Grower(root_stack(self._plan, start.growing.rows, start.weights), self._plan)
         grower.adopt(split)
         return grower.tree().tests(0)
-
-
-def _always(branch: int) -> Split:
-    return Split(SplitKind.ALWAYS, 0, (branch,))

@@ -26,6 +26,12 @@ class Binning:
     thresholds: Floats  # if ordered: a value is in bin b or a lower one if it's at most thresholds[b - 1]
     bin_of: Codes  # if nominal: the bin of each value
 
+    @staticmethod
+    def at_thresholds(attribute: int, thresholds: Floats, values: int = 0) -> "Binning":
+        """Of a number, or of the positions of an ordinal attribute's `values`."""
+        bin_of = np.searchsorted(thresholds, np.arange(values)) + 1
+        return Binning(attribute, True, thresholds, bin_of.astype(np.uint8))
+
     @cached_property
     def size(self) -> int:
         """The number of bins, MISSING_BIN among them."""

@@ -48,7 +48,7 @@ def _test(binning: Binning, runs: tuple[int, ...]) -> tuple[list[float], int]:
     else:
         groups = *known.tolist(), *branch[binning.bin_of[known]].astype(int).tolist()
         test = Split(SplitKind.GROUPS, binning.attribute, groups)
-    missing = Split(SplitKind.ALWAYS, 0, (int(branch[MISSING_BIN]),))
+    missing = Split.always(int(branch[MISSING_BIN]))
     return test.record() + missing.record(), int(not first_is_moved)
 
 

@@ -115,8 +115,7 @@ def _read_column(entry: dict[str, Any], index: int, schema: Schema) -> Binning:
         raise DtreeError(f'its "thresholds" must rise, and be fewer than {MOST_BINS}')
     if attribute.ordered and ((thresholds < 0) | (thresholds >= len(attribute.values) - 1)).any():
         raise DtreeError('its "thresholds" must lie between the positions of its values')
-    bins = np.searchsorted(thresholds, np.arange(len(attribute.values))) + 1
-    return Binning(index, True, thresholds, bins.astype(np.uint8))
+    return Binning.at_thresholds(index, thresholds, len(attribute.values))
 
 
 def _read_trees(lists: dict[str, Any], binnings: tuple[Binning, ...], outputs: int) -> Trees:

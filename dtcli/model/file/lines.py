@@ -72,7 +72,7 @@ def _tests(line: dict[str, Any], reader: SplitReader) -> list[Split]:
     if "missing" in line:
         if type(line["missing"]) is not int:
             raise DtreeError('"missing" must be a branch, counted from 0')
-        tests.append(Split(SplitKind.ALWAYS, 0, (line["missing"],)))
+        tests.append(Split.always(line["missing"]))
     return tests
 
 

@@ -66,6 +66,12 @@ def test_monotone_needs_two_classes(dtree, datasets):
     assert "a number or two classes" in result.stderr
 
 
+def test_a_boundary_passes_over_a_direction_for_another_attribute(dtree, datasets, tmp_path):
+    options = "--class petalwidth --monotone sepalwidth=+ --attributes sepallength,petallength -o map.svg"
+    dtree("plot", "boundary", datasets / "iris.arff", "--gradient-boost", 3, *options.split())
+    assert "petallength" in (tmp_path / "map.svg").read_text(encoding="utf-8")
+
+
 def test_prune_says_how_to_get_a_smaller_tree(dtree, loans):
     dtree("train", loans("good", "bad"), *COMPACT, "-o", "tree.json")
 
