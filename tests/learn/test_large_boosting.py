@@ -63,16 +63,6 @@ def test_counts_are_whole_add_up_and_answer_the_same_when_saved(large, weights):
     assert np.array_equal(loads(dumps(model)).probabilities(data), model.probabilities(data))
 
 
-@pytest.mark.parametrize("min_leaf", [2, 5])  # 2 is also --boost's default for labels
-def test_boosting_a_number_is_gradient_boosting(dtree, min_leaf):
-    dtree("datasets", "iris", "-o", "iris.arff")
-    options = "--class", "petalwidth", "--min-leaf", min_leaf, "-o", "-"
-    assert (
-        dtree("train", "iris.arff", "--boost", "5", *options).stdout
-        == dtree("train", "iris.arff", "--gradient-boost", "5", *options).stdout
-    )
-
-
 def test_predict_takes_jobs_and_gives_the_same_answers(dtree):
     dtree("datasets", "iris", "-o", "iris.arff")
     dtree("train", "iris.arff", "--gradient-boost", "5", "-o", "model.json")

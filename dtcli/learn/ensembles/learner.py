@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from dtcli.data.schema import Schema
 from dtcli.errors import SettingsError
@@ -15,7 +14,6 @@ from dtcli.options.table import ENSEMBLES, option
 from dtcli.options.values import Switch, Whole
 
 if TYPE_CHECKING:
-    from dtcli.data.table import Ints
     from dtcli.learn.learner import Learner
     from dtcli.learn.training import TrainingData
     from dtcli.learn.tree.builder import Start
@@ -83,7 +81,7 @@ class Forest(_ManyTrees):
 
 
 class Boosting(_ManyTrees):
-    """Each tree stresses the errors of those before. A numeric class gets gradient boosting."""
+    """Each tree stresses the errors of those before."""
 
     switch = "boost"
     takes_costs = False
@@ -97,12 +95,6 @@ class Boosting(_ManyTrees):
         "On a large table, boost smaller trees.  [default: unless an option sets their size]",
         only_for="--boost",
     )
-    min_leaf_given: bool = False  # gradient boosting has another default, so a given 2 counts there
-
-    @classmethod
-    def from_options(cls, options: Mapping[str, Any]) -> Self:
-        given = "min_leaf" in options and "lean" not in options  # a model's settings repeat both
-        return replace(super().from_options(options), min_leaf_given=given)
 
     @classmethod
     def defaults(cls, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -129,29 +121,9 @@ class Boosting(_ManyTrees):
         )
 
     @property
-    def recorded(self) -> dict[str, Any]:
-        return {name: it for name, it in super().recorded.items() if name != "min_leaf_given"}
-
-    @property
     def takes_numbers(self) -> bool:
+        """By way of `for_numbers`."""
         return True
-
-    def check_against(self, schema: Schema) -> None:
-        if schema.regression:
-            self._for_numbers().check_against(schema)
-        else:
-            super().check_against(schema)
-
-    def prepare(self, data: "TrainingData") -> None:
-        if data.table.schema.regression:
-            self._for_numbers().prepare(data)
-        else:
-            super().prepare(data)
-
-    def fit(self, data: "TrainingData", rows: "Ints | None" = None) -> "Model":
-        if data.table.schema.regression:
-            return self._for_numbers().fit(data, rows)
-        return super().fit(data, rows)
 
     @property
     def step_size(self) -> float:
@@ -165,9 +137,3 @@ class Boosting(_ManyTrees):
         from dtcli.learn.ensembles.boosting import boost
 
         return boost(self.builder(data), self, start)
-
-    def _for_numbers(self) -> "Learner":
-        usual = self.algorithm != "cart"  # --lean follows from other options, so it is not the user's change
-        learner = GradientBoosting.in_place_of(replace(self, lean=usual, min_leaf_given=False))
-        kept: dict[str, Any] = {"min_leaf": self.min_leaf} if self.min_leaf_given else {}
-        return replace(learner, **kept)

@@ -128,10 +128,21 @@ def test_the_model_does_not_depend_on_the_jobs(dtree):
     assert Path("1.json").read_bytes() == Path("3.json").read_bytes()
 
 
-def test_boost_on_a_number_is_gradient_boosting():
+@pytest.mark.parametrize("options", [{"max_depth": 2}, {"min_leaf": 2}])  # --boost's default for labels
+def test_boost_on_a_number_is_gradient_boosting(options):
     rows = frame(100)
-    answers = dtcli.train(rows, gradient_boost=20, max_depth=2).predict(rows)
-    assert dtcli.train(rows, boost=20, max_depth=2).predict(rows).equals(answers)
+    one, other = (dtcli.train(rows, **rounds, **options) for rounds in ({"boost": 9}, {"gradient_boost": 9}))
+    assert one.settings == other.settings and one.predict(rows).equals(other.predict(rows))
+
+
+def test_every_call_takes_boost_on_a_number():
+    rows = frame(100)
+    assert (
+        dtcli.evaluate(rows, boost=5, test=rows)["rmse"]
+        == dtcli.evaluate(rows, gradient_boost=5, test=rows)["rmse"]
+    )
+    compared = dtcli.compare(rows, {"one": {"boost": 5}, "other": {"gradient_boost": 5}}, folds=2, repeats=1)
+    assert compared.rmse["one"] == compared.rmse["other"]
     with pytest.raises(SettingsError, match="confidence"):
         dtcli.train(rows, boost=20, confidence=0.4)
 
