@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dtcli.data.table import Floats, Ints
-from dtcli.learn.compact.distillation import SearchData
 from dtcli.learn.compact.kernels.sides import SideFinder
+from dtcli.learn.compact.real_rows import SearchData
 from dtcli.learn.gradient.binning import Directions
 from dtcli.learn.gradient.kernels.histograms import add_rows
 from dtcli.model.boosted.bins import Codes
@@ -160,7 +160,7 @@ class Search:
 
     def _node(self, rows: Ints, histogram: Floats, depth: int) -> SearchNode:
         target = self.data.target.take(self.data.real(rows))
-        settled = target.min() == target.max() and not self.data.scarce
+        settled = target.min() == target.max() and not self.data.splits_pure
         splits = [] if settled or depth == self.limits.depth else self._splits(histogram)
         self.nodes.append(SearchNode(rows, histogram, depth, splits, solved=len(self.nodes) + 1))
         return self.nodes[-1]

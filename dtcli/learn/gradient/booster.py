@@ -27,6 +27,7 @@ class Booster:
     loss: BoostingLoss
     trees: tuple[Trees, ...]  # by output
     rounds: int
+    explained: float | None = None  # the share of the held-out rows' loss that it saves, if there were any
 
     def predict(self, codes: Codes) -> Floats:
         """By row: the number, or the chance of each class."""

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -80,10 +81,12 @@ def boost(
 ) -> Booster:
     """Given `folds`, each has a run. All end where the held-out rows lose least, and are averaged."""
     runs = BoostingRows(binned, target, weights, classes, monotone).runs(settings, seed, folds)
-    if folds:
-        return averaged(runs, grow_until_best(runs, folds, settings).rounds)
-    grow(runs[0], settings.rounds)
-    return averaged(runs)
+    if not folds:
+        grow(runs[0], settings.rounds)
+        return averaged(runs)
+    at_first = math.fsum(run.total_loss(fold.test) for run, fold in zip(runs, folds, strict=True))
+    best = grow_until_best(runs, folds, settings)
+    return replace(averaged(runs, best.rounds), explained=1 - best.loss / at_first if at_first else 0.0)
 
 
 def averaged(runs: list[Run], rounds: int | None = None) -> Booster:

@@ -36,7 +36,8 @@ def fit_teacher(
     booster = boost(binned, target, weights, classes, settings, monotone, seed, folds)
     if folds and table.times is not None:  # no fold has learnt from the latest rows
         settings = replace(settings, rounds=booster.rounds)
-        return boost(binned, target, weights, classes, settings, monotone, seed)
+        whole = boost(binned, target, weights, classes, settings, monotone, seed)
+        return replace(whole, explained=booster.explained)
     return booster
 
 

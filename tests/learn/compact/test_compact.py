@@ -62,11 +62,29 @@ def test_monotone_holds_for_rows_that_training_never_saw(seed, regression):
         assert (direction * np.diff(answers, axis=0)).min() >= 0
 
 
-def test_noise_gets_few_leaves():
-    random = np.random.default_rng(0)
-    columns = [*random.normal(size=(6, 800)), random.integers(0, 40, 800)]
+@pytest.mark.parametrize("seed", range(4))
+def test_noise_gets_one_leaf(seed):
+    random = np.random.default_rng(seed)
+    columns = [*random.normal(size=(6, 200)), random.integers(0, 40, 200)]
+    assert CompactTree().train(from_arrays(columns, random.integers(0, 2, 200))).leaves == 1
 
-    assert CompactTree().train(from_arrays(columns, random.integers(0, 2, 800))).leaves <= 4
+
+@pytest.mark.parametrize("regression", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_one_true_split_gets_two_leaves(seed, regression):
+    random = np.random.default_rng(seed)
+    columns = random.normal(size=(5, 500))
+    rate = np.where(columns[0] > 0, 0.8, 0.2)
+    target = random.normal(rate, 0.3) if regression else random.binomial(1, rate)
+    model = CompactTree().train(from_arrays(list(columns), target))
+    assert (model.leaves, model.tested_attributes()) == (2, [0])
+
+
+def test_weak_effects_that_add_up_keep_their_leaves():
+    random = np.random.default_rng(0)
+    columns = random.normal(size=(8, 300))
+    target = random.binomial(1, 1 / (1 + np.exp(-0.7 * columns.sum(axis=0))))
+    assert CompactTree().train(from_arrays(list(columns), target)).leaves == 16
 
 
 def test_a_rare_class_is_ranked():
