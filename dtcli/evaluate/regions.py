@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from dtcli.model.base import Model
 from dtcli.model.splits import Split, SplitKind
 from dtcli.model.tree_model import TreeModel
 
+T = TypeVar("T")
 STEPS = 300
 MOST_THRESHOLDS = 100  # on an axis: those that the most rows meet
 OVERHANG = 0.04  # of a numeric attribute's range, so that no row lies on the frame
@@ -60,7 +61,10 @@ def _named(schema: Schema, names: Sequence[str]) -> list[int]:
         raise DtreeError(
             f"A boundary needs two attributes that a tree may test, but the data has {len(schema.inputs)}."
         )
-    return [schema.input_named(name, "--attributes") for name in names]
+    pair = [schema.input_named(name, "--attributes") for name in names]
+    if len({*pair}) < len(pair):
+        raise DtreeError("--attributes takes two different attributes.")
+    return pair
 
 
 def _complete_rows(table: Table, pair: list[int]) -> Ints:
@@ -130,13 +134,15 @@ def _borders(cuts: list[float], along: Side, places: Callable[[Floats], Column])
 
 def _without(learner: Learner, schema: Schema, dropped: set[int]) -> Learner:
     """With options that name none of the `dropped` attributes."""
+
+    def kept(pairs: tuple[tuple[str, T], ...], option: str) -> tuple[tuple[str, T], ...]:
+        return tuple(it for it in pairs if schema.input_named(it[0], option) not in dropped)
+
     if isinstance(learner, MonotoneLearner):
-        kept = (it for it in learner.monotone if schema.input_named(it[0], "--monotone") not in dropped)
-        return replace(learner, monotone=tuple(kept))
+        return replace(learner, monotone=kept(learner.monotone, "--monotone"))
     if not isinstance(learner, GreedyTree):
         return learner
-    names = {schema.attributes[at].name for at in dropped}
-    prices = tuple(price for price in learner.attribute_costs if price[0] not in names)
+    prices = kept(learner.attribute_costs, "--attribute-cost")
     prefer = tuple(schema.attributes[at].name for at in learner.preferred(schema) if at not in dropped)
     return replace(learner, attribute_costs=prices, prefer=prefer)
 
