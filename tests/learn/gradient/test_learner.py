@@ -137,10 +137,8 @@ def test_boost_on_a_number_is_gradient_boosting(options):
 
 def test_every_call_takes_boost_on_a_number():
     rows = frame(100)
-    assert (
-        dtcli.evaluate(rows, boost=5, test=rows)["rmse"]
-        == dtcli.evaluate(rows, gradient_boost=5, test=rows)["rmse"]
-    )
+    one, other = (dtcli.evaluation(rows, test=rows, **{name: 5}) for name in ("boost", "gradient_boost"))
+    assert one["rmse"] == other["rmse"]
     compared = dtcli.compare(rows, {"one": {"boost": 5}, "other": {"gradient_boost": 5}}, folds=2, repeats=1)
     assert compared.rmse["one"] == compared.rmse["other"]
     with pytest.raises(SettingsError, match="confidence"):
