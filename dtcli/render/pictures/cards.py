@@ -25,8 +25,7 @@ from dtcli.render.pictures.shading import Shading
 from dtcli.render.pictures.shapes import LINE_CELLS
 from dtcli.render.rates import observed_phrases, rate
 from dtcli.render.terminal.screen import width_of
-from dtcli.render.text import counted
-from dtcli.render.text import legible as legible
+from dtcli.render.text import counted, legible
 from dtcli.render.words import (
     LEAST_ERRORS,
     LISTED_VALUE,
