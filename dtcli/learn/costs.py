@@ -59,10 +59,6 @@ class Costs(NamedTuple):
     matrix: Floats | None  # by true class and answer; None if all errors cost alike
     class_weights: Floats  # the mean cost of getting each class wrong
 
-    @property
-    def costs(self) -> Floats | None:
-        return self.matrix
-
 
 def scaled_costs(costs: Floats | None, counts: Floats) -> Costs:
     """`counts` is the training weight of each class."""
