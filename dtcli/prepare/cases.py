@@ -1,5 +1,6 @@
 """Taking rows from all that a file holds. In a table of counts, one row's cases can go different ways."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -36,7 +37,7 @@ def with_named_counter(contents: Contents) -> Contents:
     named = schema.weight, contents.table.group_name, contents.table.time_name
     if not first.ignored or first.kind != "numeric" or first.name in named:
         return contents
-    if ID_NAME.search(first.name) or not is_row_counter(first.name, values, True):
+    if re.search(ID_NAME, first.name) or not is_row_counter(first.name, values, True):
         return contents
     name = unused_name(first.name, [it.name.removesuffix("_id") for it in schema.attributes[1:]]) + "_id"
     note(f"Wrote the row numbers {quoted(first.name)} as {quoted(name)}, so that trees still leave them out.")
