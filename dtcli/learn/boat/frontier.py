@@ -76,7 +76,7 @@ def shared_out(scan: TopScan, nodes: list[int]) -> tuple[Plan, dict[int, range]]
             for source, target in pairs:
                 scratch.take(source, chosen, out=target[end - len(chosen) : end])
 
-    threads.each(share_out, range(len(blocks)))
+    threads.each(share_out, reversed(range(len(blocks))))  # the scan's last are still in the file cache
     plan = copy.copy(top.plan)
     plan.presorted, plan.target = copy.copy(plan.presorted), Target(labels, plan.target.classes)
     plan.presorted.cells = cells._replace(starts=starts, numbers=numbers, narrow=narrow)
