@@ -89,6 +89,7 @@ CASES = {
     "bare months": ("TEXT", ["Mar", "Jan", "Oct", "Jul"], ["Feb", "DEC", "sep", ""]),
     "clock": ("TIME", ["6:01", "06:02", "12:30", "23:59"], ["0:00", ""]),
     "am and pm": ("TIME", ["12:10 AM", "8:25 am", "12:05 PM", "8:25:30 pm"], []),
+    "am and pm with stops": ("TEXT", ["0:10", "8:25 a.m.", "8:25 p.m."], ["8:25 pm.", "8:26 p.m"]),
     "durations": ("INTERVAL", ["0:10:00.25", "36:00:00", "2 days 01:00:00", "100:00:01"], []),
     "delays": ("INTERVAL", ["-0:10:00", "-1:30:00.5", "0:05:00"], ["-0:02:31"]),
     "laps": ("TEXT", ["58:30", "1:02:10", "9:59.5", "45:00"], []),
@@ -299,6 +300,15 @@ def test_the_query_stops_where_duckdb_has_guessed_a_date(dtree, seen, new):
     assert engines.in_sqlite(sql(dtree), "new.csv", {}) == expected
     with pytest.raises(duckdb.Error, match="guessed the order"):
         engines.in_duckdb(sql(dtree), "new.csv")
+
+
+@pytest.mark.parametrize("cell", ["1.200", "1.200K", "-1.200%"])
+def test_the_query_stops_at_a_point_that_may_mark_thousands(dtree, cell):
+    learn(dtree, ["1,5", "2.400,75"])
+    save("new.csv", "x", [cell])
+
+    with pytest.raises(sqlite3.OperationalError, match="Cannot read"):
+        engines.in_sqlite(sql(dtree), "new.csv", {})
 
 
 def test_the_query_is_utf8_whatever_the_encoding_of_the_output(dtree):

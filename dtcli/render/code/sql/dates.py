@@ -154,7 +154,7 @@ def _guesses(attribute: Attribute, column: str) -> dict[str, str]:
 
 def time_stages(attribute: Attribute, column: str, x: str) -> list[str]:
     """By way of p000001d000008:000025:000030.500000, where the first letter is a, p, n (minus) or h."""
-    words = {" ": "", ".m.": "m", **dict.fromkeys(UNIT_WORDS["d"], "d"), "d,": "d"}
+    words = {" ": "", ".m": "m", "m.": "m", **dict.fromkeys(UNIT_WORDS["d"], "d"), "d,": "d"}
     is_negative = f"{x} LIKE '-%' AND {x} NOT LIKE '%d%'"
     half = case({f"{x} LIKE '%am'": "'a'", f"{x} LIKE '%pm'": "'p'", is_negative: "'n'"}, "'h'")
     unsigned = case({is_negative: f"SUBSTR({x}, 2)"}, x)

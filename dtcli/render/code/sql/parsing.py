@@ -194,7 +194,8 @@ def _number_stages(attribute: Attribute, column: str, x: str) -> list[str]:
     bare = "TRIM(" + replaced(x, dict.fromkeys(CURRENCIES, "") | {"−": "-", " %": "%", "E": "e"}) + ")"
     if attribute.decimal_comma:
         swapped = replaced(bare, {".": "!", ",": ".", "!": ","})
-        doubtful = f"{bare} LIKE '%_.___' AND LTRIM({bare}, '+-') NOT LIKE '0%' AND {bare} NOT LIKE '%____.%'"
+        digits = f"LTRIM(RTRIM({bare}, '% {''.join(POWERS)}'), '+-')"
+        doubtful = f"{digits} LIKE '%_.___' AND {digits} NOT LIKE '0%' AND {digits} NOT LIKE '%____.%'"
         bare = case({f"{x} LIKE '%,%'": swapped, doubtful: "'?'"}, bare)  # 1.200 may be either
     unsigned = f"LTRIM({x}, '+-')"
     grouped = (
