@@ -28,6 +28,7 @@ class Estimates:
 
     def __init__(self, histograms: Histograms) -> None:
         self.histograms, self.list, self.table = histograms, histograms.list, histograms.scorer.table
+        self.bins = histograms.bins
         self.terms, self.rates = map(view, np.empty((2, histograms.most_classes)))
         self.at_edge, self.slack, self.at_best = map(view, np.empty((3, self.list.most_edges)))
         self.changes = view(np.empty(len(self.list.totals)))  # when all of a block's rows of a class cross
@@ -112,6 +113,23 @@ class Estimates:
             item += 1
         left.weight, self.class_terms = weight, class_terms
         return item
+
+    def advance_bins(
+        self, start: Index, stop: Index, left: Distribution, whole: Distribution, to_beat: double
+    ) -> Index:
+        """The same where the items are bins. Its estimate is left in `impurity`."""
+        limit = (to_beat + self.margin) * self.scale
+        for item in range(start, stop):
+            bin = self.histograms.bin_of[item]
+            left.weight += self.bins.weights[bin]
+            impurity: double = self._term(left.weight, whole.weight)
+            for k in range(whole.classes):
+                left.by_class[k] += self.bins.cells[bin * whole.classes + k]
+                impurity -= self._term(left.by_class[k], whole.by_class[k])
+            if impurity < limit:
+                self.impurity = impurity
+                return item
+        return stop
 
     def _position(self, item: Index) -> Index:
         return self.list.stack.entries[self.list.start + item] & LOW

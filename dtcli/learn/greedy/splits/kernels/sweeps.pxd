@@ -27,6 +27,7 @@ cdef class Sweeper:
     cdef void _sweep(self, Py_ssize_t start, Distribution whole) noexcept nogil
     cdef inline void _consider(self, Py_ssize_t item, double left_weight, double after) noexcept nogil
     cdef void _score(self, Py_ssize_t item, double left_weight, Distribution whole) noexcept nogil
+    cdef void _sweep_bins(self, Py_ssize_t start, Distribution whole) noexcept nogil
     cdef void _sweep_entropy(self, Py_ssize_t start, Py_ssize_t stop, Distribution whole) noexcept nogil
     cdef void _sweep_counts(self, Py_ssize_t start, Py_ssize_t stop, Distribution whole) noexcept nogil
     cdef inline Py_ssize_t _position(self, Py_ssize_t item) noexcept nogil

@@ -27,7 +27,7 @@ GINI = cython.declare(Index, Impurity.GINI)
 VARIANCE = cython.declare(Index, Impurity.VARIANCE)
 ERROR = cython.declare(Index, Impurity.ERROR)
 LOW = cython.declare(cython.const[longlong], 0xFFFFFFFF)  # the half of an entry that numbers its row
-LONG = cython.declare(Index, 40)  # a list with fewer items is quicker swept whole than by blocks
+LONG = cython.declare(Index, 32)  # a list with fewer items is quicker swept whole than by blocks
 
 
 class Sweeper:
@@ -47,7 +47,9 @@ class Sweeper:
         self.to_beat = before - self.no_gain * self.scorer.node.weight - self.tie
         self.left.clear(whole.classes)
         measure = self.scorer.measure
-        if self.histograms.in_bins:
+        if self.histograms.in_bins and measure == ENTROPY:
+            self._sweep_bins(start, whole)
+        elif self.histograms.in_bins:
             self._sweep(start, whole)
         elif measure == ENTROPY:
             self.estimates.open(whole)
@@ -86,6 +88,17 @@ class Sweeper:
         """In full, from the counts on the left."""
         self.left.weight = left_weight
         self._consider(item, left_weight, self.scorer.two_way(self.left, whole))
+
+    def _sweep_bins(self, start: Index, whole: Distribution) -> None:
+        self.estimates.open(whole)
+        stop = self.cut_points.last + 1
+        item = self.estimates.advance_bins(start, stop, self.left, whole, self.to_beat)
+        while item < stop:
+            if self.cut_points.allows(item):
+                exact = self.histograms.integer_weights
+                after = self.estimates.impurity if exact else self.scorer.two_way(self.left, whole)
+                self._consider(item, self.left.weight, after)
+            item = self.estimates.advance_bins(item + 1, stop, self.left, whole, self.to_beat)
 
     def _sweep_entropy(self, start: Index, stop: Index, whole: Distribution) -> None:
         """The rows before `start` are counted in `left`."""
