@@ -6,8 +6,8 @@ import numpy as np
 
 from dtcli.data.table import Floats
 from dtcli.learn.greedy.kernels.stack import Stack
+from dtcli.learn.greedy.lists import Lists
 from dtcli.learn.greedy.plan import Plan
-from dtcli.learn.greedy.presorted import Lists
 from dtcli.runtime import scratch
 
 WORKING_BYTES = 58  # for each row, besides its cells and its entries on the stack

@@ -1,7 +1,6 @@
 """A table's inputs, coded and sorted once, for every tree that will grow on its rows."""
 
 import copy
-import threading
 from functools import cached_property
 from typing import Any
 
@@ -10,18 +9,16 @@ from numpy.typing import NDArray
 
 from dtcli.data.table import Floats, Ints, Table
 from dtcli.learn.greedy.kernels import coding
+from dtcli.learn.greedy.lists import Lists, select, sort_labels, sort_numbers
 from dtcli.model.buffers import view
 from dtcli.model.cells import Cells
-from dtcli.model.tolerance import SAME_VALUE, TINY
+from dtcli.model.tolerance import SAME_VALUE
 from dtcli.runtime import scratch, threads
-
-Lists = NDArray[np.int64]
 
 # An attribute with up to this many values is coded in a byte, and counted into a histogram at each node. One
 # with more is kept in a sorted list: at small nodes, a histogram costs more to clear and read than to fill.
 FEW_VALUES = 64
 WORTH_THREADS = 100_000  # cells
-_SORTING_SLOWLY = threading.Lock()  # an argsort takes memory that no budget sees
 
 
 class Presorted:
@@ -35,9 +32,7 @@ class Presorted:
         inputs = table.schema.inputs
         self.levels = np.zeros(len(table.columns), np.int32)  # how many values there are
         self.spacings = np.zeros((len(table.columns), 4), np.int32)  # as coding.py describes
-        self.denominators = np.zeros(
-            len(table.columns)
-        )  # of the listed attributes that are coded as decimals
+        self.denominators = np.zeros(len(table.columns))  # of those that are listed as decimals
         self.complete = True  # no input has a missing value
         self._parallel = len(table) * len(inputs) > WORTH_THREADS
         # A histogram can't show rows of weight 0, nor how many rows make up a weight, and J48's cuts
@@ -62,7 +57,8 @@ class Presorted:
 
         def fill(block: slice) -> None:
             numbers = np.arange(block.start, block.stop, dtype=float)
-            np.multiply(numbers, np.log2(np.maximum(numbers, 1)), out=table[block])
+            numbers[0] = max(numbers[0], 1)  # 0·log 0 is 0, as is 1·log 1
+            np.multiply(numbers, np.log2(numbers, out=table[block]), out=table[block])
 
         self._each(fill, [*scratch.blocks(len(table))])
         return table
@@ -104,15 +100,7 @@ class Presorted:
             new_rows = scratch.full(len(self.table), -1, np.int32)
         for block in scratch.blocks(len(rows)):
             new_rows[rows[block]] = np.arange(block.start, block.stop, dtype=np.int32)
-
-        def select(number: int) -> None:
-            entries = source[number, : len(new_rows)]
-            known = entries[: ~entries[-1]] if len(entries) and entries[-1] < 0 else entries
-            _shorten(
-                target[number, : len(rows)], coding.select(*map(view, (known, new_rows, target[number])))
-            )
-
-        self._each(select, range(len(self.listed)))
+        self._each(lambda at: select(source[at], new_rows, target[at], len(rows)), range(len(self.listed)))
         return target
 
     def _each(self, function: Any, items: Any) -> list[Any]:
@@ -169,64 +157,14 @@ class Presorted:
 
     def _sort(self) -> Lists:
         lists = self._room(len(self.table))
-        self._each(
-            lambda at: self._sort_list(int(self.listed[at]), lists[at, : len(self.table)]),
-            range(len(self.listed)),
-        )
+
+        def sort(at: int) -> None:
+            attribute, entries = self.listed[at], lists[at, : len(self.table)]
+            if self.table.schema.attributes[attribute].kind == "nominal":
+                sort_labels(self.table.columns[attribute], entries)
+            else:
+                codes = sort_numbers(self.table.columns[attribute], entries)
+                self.levels[attribute], self.spacings[attribute], self.denominators[attribute] = codes
+
+        self._each(sort, range(len(self.listed)))
         return lists
-
-    def _sort_list(self, attribute: int, entries: Lists) -> None:
-        """Sorting keys that hold their own row is several times quicker than an argsort."""
-        column = self.table.columns[attribute]
-        if self.table.schema.attributes[attribute].kind == "nominal":
-            np.left_shift(np.bitwise_and(column, coding.LAST_CODE, out=entries), 32, out=entries)
-            coding.attach_rows(view(entries), 0xFFFFFFFF)
-            _shorten(entries, _sort_coded(entries))
-            return
-        if denominator := coding.code_decimals(view(column), view(entries)):
-            known = _sort_coded(entries)
-            self.denominators[attribute], self.spacings[attribute] = denominator, _spacing(denominator)
-        else:
-            known = self._sort_floats(attribute, entries)
-        self.levels[attribute] = coding.count_codes(view(entries[:known]))
-        _shorten(entries, known)
-
-    def _sort_floats(self, attribute: int, entries: Lists) -> int:
-        """Returns how many are known."""
-        column = self.table.columns[attribute]
-        with np.errstate(over="ignore"):  # floats from 0 up have the same order as their bits
-            np.subtract(column, np.fmin.reduce(column, initial=np.inf), out=entries.view(np.float64))
-        row_mask = (1 << len(column).bit_length()) - 1
-        with scratch.in_memory():
-            values = scratch.empty(len(column))
-        coding.attach_rows(view(entries), row_mask)
-        entries.sort()
-        known = coding.finish_sort(view(column), view(entries), row_mask, view(values))
-        if known < 0:
-            del values
-            with _SORTING_SLOWLY:
-                entries[:] = np.argsort(column, kind="stable")
-            values, known = scratch.take(column, entries), int(np.count_nonzero(~np.isnan(column)))
-        values = values[:known]
-        near, far = coding.code_floats(view(entries), view(values))
-        tiny = entries[values.searchsorted(-TINY, "right") : values.searchsorted(TINY)]
-        self.spacings[attribute] = near, far, *(tiny[[0, -1]] >> 32 if len(tiny) else (0, 0))
-        return known
-
-
-def _sort_coded(entries: Lists) -> int:
-    """Returns how many are known."""
-    entries.sort()
-    return int(entries.searchsorted(coding.LAST_CODE << 32))
-
-
-def _spacing(denominator: float) -> tuple[int, int, int, int]:
-    """Of decimals. Only rounding decides between two that are just the tolerance apart."""
-    step, tiny = round(SAME_VALUE * denominator), max(round(TINY * denominator) - 1, 0)
-    return step, step, coding.ZERO_CODE - tiny, coding.ZERO_CODE + tiny
-
-
-def _shorten(entries: Lists, size: int) -> None:
-    """As stack.py describes."""
-    if size < len(entries):
-        entries[-1] = ~size
