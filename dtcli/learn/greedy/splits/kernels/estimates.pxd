@@ -14,7 +14,9 @@ cdef class Estimates:
     cdef double scale, margin, class_terms, impurity
 
     cdef void open(self, Distribution whole) noexcept nogil
-    cdef void bound_blocks(self, Py_ssize_t start, Py_ssize_t stop, Distribution whole) noexcept nogil
+    cdef void bound_entropy(self, Distribution whole) noexcept nogil
+    cdef void bound_gini(self, Distribution whole) noexcept nogil
+    cdef void bound_errors(self, Distribution whole) noexcept nogil
     cdef Py_ssize_t reach(self, Py_ssize_t block, Py_ssize_t start, Py_ssize_t stop, double to_beat) noexcept nogil
     cdef void begin(self, Distribution left, Distribution whole) noexcept nogil
     cdef Py_ssize_t advance(

@@ -1,6 +1,6 @@
-"""Quick lower bounds on the entropy that cuts in a sorted list leave, so that few need scoring in full.
+"""Quick lower bounds on the impurity that cuts in a sorted list leave, so that few need scoring in full.
 
-The impurity of a cut is a term for the two sides' weights less a term for each class. Each term is
+The entropy of a cut is a term for the two sides' weights less a term for each class. Each term is
 x·log₂x + (total − x)·log₂(total − x), of a weight x on the left, and so is convex. Across a block of the
 list, a class's term is therefore below its chord, and the sides' term sags below its own by a known amount at
 most. With chords in their place, each row that crosses changes the impurity at a fixed rate for its class. At
@@ -14,10 +14,12 @@ import numpy as np
 from cython import Py_ssize_t as Index
 from cython import double, longlong
 
+from dtcli.learn.greedy.criteria import Impurity
 from dtcli.learn.greedy.kernels.distributions import Distribution
 from dtcli.learn.greedy.kernels.histograms import Histograms
 from dtcli.model.buffers import view
 
+ENTROPY = cython.declare(Index, Impurity.ENTROPY)
 LOW = cython.declare(cython.const[longlong], 0xFFFFFFFF)  # the half of an entry that numbers its row
 SAG = cython.declare(double, 0.1804)  # from x to x + d, x·log₂x is within SAG·d²/(x + d/3) of its chord
 SLIVER = cython.declare(double, 1e-9)  # of weight, so that nothing is divided by 0
@@ -38,12 +40,11 @@ class Estimates:
         entries. That and rounding make an impurity too high by less than the `margin`.
         """
         self.scale, self.margin = 1.0, 1e-4 * whole.classes + 1e-9 * whole.weight
-        if not self.histograms.integer_weights:
+        if self.histograms.scorer.measure == ENTROPY and not self.histograms.integer_weights:
             self.scale = min((self.table.shape[0] - 2) / whole.weight, max(8.0, 4096 / whole.weight))
             self.margin += 1.1 / self.scale
 
-    def bound_blocks(self, start: Index, stop: Index, whole: Distribution) -> None:
-        self.list.count_blocks(start, stop)
+    def bound_entropy(self, whole: Distribution) -> None:
         classes, total, unscale = whole.classes, whole.weight, 1 / self.scale
         sides: double = self._term(0.0, total)
         impurity: double = sides
@@ -70,6 +71,50 @@ class Estimates:
             slack = SAG * moved * moved * (below + above) / (below * above) + self.margin
             self.at_edge[block], self.slack[block] = at_edge * unscale, slack
             self.at_best[block] = (at_edge - fall) * unscale - slack
+
+    def bound_gini(self, whole: Distribution) -> None:
+        """A cut gains total · Σ excess² / (left · right), where a class's excess is its weight on the left
+        less its fair share of that side. Each excess is furthest from 0 at a corner of the block's range.
+        """
+        classes, total, before = whole.classes, whole.weight, self.histograms.scorer.impurity(whole)
+        for k in range(classes):
+            self.rates[k] = whole.by_class[k] / total
+        for block in range(self.list.blocks):
+            edge, next_edge = block * (classes + 1), (block + 1) * (classes + 1)
+            left, next_left = self.list.totals[edge + classes], self.list.totals[next_edge + classes]
+            squares: double = 0.0
+            most_squares: double = 0.0
+            for k in range(classes):
+                crossing: double = self.list.totals[next_edge + k] - self.list.totals[edge + k]
+                excess: double = self.list.totals[edge + k] - self.rates[k] * left
+                highest: double = excess + crossing * (1 - self.rates[k])
+                lowest: double = excess - (next_left - left - crossing) * self.rates[k]
+                squares += excess * excess
+                most_squares += max(highest * highest, lowest * lowest)
+            sides: double = abs(left * (total - left))
+            least_sides: double = min(sides, abs(next_left * (total - next_left)))
+            self.at_edge[block] = before - total * squares / (sides + SLIVER)
+            self.at_best[block] = before - total * most_squares / (least_sides + SLIVER) - self.margin
+
+    def bound_errors(self, whole: Distribution) -> None:
+        """A cut saves errors only if its sides differ in their majority. At best, each side has all the
+        block's rows of its own.
+        """
+        classes, before = whole.classes, self.histograms.scorer.impurity(whole)
+        for block in range(self.list.blocks):
+            edge, next_edge = block * (classes + 1), (block + 1) * (classes + 1)
+            left: double = 0.0  # the most of any class so far
+            next_left: double = 0.0
+            right: double = 0.0
+            correct: double = 0.0
+            for k in range(classes):
+                own_left: double = self.list.totals[next_edge + k]
+                own_right: double = whole.by_class[k] - self.list.totals[edge + k]
+                correct = max(correct, own_left + right, next_left + own_right)
+                left = max(left, self.list.totals[edge + k])
+                next_left, right = max(next_left, own_left), max(right, own_right)
+            self.at_edge[block] = whole.weight - left - right
+            self.at_best[block] = min(before, whole.weight - correct - self.margin)
 
     def reach(self, block: Index, start: Index, stop: Index, to_beat: double) -> Index:
         """Follow the block's rows in their order. From the item returned on, no cut can beat `to_beat`."""

@@ -24,15 +24,16 @@ cdef class Sweeper:
     cdef Py_ssize_t cut
 
     cdef void search(self, Py_ssize_t start, Py_ssize_t stop, Distribution whole, double before) noexcept nogil
-    cdef void _sweep(self, Py_ssize_t start, Distribution whole) noexcept nogil
+    cdef void _sweep(self, Py_ssize_t start, Py_ssize_t stop, Distribution whole) noexcept nogil
     cdef inline void _consider(self, Py_ssize_t item, double left_weight, double after) noexcept nogil
     cdef void _score(self, Py_ssize_t item, double left_weight, Distribution whole) noexcept nogil
-    cdef void _sweep_bins(self, Py_ssize_t start, Distribution whole) noexcept nogil
-    cdef void _sweep_entropy(self, Py_ssize_t start, Py_ssize_t stop, Distribution whole) noexcept nogil
+    cdef void _sweep_bins(self, Py_ssize_t start, Py_ssize_t stop, Distribution whole) noexcept nogil
+    cdef void _sweep_weights(self, Py_ssize_t start, Py_ssize_t stop, Distribution whole) noexcept nogil
     cdef void _sweep_counts(self, Py_ssize_t start, Py_ssize_t stop, Distribution whole) noexcept nogil
     cdef inline Py_ssize_t _position(self, Py_ssize_t item) noexcept nogil
     cdef inline void _move(self, Py_ssize_t item) noexcept nogil
     cdef double _first_cut(self, Py_ssize_t start, Py_ssize_t block, Distribution whole) noexcept nogil
     cdef bint _sweep_blocks(self, Py_ssize_t start, Py_ssize_t stop, Distribution whole, double before) noexcept nogil
-    cdef void _sweep_squares(self, Py_ssize_t start, Distribution whole) noexcept nogil
-    cdef void _sweep_errors(self, Py_ssize_t start, Distribution whole) noexcept nogil
+    cdef void _sweep_squares(self, Py_ssize_t start, Py_ssize_t stop, Distribution whole) noexcept nogil
+    cdef void _sweep_errors(self, Py_ssize_t start, Py_ssize_t stop, Distribution whole) noexcept nogil
+    cdef void _sweep_plainly(self, Py_ssize_t start, Py_ssize_t stop, Distribution whole) noexcept nogil

@@ -1,7 +1,7 @@
 """The best cut among an attribute's rising values.
 
 A sweep moves the items to the `left` one by one, and a cut replaces the best so far only if it is clearly
-better. `_sweep` does just that, for any criterion. The other sweeps are shortcuts to the same cut: they keep
+better. `_sweep_plainly` does just that, for any criterion. The rest are shortcuts to the same cut: they keep
 the impurity up to date without logarithms, and skip only the scoring of cuts that would not replace the best.
 """
 
@@ -46,25 +46,30 @@ class Sweeper:
         self.tie = self.scorer.tolerance * self.scorer.node.weight
         self.to_beat = before - self.no_gain * self.scorer.node.weight - self.tie
         self.left.clear(whole.classes)
-        measure = self.scorer.measure
-        if self.histograms.in_bins and measure == ENTROPY:
-            self._sweep_bins(start, whole)
-        elif self.histograms.in_bins:
-            self._sweep(start, whole)
-        elif measure == ENTROPY:
-            self.estimates.open(whole)
-            if stop - start < LONG or not self._sweep_blocks(start, stop, whole, before):
-                self._sweep_entropy(start, self.cut_points.last + 1, whole)
-        elif measure in (GINI, VARIANCE):
-            self._sweep_squares(start, whole)
-        elif measure == ERROR:
-            self._sweep_errors(start, whole)
-        else:
-            self._sweep(start, whole)
+        self.estimates.open(whole)
+        bounded: cython.bint = self.scorer.measure in (ENTROPY, GINI, ERROR) and stop - start >= LONG
+        if self.histograms.in_bins or not (bounded and self._sweep_blocks(start, stop, whole, before)):
+            self._sweep(start, self.cut_points.last + 1, whole)
         self.gain = self.scorer.gain(self.to_beat + self.tie + (self.scorer.before - before))
 
-    def _sweep(self, start: Index, whole: Distribution) -> None:
-        for item in range(start, self.cut_points.last + 1):
+    def _sweep(self, start: Index, stop: Index, whole: Distribution) -> None:
+        """The items before `start` are counted in `left`."""
+        measure, in_bins = self.scorer.measure, self.histograms.in_bins
+        if measure == ENTROPY and in_bins:
+            self._sweep_bins(start, stop, whole)
+        elif measure == ENTROPY and self.histograms.integer_weights:
+            self._sweep_counts(start, stop, whole)
+        elif measure == ENTROPY:
+            self._sweep_weights(start, stop, whole)
+        elif measure in (GINI, VARIANCE) and not in_bins:
+            self._sweep_squares(start, stop, whole)
+        elif measure == ERROR and not in_bins:
+            self._sweep_errors(start, stop, whole)
+        else:
+            self._sweep_plainly(start, stop, whole)
+
+    def _sweep_plainly(self, start: Index, stop: Index, whole: Distribution) -> None:
+        for item in range(start, stop):
             if self.histograms.in_bins:
                 self.histograms.bins.add_to(self.histograms.bin_of[item], self.left)
             else:
@@ -89,9 +94,7 @@ class Sweeper:
         self.left.weight = left_weight
         self._consider(item, left_weight, self.scorer.two_way(self.left, whole))
 
-    def _sweep_bins(self, start: Index, whole: Distribution) -> None:
-        self.estimates.open(whole)
-        stop = self.cut_points.last + 1
+    def _sweep_bins(self, start: Index, stop: Index, whole: Distribution) -> None:
         item = self.estimates.advance_bins(start, stop, self.left, whole, self.to_beat)
         while item < stop:
             if self.cut_points.allows(item):
@@ -100,11 +103,7 @@ class Sweeper:
                 self._consider(item, self.left.weight, after)
             item = self.estimates.advance_bins(item + 1, stop, self.left, whole, self.to_beat)
 
-    def _sweep_entropy(self, start: Index, stop: Index, whole: Distribution) -> None:
-        """The rows before `start` are counted in `left`."""
-        if self.histograms.integer_weights:
-            self._sweep_counts(start, stop, whole)
-            return
+    def _sweep_weights(self, start: Index, stop: Index, whole: Distribution) -> None:
         self.estimates.begin(self.left, whole)
         item = self.estimates.advance(start, stop, self.left, whole, self.to_beat)
         while item < stop:
@@ -145,7 +144,13 @@ class Sweeper:
         this returns False.
         """
         to_beat = self.to_beat
-        self.estimates.bound_blocks(start, stop, whole)
+        self.list.count_blocks(start, stop)
+        if self.scorer.measure == ENTROPY:
+            self.estimates.bound_entropy(whole)
+        elif self.scorer.measure == GINI:
+            self.estimates.bound_gini(whole)
+        else:
+            self.estimates.bound_errors(whole)
         size, end = self.list.block_size, self.cut_points.last + 1
         first_block, blocks = (self.cut_points.first - start) // size, (end - start + size - 1) // size
         at_best = at_edge = to_beat
@@ -164,10 +169,12 @@ class Sweeper:
         for block in range(first_block, blocks):
             if self.estimates.at_best[block] < self.to_beat:
                 edge = start + block * size
-                reach = self.estimates.reach(block, edge, min(edge + size, end), self.to_beat)
+                reach: Index = min(edge + size, end)
+                if self.scorer.measure == ENTROPY:
+                    reach = self.estimates.reach(block, edge, reach, self.to_beat)
                 if reach > edge:
                     self.list.read(block, self.left)
-                    self._sweep_entropy(edge, reach, whole)
+                    self._sweep(edge, reach, whole)
         if self.clear_lead or self.cut < 0:
             return True
         self.cut, self.to_beat = -1, to_beat
@@ -184,16 +191,18 @@ class Sweeper:
             self._move(item + 1)
         return self.to_beat
 
-    def _sweep_squares(self, start: Index, whole: Distribution) -> None:
+    def _sweep_squares(self, start: Index, stop: Index, whole: Distribution) -> None:
         """Gini or variance. The sums of squares drift with each update, so close cuts are scored in full."""
         total = whole.weight
         left_squares: double = 0.0
         right_squares: double = 0.0
         for k in range(whole.classes):
-            right_squares += whole.by_class[k] * whole.by_class[k]
-        left_weight: double = 0.0
+            below, above = self.left.by_class[k], whole.by_class[k] - self.left.by_class[k]
+            left_squares += below * below
+            right_squares += above * above
+        left_weight: double = self.left.weight
         needed: double = total - self.to_beat - 1e-7 * total
-        for item in range(start, self.cut_points.last + 1):
+        for item in range(start, stop):
             label: Index = self.list.label[self._position(item)]
             amount = self.list.amount[self._position(item)]
             left_weight += self.stack.weight[self._position(item)]
@@ -207,10 +216,10 @@ class Sweeper:
                 self._score(item, left_weight, whole)
                 needed = total - self.to_beat - 1e-7 * total
 
-    def _sweep_errors(self, start: Index, whole: Distribution) -> None:
+    def _sweep_errors(self, start: Index, stop: Index, whole: Distribution) -> None:
         """The errors, which take a look at every class."""
-        left_weight: double = 0.0
-        for item in range(start, self.cut_points.last + 1):
+        left_weight: double = self.left.weight
+        for item in range(start, stop):
             weight = self.stack.weight[self._position(item)]
             left_weight += weight
             self.left.by_class[self.list.label[self._position(item)]] += weight
