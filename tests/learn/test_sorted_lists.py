@@ -74,3 +74,29 @@ def test_every_attribute_gets_the_cut_and_gain_of_a_full_search(seed):
         best = plain.best_split(attribute, known, weights.sum())
         candidate = found.candidates.get(attribute)
         assert (candidate and candidate.gain) == (best and pytest.approx(best[0], abs=1e-7))
+
+
+def gini(sides):
+    return sides.sum(axis=1) - (sides**2).sum(axis=1) / sides.sum(axis=1)
+
+
+def errors(sides):
+    return sides.sum(axis=1) - sides.max(axis=1)
+
+
+@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize(("criterion", "impurity"), [("gini", gini), ("error", errors)])
+def test_skipping_blocks_keeps_the_best_cut_by_other_criteria(seed, criterion, impurity):
+    random, classes = np.random.default_rng(seed), 2 + seed % 5
+    value = np.sort(random.normal(size=random.integers(70, 3000)))
+    signal = np.sin(3 * value) * random.choice([0, 0.3, 3]) + random.normal(size=len(value))
+    target = np.searchsorted(np.sort(random.normal(size=classes - 1)), signal)
+    weights = [np.ones(len(value)), random.random(len(value)) + 1][seed % 2]
+    data = from_arrays([value], target, weights)
+    settings = GreedyTree(criterion=criterion, min_leaf=1, least_side=False, tolerances=False)
+    left = np.cumsum(np.eye(classes)[target] * weights[:, None], axis=0)
+    gain = (impurity(left[-1:]) - impurity(left[:-1]) - impurity(left[-1] - left[:-1])).max() / weights.sum()
+
+    found = score_attributes(Plan(Presorted(data), settings, len(data)), data.all_rows(), weights).candidates
+
+    assert (found[0].gain if found else 0) == pytest.approx(gain, abs=1e-9)

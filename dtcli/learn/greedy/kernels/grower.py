@@ -21,7 +21,7 @@ from dtcli.learn.greedy.kernels.pruning_bound import PruningBound
 from dtcli.learn.greedy.kernels.stack import Stack
 from dtcli.learn.greedy.splits.kernels.oblique import ObliqueFinder
 from dtcli.learn.greedy.splits.kernels.surrogates import SurrogateFinder
-from dtcli.model import splits, tolerance
+from dtcli.model import cells, splits, tolerance
 from dtcli.model.buffers import enlarged, view
 from dtcli.model.kernels.router import Router
 from dtcli.model.tree import Tree
@@ -30,6 +30,7 @@ ALWAYS = cython.declare(Index, splits.SplitKind.ALWAYS)
 VALUES = cython.declare(Index, splits.SplitKind.VALUES)
 CUTS = cython.declare(Index, splits.SplitKind.CUTS)
 HEADER = cython.declare(Index, splits.HEADER)
+IN_NUMBERS = cython.declare(Index, cells.IN_NUMBERS)
 EPSILON = cython.declare(double, tolerance.EPSILON)
 
 
@@ -151,7 +152,10 @@ class Grower(Router):
         """Give the node the attribute's candidate for a test, and each row its branch."""
         self.branches[node] = self.chooser.candidates.branches[attribute]
         self.append_test(node, self.chooser.candidates, attribute)
-        if not (self.stack.packed and self.assign_by_words(node)):
+        at: Index = self.test_start[node]
+        if self.records[at] == CUTS and self.branches[node] == 2 and self.slots[attribute] == IN_NUMBERS:
+            self.histograms.assign(attribute, self.records[at + HEADER])
+        elif not (self.stack.packed and self.assign_by_words(node)):
             self.assign(node, self.stack.row, 0, self.stack.size, self.stack.branch)
         return True
 

@@ -42,4 +42,6 @@ cdef class Histograms:
     cdef inline void _prefetch(self, Py_ssize_t i) noexcept nogil
     cdef inline double _weigh(self, Py_ssize_t bin) noexcept nogil
     cdef void _load_histogram(self, Py_ssize_t first_bin, Py_ssize_t values) noexcept nogil
+    cdef void assign(self, Py_ssize_t attribute, double threshold) noexcept nogil
+    cdef inline void _open_list(self, Py_ssize_t attribute) noexcept nogil
     cdef void _load_list(self, Py_ssize_t attribute, bint need_bins) noexcept nogil

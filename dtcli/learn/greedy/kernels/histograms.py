@@ -202,6 +202,16 @@ class Histograms:
         else:
             self.list.count(start, stop, total)
 
+    def assign(self, attribute: Index, threshold: double) -> None:
+        """Give each row its branch at a cut of a listed number, which spares fetching the rows' values."""
+        self._open_list(attribute)
+        low: Index = 0
+        high: Index = self.items
+        while low < high:
+            middle: Index = (low + high) >> 1
+            low, high = (low, middle) if self.value(middle) > threshold else (middle + 1, high)
+        self.list.assign(low)
+
     def _count_coded_rows(self) -> None:
         classes = self.bins.classes
         for cell in range(self.free_bin * classes):
@@ -258,10 +268,14 @@ class Histograms:
             self.bins.read(first_bin + values, self.scorer.missing)
         self.in_bins, self.items, self.known_rows = True, items, self.stack.size
 
+    def _open_list(self, attribute: Index) -> None:
+        self.list.open(self.list_numbers[attribute], self.bins.classes, self.unit_weights, self.numeric)
+        self.attribute, self.in_bins = attribute, False
+        self.items = self.known_rows = self.list.size
+
     def _load_list(self, attribute: Index, need_bins: cython.bint) -> None:
         classes = self.bins.classes
-        self.list.open(self.list_numbers[attribute], classes, self.unit_weights, self.numeric)
-        self.items = self.known_rows = self.list.size
+        self._open_list(attribute)
         # A bin costs more to score than an entry, so bins pay only where values repeat often.
         span = self.list.code(self.items - 1) - self.list.code(0) + 1 if self.items else 0
         values: Index = min(span, self.levels[attribute])

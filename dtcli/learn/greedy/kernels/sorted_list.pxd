@@ -15,6 +15,7 @@ cdef class SortedList:
     cdef inline long long entry(self, Py_ssize_t item) noexcept nogil
     cdef inline Py_ssize_t code(self, Py_ssize_t item) noexcept nogil
     cdef inline Py_ssize_t position(self, Py_ssize_t item) noexcept nogil
+    cdef void assign(self, Py_ssize_t on_left) noexcept nogil
     cdef void count(self, Py_ssize_t start, Py_ssize_t stop, Distribution total) noexcept nogil
     cdef void count_blocks(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil
     cdef void read(self, Py_ssize_t edge, Distribution into) noexcept nogil

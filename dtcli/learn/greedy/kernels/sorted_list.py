@@ -45,6 +45,16 @@ class SortedList:
         """Among the node's rows."""
         return self.entry(item) & LOW
 
+    def assign(self, on_left: Index) -> None:
+        """Give the first so many items branch 0, the others branch 1, and the rows with no value branch 2."""
+        default: cython.int = 2 if self.size < self.stack.size else 2 * on_left < self.size
+        for i in range(self.stack.size):
+            self.stack.branch[i] = default
+        for item in range(on_left if default != 0 else 0):
+            self.stack.branch[self.position(item)] = 0
+        for item in range(on_left, self.size if default != 1 else 0):
+            self.stack.branch[self.position(item)] = 1
+
     def count(self, start: Index, stop: Index, total: Distribution) -> None:
         """Set `total` to the distribution of a range of items."""
         self.count_blocks(start, stop)
