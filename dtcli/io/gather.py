@@ -18,6 +18,8 @@ from dtcli.limits import MAX_ROWS
 from dtcli.runtime import budget, scratch
 from dtcli.runtime.feedback import stage
 
+SHORT_BYTES = 2**24  # until so much is read, spare room is too small to matter to the budget
+
 
 class Collector:
     """A column that grows as `read` fills it from block after block."""
@@ -174,7 +176,8 @@ def gather(
                 collectors = _unfilled(batch, collectors)
             if rows > room:  # room that is never written takes no memory
                 whole = (size or 0) / taken  # says nothing of a pipe, and too little of gzip
-                growth = 1.1 * min(whole, 100) if whole > 1 else 2 if budget.stated() else 4
+                blind_growth = 8 if taken < SHORT_BYTES and not budget.stated() else 2
+                growth = 1.1 * min(whole, 100) if whole > 1 else blind_growth
                 room = rows if is_last else int(rows * growth)
                 budget.expect(rows, likely=int(rows * max(whole, 1)))
                 Collector.make_room(collectors, room)

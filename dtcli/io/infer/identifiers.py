@@ -10,19 +10,21 @@ from dtcli.data.schema import Attribute
 from dtcli.data.table import MISSING_CODE, Column, Floats, Ints
 from dtcli.runtime import scratch
 
-ID_NAME = (
-    r"(?i:(?:^|[\W_])(?:id|uid|uuid|key|pk|no|nr|idx)\.?$|^id[\W_]|^(?:#|index|number|rowid|serial|case|obs)$"
-    r"|^(?:row|record|serial|case|sample|line|id)[\W_]*(?:num|number|names?)?$"
-    r"|^(?:user|customer|client|patient|student|employee|passenger|person|item|order|product)(?:id|.?number)$)"
-    r"|[a-z](?:Id|ID)$|编号|序号|学号|工号|編號|序號"
-)
-PEOPLE = "patient|subj|participant|respondent|panelist|volunteer|pupil|donor|患者|病人|受试者"
+# Names that may be an id's, as words in lower case
+LAST_WORDS = "id", "uid", "uuid", "key", "pk", "no", "nr", "idx"
+WHOLE_NAMES = "#", "index", "number", "obs"
+ROW_WORDS, ROW_ENDS = "row record serial case sample line id", ("", "num", "number", "name", "names")
+OWNERS = "user customer client patient student employee passenger person item order product"
+CHINESE_IDS = "编号", "序号", "学号", "工号", "編號", "序號"
+PEOPLE = {"patient", "subj", "participant", "respondent", "panelist", "volunteer", "pupil", "donor"}
+PEOPLE |= {"患者", "病人", "受试者"}
 # Numbered, these are individuals. In words, a subject may be Maths and a customer Retail.
-NUMBERED = "subject|person|user|customer|cust|client|student|employee|worker|speaker|player|animal|mouse|rat"
-NUMBERED += "|chick|cow|dog|pig"
+NUMBERED = {"subject", "person", "user", "customer", "cust", "client", "student", "employee", "worker"}
+NUMBERED |= {"speaker", "player", "animal", "mouse", "rat", "chick", "cow", "dog", "pig"}
 # These may also be counts, as a family of 3 is.
-COUNTED = "pat|member|household|family|account|device|case|child|kid|litter|tree|plant"
-INDIVIDUALS = f"{PEOPLE}|{NUMBERED}|{COUNTED}"
+COUNTED = {"pat", "member", "household", "family", "account", "device", "case", "child", "kid", "litter"}
+COUNTED |= {"tree", "plant"}
+INDIVIDUALS = PEOPLE | NUMBERED | COUNTED
 ID_WORDS = "id", "no", "nr", "nbr", "num", "number", "code", "key", "#", "编号"
 ID_NAMES = "id", "uid", "uuid", "pid", "mrn", "usubjid", "学号", "工号"
 # These end as schid and empno do, but are words
@@ -82,11 +84,11 @@ def repeating_id(
         return None
     are_codes = is_text and all(re.fullmatch(CODE, label) for label in labels)
     word = name.lower()
-    if word in PEOPLE.split("|") or _is_id_name(word):
+    if word in PEOPLE or _is_id_name(word):
         return _groups(values, FEW_IDS, len(values))
-    is_individual = word in INDIVIDUALS.split("|")
+    is_individual = word in INDIVIDUALS
     if is_individual and (are_codes or not is_text):
-        is_sure = are_codes or word in NUMBERED.split("|")
+        is_sure = are_codes or word in NUMBERED
         return _groups(values, FEW_IDS if is_sure else MANY_IDS, len(values))
     is_named = is_individual or _looks_like_id(name)
     may_be_id = is_named or are_codes or (is_first and not is_text) or word.endswith("name")
@@ -103,19 +105,32 @@ def repeating_id(
 
 def _looks_like_id(name: str) -> bool:
     """Like order_no, or run together like schid. Such a name needs the values to bear it out."""
-    word = re.split(r"[\W_]|(?<=[a-z])(?=[A-Z])", name)[-1].lower()
-    is_word = word in SHORT_WORDS or word.endswith(tuple(WORD_ENDS.split()))
-    if len(word) > 2 and word.endswith(("id", "no")) and not is_word:
+    last = re.split(r"[\W_]|(?<=[a-z])(?=[A-Z])", name)[-1].lower()
+    is_word = last in SHORT_WORDS or last.endswith(tuple(WORD_ENDS.split()))
+    if last == "id" or (len(last) > 2 and last.endswith(("id", "no")) and not is_word):
         return True
-    return bool(re.search(ID_NAME, name))
+    words = _words(name.lower())
+    joined = "".join(words) if words[0] else ""  # "# cases" is a count
+    return (
+        words[-1] in LAST_WORDS
+        or words[0] == "id"
+        or name.lower() in WHOLE_NAMES
+        or any(joined.removeprefix(it) in ROW_ENDS for it in ROW_WORDS.split() if joined.startswith(it))
+        or any(joined in (f"{it}id", f"{it}number") for it in OWNERS.split())
+        or any(it in name for it in CHINESE_IDS)
+    )
 
 
 def _is_id_name(name: str) -> bool:
     """Like id, patient_no or Study Subject ID, in lower case."""
-    if not (name := name.removesuffix(".")).endswith((*ID_WORDS, *ID_NAMES)):
-        return False  # spares most files the cost of compiling the pattern
-    pattern = rf"(?:.*[\W_])?(?:{INDIVIDUALS}|用户|客户)[\W_]*(?:{'|'.join(ID_WORDS)})"
-    return name in ID_NAMES or bool(re.fullmatch(pattern, name))
+    name = name.removesuffix(".")
+    owners = (name.removesuffix(it) for it in ID_WORDS if name.endswith(it))
+    last_words = {word for owner in owners for word in [*filter(None, _words(owner))][-1:]}
+    return name in ID_NAMES or not last_words.isdisjoint([*INDIVIDUALS, "用户", "客户"])
+
+
+def _words(name: str) -> list[str]:
+    return re.split(r"[\W_]", name.removesuffix("."))
 
 
 def _groups(values: Column, fewest: int, most_rows_each: int) -> Ints | None:

@@ -16,6 +16,15 @@ def is_pipe(file: Any) -> bool:
     return not file.seekable()
 
 
+def widen(pipe: Any, size: int) -> None:
+    """Let the pipe hold so many bytes, where the system allows, so that its writer seldom has to wait."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError, AttributeError):  # it is no real pipe, or past the user's limit
+            fcntl.fcntl(pipe.fileno(), fcntl.F_SETPIPE_SZ, size)
+
+
 def has_input(pipe: Any, patience: float) -> bool:
     """Whether something comes within so many seconds."""
     if sys.platform == "win32":  # where select takes only sockets

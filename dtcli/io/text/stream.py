@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 
 from dtcli.errors import DtreeError, SettingsError
 from dtcli.io.formats.foreign import refuse_binary
-from dtcli.io.text.pipes import has_input, is_pipe
+from dtcli.io.text.pipes import has_input, is_pipe, widen
 from dtcli.limits import MAX_LINE_BYTES
 from dtcli.runtime import scratch
 
@@ -58,6 +58,7 @@ def open_binary(source: Path, rewindable: bool = False) -> Iterator[Any]:
         if rewindable and is_pipe(file):
             from tempfile import SpooledTemporaryFile
 
+            widen(file, CHUNK_BYTES)
             copy = SpooledTemporaryFile(8 * CHUNK_BYTES, dir=scratch.folder())  # noqa: SIM115
             stack.callback(scratch.writing()(copy.close))  # closing retries what a full disk refused
             file = _Recording(file, copy)

@@ -37,8 +37,11 @@ def parse_amount(text: str, mark: str) -> float | None:
 
 def plain_digits(text: str, mark: str) -> str | None:
     """The number as Python writes one, or None."""
-    if (mark == "." and PLAIN.fullmatch(text)) or isinstance(text, StoredNumber):
+    is_plain = PLAIN.fullmatch(text)
+    if (is_plain and (mark == "." or "." not in text)) or isinstance(text, StoredNumber):
         return text
+    if is_plain and len(text.partition(".")[2]) != 3:  # so its point can't mark thousands
+        return None
     if text.isalpha() or (text.isascii() and text.isidentifier()):  # the usual label needs no pattern
         return "inf" if text.lower() in ("inf", "infinity") else None
     if not text.isascii():
