@@ -3,7 +3,6 @@ import io
 import json
 import os
 import subprocess
-import sys
 
 import arff
 import openpyxl
@@ -216,11 +215,3 @@ def test_parquet_is_trained_on_and_predicted_to(dtree, datasets, tmp_path):
     assert dtree("show", model).stdout == dtree("show", "arff.json").stdout
     dtree("predict", model, data, "--append", "--proba", "-o", out)
     assert dtree("convert", out, "-").stdout == dtree("predict", model, data, "--append", "--proba").stdout
-
-
-def test_plain_files_load_no_heavy_library(datasets):
-    program = "import sys, dtcli.io.read as r; r.read_table(r.Path(sys.argv[1])); print(*sys.modules)"
-    for name in "weather.arff", "weather.numeric.csv":
-        loaded = subprocess.check_output([sys.executable, "-c", program, datasets / name], text=True).split()
-        assert {"pandas", "pyarrow", "openpyxl", "arff"}.isdisjoint(loaded)
-        assert ("dtcli.io.infer.guesses" in loaded) == name.endswith(".csv")

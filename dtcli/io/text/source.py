@@ -139,9 +139,10 @@ class TextSource(Source):
 
     def batches(self) -> Iterator[list[Block]]:
         """What a pipe has sent never waits for the rest."""
-        count = min(threads.jobs() * (2 if self._block_size() == BLOCK_BYTES else 1), MOST_BLOCKS)
+        size = self._block_size(BLOCK_BYTES)
+        count = min(threads.jobs() * (2 if size == BLOCK_BYTES else 1), MOST_BLOCKS)
         while not self.stream.is_spent:
-            batch: list[Block] = [*filter(len, threads.each(self._cells, islice(self._arrived(), count)))]
+            batch: list[Block] = [*filter(len, threads.each(self._cells, islice(self._arrived(size), count)))]
             if batch:
                 yield batch
 
@@ -163,26 +164,25 @@ class TextSource(Source):
             return block
 
         self._waiting.append(0)
-        for block in crew.ahead(
-            prepared, chain([lambda: first], rest()), min(threads.jobs() + 1, MOST_BLOCKS)
-        ):
+        most = min(threads.jobs() + 2, MOST_BLOCKS)  # with fewer, a thread often has none
+        for block in crew.ahead(prepared, chain([lambda: first], rest()), most):
             self._waiting.popleft()
             if len(block):
                 yield [block]
 
-    def _block_size(self) -> int:
-        return budget.at_once(min(max(BLOCK_BYTES, BYTES_PER_COLUMN * len(self.names)), MAX_LINE_BYTES), 1)
+    def _block_size(self, least: int) -> int:
+        return budget.at_once(min(max(least, BYTES_PER_COLUMN * len(self.names)), MAX_LINE_BYTES), 1)
 
-    def _arrived(self) -> Iterator[Lines]:
+    def _arrived(self, size: int) -> Iterator[Lines]:
         """Waits for a pipe only if it has sent no whole row."""
-        size = self._block_size()
         if not (self.rows_end(2**12) or self.rows_end(MAX_LINE_BYTES)):
             self.stream.fill(max(size, len(self.stream.buffer) + 1), wait=False)
         return iter(partial(self._next_block, size), None)
 
     def _rest(self) -> Iterator[Lines]:
+        """In half blocks, which with their spans and values fit a core's own cache."""
         while not self.stream.is_spent:
-            yield from self._arrived()
+            yield from self._arrived(self._block_size(BLOCK_BYTES // 2))
 
     def no_rows(self) -> TextBlock:
         return self._cells((bytearray(b"\n"), 0, 1)).take(slice(0))

@@ -19,7 +19,7 @@ from dtcli.io.text.pipes import has_input, is_pipe, widen
 from dtcli.limits import MAX_LINE_BYTES
 from dtcli.runtime import scratch
 
-CHUNK_BYTES = 2**20
+CHUNK_BYTES = 2**19
 MOST_BLANK_BYTES = 2**25  # unpacked from gzip; a spreadsheet's million empty rows stay below it
 PATIENCE = 0.005  # seconds to wait for more of a pipe before working on what has come
 ENCODING_ADVICE = "Name its encoding, such as --encoding gbk, --encoding cp1252 or --encoding shift_jis."
@@ -58,8 +58,8 @@ def open_binary(source: Path, rewindable: bool = False) -> Iterator[Any]:
         if rewindable and is_pipe(file):
             from tempfile import SpooledTemporaryFile
 
-            widen(file, CHUNK_BYTES)
-            copy = SpooledTemporaryFile(8 * CHUNK_BYTES, dir=scratch.folder())  # noqa: SIM115
+            widen(file, 2 * CHUNK_BYTES)
+            copy = SpooledTemporaryFile(16 * CHUNK_BYTES, dir=scratch.folder())  # noqa: SIM115
             stack.callback(scratch.writing()(copy.close))  # closing retries what a full disk refused
             file = _Recording(file, copy)
         yield file
