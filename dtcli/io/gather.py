@@ -10,9 +10,9 @@ from dtcli.data.table import MISSING_CODE, Column, Ints
 from dtcli.errors import DtreeError
 from dtcli.io.drift import range_of
 from dtcli.io.source import Block, Source, across
+from dtcli.io.text.block import TextBlock
 from dtcli.io.text.cells import MISSING
 from dtcli.io.text.kernels.labels import fingerprint
-from dtcli.io.text.source import TextBlock
 from dtcli.io.values.readers import UNDECIDED, NumberReader, Reader
 from dtcli.limits import MAX_ROWS
 from dtcli.runtime import budget, scratch

@@ -4,13 +4,12 @@ Its flag, its keyword, its checks and its line of help all come from that declar
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import field, fields
+from dataclasses import dataclass, field, fields
 from functools import cache
 from typing import Any, ClassVar, NamedTuple, TypeVar, dataclass_transform
 
 from dtcli.errors import SettingsError
 from dtcli.options.values import Choice, Number, Switch, Unfit, ValueType, plain
-from dtcli.records import value_record
 
 T = TypeVar("T")
 
@@ -102,17 +101,34 @@ def option(default: T, type: ValueType, section: str, help: str, **details: Any)
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
 class Options:
-    """Each subclass is a frozen dataclass that holds only values of the right type and range."""
+    """Each subclass is a frozen dataclass that holds only values of the right type and range.
+
+    The methods are written here, since generating them for each class would slow every start.
+    """
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
+    _defaults: ClassVar[dict[str, Any]]
 
     def __init_subclass__(cls) -> None:
-        value_record(cls)
+        dataclass(cls, init=False, repr=False, eq=False, frozen=True)
+        cls._defaults = {it.name: it.default for it in fields(cls)}
+
+    def __init__(self, **values: Any) -> None:
+        if unknown := values.keys() - self._defaults.keys():
+            raise TypeError(f"{type(self).__name__} has no option {min(unknown)!r}")
+        vars(self).update(self._defaults | values)
+        self.__post_init__()
 
     def __post_init__(self) -> None:
         for name, declared in self.options().items():
             if (value := getattr(self, name)) is not declared.default:
                 vars(self)[name] = declared.checked(value)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
 
     @classmethod
     @cache

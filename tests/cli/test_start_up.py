@@ -1,4 +1,4 @@
-"""Every module costs each run a tenth of a millisecond or more, so a plain `train` loads only what it uses."""
+"""Every module adds to the time of each run, so a plain `train` loads only what it uses."""
 
 import subprocess
 import sys

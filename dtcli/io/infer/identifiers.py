@@ -16,6 +16,12 @@ WHOLE_NAMES = "#", "index", "number", "obs"
 ROW_WORDS, ROW_ENDS = "row record serial case sample line id", ("", "num", "number", "name", "names")
 OWNERS = "user customer client patient student employee passenger person item order product"
 CHINESE_IDS = "编号", "序号", "学号", "工号", "編號", "序號"
+ID_NAME = re.compile(
+    r"(?i:(?:^|[\W_])(?:id|uid|uuid|key|pk|no|nr|idx)\.?$|^id[\W_]|^(?:#|index|number|rowid|serial|case|obs)$"
+    r"|^(?:row|record|serial|case|sample|line|id)[\W_]*(?:num|number|names?)?$"
+    r"|^(?:user|customer|client|patient|student|employee|passenger|person|item|order|product)(?:id|.?number)$)"
+    r"|[a-z](?:Id|ID)$|编号|序号|学号|工号|編號|序號"
+)
 PEOPLE = {"patient", "subj", "participant", "respondent", "panelist", "volunteer", "pupil", "donor"}
 PEOPLE |= {"患者", "病人", "受试者"}
 # Numbered, these are individuals. In words, a subject may be Maths and a customer Retail.
@@ -63,7 +69,7 @@ def is_row_counter(name: str, values: Floats, is_first: bool) -> bool:
         return False
     if is_first and values[0] % 1 == 0 and values[-1] - values[0] == len(values) - 1:
         return bool((np.diff(values) == 1).all()) or is_row_counter(name, values, False)
-    if (values[:100] % 1 > 0).any() or not _looks_like_id(name):
+    if (values[:100] % 1 > 0).any() or not looks_like_id(name):
         return False
     known = values[~np.isnan(values)]
     known.sort()
@@ -90,7 +96,7 @@ def repeating_id(
     if is_individual and (are_codes or not is_text):
         is_sure = are_codes or word in NUMBERED
         return _groups(values, FEW_IDS if is_sure else MANY_IDS, len(values))
-    is_named = is_individual or _looks_like_id(name)
+    is_named = is_individual or looks_like_id(name)
     may_be_id = is_named or are_codes or (is_first and not is_text) or word.endswith("name")
     if not may_be_id:
         return None
@@ -103,7 +109,7 @@ def repeating_id(
     return _groups(values, MANY_IDS, MOST_ROWS_EACH) if signs >= (2 if is_named or is_text else 3) else None
 
 
-def _looks_like_id(name: str) -> bool:
+def looks_like_id(name: str) -> bool:
     """Like order_no, or run together like schid. Such a name needs the values to bear it out."""
     last = re.split(r"[\W_]|(?<=[a-z])(?=[A-Z])", name)[-1].lower()
     is_word = last in SHORT_WORDS or last.endswith(tuple(WORD_ENDS.split()))

@@ -10,7 +10,7 @@ from dtcli.errors import DtreeError
 from dtcli.io.gather import Converted, Fingerprints, Labels, gather
 from dtcli.io.infer.roles import Roles
 from dtcli.io.source import Block, Source
-from dtcli.io.text.source import TextBlock
+from dtcli.io.text.block import TextBlock
 from dtcli.io.values.numbers import is_number
 from dtcli.io.values.readers import NumberReader, Reader, WeightReader, reader_class, sampled_mark
 from dtcli.io.values.spelling import MISSING_WORDS

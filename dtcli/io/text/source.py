@@ -2,22 +2,20 @@
 
 from abc import abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
-from dtcli.data.schema import Kind
-from dtcli.data.table import Floats, Ints
+from dtcli.data.table import Ints
 from dtcli.errors import DtreeError
 from dtcli.io.options import ReadOptions
-from dtcli.io.source import ALL, Block, DistinctTexts, Source, rows_where
-from dtcli.io.text.cells import FAULTS, MISSING, OPEN_QUOTE
-from dtcli.io.text.kernels.labels import distinct
-from dtcli.io.text.kernels.numbers import read_numbers
+from dtcli.io.source import Block, Source
+from dtcli.io.text.block import TextBlock
+from dtcli.io.text.cells import FAULTS, OPEN_QUOTE
 from dtcli.io.text.kernels.plain import count_lines
-from dtcli.io.text.stream import ENCODING_ADVICE, Stream
+from dtcli.io.text.stream import Stream
 from dtcli.limits import MAX_LINE_BYTES
 from dtcli.messages import counted
 from dtcli.runtime import budget, crew, threads
@@ -25,78 +23,9 @@ from dtcli.runtime import budget, crew, threads
 BLOCK_BYTES = 2**20
 BYTES_PER_COLUMN = 2**11  # wide tables get larger blocks, or the cost of visiting a column would dominate
 MOST_CELLS = 2**22  # in a block: sparse rows hold far more cells than bytes
-MOST_BLOCKS = 16  # in a batch
+MOST_BLOCKS = 16  # at a time
 
 Lines = tuple[bytearray, int, int]  # whole rows: their text, their first line and how many lines
-
-NO_ROWS = np.empty(0, np.int32)
-SAFE_LENGTH = 15  # a float holds any number of this many digits
-
-
-class TextBlock(Block):
-    """`spans` holds the start and length in `text` of each cell, by column. See cells.py."""
-
-    source: "TextSource"
-
-    def __init__(self, source: "TextSource", text: bytearray, spans: Ints, lines: Ints) -> None:
-        self.source, self.text, self.spans, self.lines = source, text, spans, lines
-        self._numbers: dict[tuple[int, str], tuple[Floats, int]] = {}  # by column and mark; see `prepare`
-        self._distinct: dict[int, tuple[Ints, Ints]] = {}
-
-    def __len__(self) -> int:
-        return len(self.lines)
-
-    def prepare(self, marks: Mapping[int, str], labels: Sequence[int]) -> None:
-        if marks:
-            out = np.empty((len(marks), len(self)))
-            self._numbers = dict(
-                zip(marks.items(), zip(out, self._read_numbers(marks, out), strict=True), strict=True)
-            )
-        if labels:
-            self._distinct = dict(
-                zip(labels, distinct(memoryview(self.text), self.spans.data, labels), strict=True)
-            )
-
-    def words(self, column: int, rows: slice | Ints = ALL, verbatim: bool = False) -> DistinctTexts:
-        spans = self.spans[column, rows]
-        prepared = self._distinct.get(column) if rows is ALL else None
-        codes, first_rows = prepared or distinct(memoryview(self.text), spans[np.newaxis].data, [0])[0]
-        lines = self.lines[rows][first_rows].tolist()
-        texts: list[str | None] = []
-        for start, length in zip(*spans[first_rows].T.tolist(), strict=True):
-            if length < 0:
-                texts.append(None if length == MISSING else self.source.omitted(column))
-                continue
-            try:
-                texts.append(self.text[start : start + length].decode())
-            except UnicodeDecodeError:
-                raise self.source.error(lines[len(texts)], f"this is not UTF-8. {ENCODING_ADVICE}") from None
-        return DistinctTexts(texts if verbatim else self.source.clean(texts), codes, lines)
-
-    def unread_rows(self, column: int, mark: str, out: Floats, kind: Kind = "numeric") -> Ints:
-        if kind != "numeric":
-            return np.arange(len(self), dtype=np.int32)
-        if prepared := self._numbers.get((column, mark)):
-            out[:], unread = prepared
-        else:
-            [unread] = self._read_numbers({column: mark}, out[np.newaxis])
-        return rows_where(np.isinf(out)) if unread else NO_ROWS
-
-    def _read_numbers(self, marks: Mapping[int, str], out: Floats, as_typed: bool = False) -> list[int]:
-        blanks = not (as_typed or self.source.declared)  # in ARFF, '' and '?' are texts like any other
-        return read_numbers(memoryview(self.text), self.spans.data, marks, not as_typed, blanks, out.data)
-
-    def rows_without_numbers(self, column: int) -> Ints:
-        """Those whose cell is anything but a plain number with a decimal point."""
-        values = np.empty((1, len(self)))
-        self._read_numbers({column: "."}, values, as_typed=True)
-        return rows_where(np.isinf(values[0]) | (self.spans[column, :, 1] < 0))
-
-    def long_rows(self, column: int) -> Ints:
-        return rows_where(self.spans[column, :, 1] > SAFE_LENGTH)
-
-    def take(self, rows: slice) -> "TextBlock":
-        return TextBlock(self.source, self.text, self.spans[:, rows], self.lines[rows])
 
 
 class TextSource(Source):
@@ -154,18 +83,19 @@ class TextSource(Source):
     def _read_ahead(self, first: TextBlock) -> Iterator[list[Block]]:
         """Each block is split and prepared by one thread, while it is in that one's cache."""
 
-        def rest() -> Iterator[Callable[[], TextBlock]]:
+        def drawn() -> Iterator[TextBlock | Lines]:
+            self._waiting.append(0)
+            yield first
             for lines in self._rest():
                 self._waiting.append(len(lines[0]))
-                yield partial(self._cells, lines)
+                yield lines
 
-        def prepared(split: Callable[[], TextBlock]) -> TextBlock:
-            self.prepare(block := split())
+        def prepared(rows: TextBlock | Lines) -> TextBlock:
+            self.prepare(block := rows if isinstance(rows, TextBlock) else self._cells(rows))
             return block
 
-        self._waiting.append(0)
         most = min(threads.jobs() + 2, MOST_BLOCKS)  # with fewer, a thread often has none
-        for block in crew.ahead(prepared, chain([lambda: first], rest()), most):
+        for block in crew.ahead(prepared, drawn(), most):
             self._waiting.popleft()
             if len(block):
                 yield [block]

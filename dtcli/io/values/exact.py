@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from dtcli.data.table import Table
 from dtcli.io.source import Source
-from dtcli.io.text.source import SAFE_LENGTH
+from dtcli.io.text.block import SAFE_LENGTH
 from dtcli.io.values.numbers import plain_digits
 
 FINE_FRACTION = re.compile(r":\d\d[.,](\d{3}\d*[1-9])")

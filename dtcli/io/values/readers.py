@@ -11,8 +11,8 @@ import numpy as np
 from dtcli.data.schema import Attribute, Kind
 from dtcli.data.table import Floats, Ints
 from dtcli.io.source import Block, Source
+from dtcli.io.text.block import TextBlock
 from dtcli.io.text.cells import OMITTED
-from dtcli.io.text.source import TextBlock
 from dtcli.io.values.numbers import PLAIN, evident_mark, is_ambiguous, is_number, parse_amount
 from dtcli.io.values.spelling import MISSING_WORDS, narrow
 from dtcli.limits import MAX_WEIGHT

@@ -9,8 +9,8 @@ import numpy as np
 from dtcli.data.schema import Attribute, DateOrder
 from dtcli.data.table import Floats
 from dtcli.io.source import Block, Source, rows_where
+from dtcli.io.text.block import TextBlock
 from dtcli.io.text.kernels.iso_dates import read_iso_dates
-from dtcli.io.text.source import TextBlock
 from dtcli.io.values.dates import (
     evident_order,
     is_date,

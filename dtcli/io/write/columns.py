@@ -9,8 +9,8 @@ import orjson
 
 from dtcli.data.table import Floats, Ints
 from dtcli.io.source import Block
+from dtcli.io.text.block import TextBlock
 from dtcli.io.text.kernels.labels import distinct_items
-from dtcli.io.text.source import TextBlock
 from dtcli.io.values.spelling import unguard_formula
 from dtcli.io.write.kernels.join import place
 
