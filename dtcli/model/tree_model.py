@@ -1,6 +1,6 @@
 """A tree with the schema that gives it meaning, and its answers for rows."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -17,10 +17,9 @@ from dtcli.model.kernels.flow import Flow
 from dtcli.model.leaves import Leaves, as_leaves
 from dtcli.model.profile import Profile
 from dtcli.model.tree import MEAN, Tree
-from dtcli.records import record
 
 
-@record
+@dataclass(frozen=True, eq=False, repr=False)
 class TreeModel(Model):
     kind = noun = combination = "tree"
     votes = (1.0,)
