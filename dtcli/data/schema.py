@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from dtcli.errors import DtreeError
 from dtcli.limits import MAX_CLASSES, MAX_COLUMNS
 from dtcli.messages import quoted, suggestion
-from dtcli.records import value_record
 
 Kind = Literal["numeric", "nominal", "date", "time", "string"]  # a time is of day, or a duration
 DateOrder = Literal["dmy", "mdy"]
 YEAR_NAMES = "year", "yr", "年", "年份", "年度"
 
 
-@value_record
+@dataclass(frozen=True)
 class Attribute:
     name: str
     kind: Kind
@@ -66,7 +66,7 @@ class Attribute:
         return cls(name, kind, **fields)
 
 
-@value_record
+@dataclass(frozen=True)
 class Schema:
     attributes: tuple[Attribute, ...]  # in file order, the class among them
     class_index: int

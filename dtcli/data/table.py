@@ -1,13 +1,12 @@
 """Rows of data, held by column."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dtcli.data.schema import Schema
-from dtcli.records import record
 from dtcli.runtime import scratch
 
 Floats = NDArray[np.float64]
@@ -18,7 +17,7 @@ Column = NDArray[Any]
 MISSING_CODE = -1
 
 
-@record
+@dataclass(frozen=True, eq=False, repr=False)
 class Table:
     """One contiguous, perhaps read-only, array per attribute of the schema.
 

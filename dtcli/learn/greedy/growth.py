@@ -1,6 +1,7 @@
 """Growing one tree: on threads, and in detached subtrees if the table is on disk or there is a cluster."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,7 +15,6 @@ from dtcli.learn.greedy.scheduler import Scheduler, least_shared
 from dtcli.learn.greedy.settings import GrowSettings
 from dtcli.model.cells import Cells
 from dtcli.model.tree import Tree
-from dtcli.records import record
 from dtcli.runtime import budget, feedback, scratch, threads
 from dtcli.runtime.cluster.current import cluster
 
@@ -24,7 +24,7 @@ COPIES_IN_TRANSIT = 6  # of a detached node, for each of the workers' threads
 BOAT_ON_DISK, BOAT_IN_MEMORY = 1_000_000, 3_000_000
 
 
-@record
+@dataclass(frozen=True, eq=False, repr=False)
 class GrownRows:
     """A tree's rows as growing has left them, where none was shared among branches. Pruning may use them."""
 
