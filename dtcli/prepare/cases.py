@@ -1,6 +1,5 @@
 """Taking rows from all that a file holds. In a table of counts, one row's cases can go different ways."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +8,7 @@ from dtcli.data import weights
 from dtcli.data.schema import Attribute
 from dtcli.data.table import Column, Floats, Ints, Table
 from dtcli.io.infer.contents import Contents
-from dtcli.io.infer.identifiers import ID_NAME, is_row_counter
+from dtcli.io.infer.identifiers import is_row_counter, looks_like_id
 from dtcli.io.write.columns import unused_name
 from dtcli.messages import quoted
 from dtcli.runtime.feedback import note
@@ -37,7 +36,7 @@ def with_named_counter(contents: Contents) -> Contents:
     named = schema.weight, contents.table.group_name, contents.table.time_name
     if not first.ignored or first.kind != "numeric" or first.name in named:
         return contents
-    if re.search(ID_NAME, first.name) or not is_row_counter(first.name, values, True):
+    if looks_like_id(first.name) or not is_row_counter(first.name, values, True):
         return contents
     name = unused_name(first.name, [it.name.removesuffix("_id") for it in schema.attributes[1:]]) + "_id"
     note(f"Wrote the row numbers {quoted(first.name)} as {quoted(name)}, so that trees still leave them out.")
