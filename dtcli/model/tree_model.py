@@ -1,5 +1,6 @@
 """A tree with the schema that gives it meaning, and its answers for rows."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -16,7 +17,7 @@ from dtcli.model.cells import Cells
 from dtcli.model.kernels.flow import Flow
 from dtcli.model.leaves import Leaves, as_leaves
 from dtcli.model.profile import Profile
-from dtcli.model.tree import MEAN, Tree
+from dtcli.model.tree import MEAN, SQUARED_ERROR, Tree
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,6 +57,18 @@ class TreeModel(Model):
             return counts[:, MEAN : MEAN + 1].copy()
         counts += self.laplace
         return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+
+    def confidence(self, node: int) -> float:
+        """The share of its training rows that a node gets right, or the probability that it was given."""
+        tree, label = self.tree, self.labels[node]
+        if tree.values is not None:
+            return float(tree.values[node, label])
+        return float(tree.counts[node, label] / tree.weights[node])
+
+    def deviation(self, node: int = 0) -> float:
+        """The standard deviation of a numeric class among the node's training rows."""
+        squares = max(float(self.tree.counts[node, SQUARED_ERROR]), 0)
+        return math.sqrt(squares / (float(self.tree.weights[node]) or 1))
 
     @cached_property
     def _tested(self) -> list[int]:

@@ -37,7 +37,7 @@ def _probabilities(model: TreeModel, written: Mapping[int, WrittenNode]) -> Floa
 
 def _numbers(model: TreeModel, written: Mapping[int, WrittenNode]) -> Floats | None:
     """A number that is just the rows' mean, rounded, stands for that mean."""
-    values, deviation = model.answers.copy(), np.sqrt(model.errors[0] / model.tree.weights[0])
+    values, deviation = model.answers.copy(), model.deviation()
     for node, it in written.items():
         mean = values[node, 0]
         if it.value is not None and abs(it.value - mean) > PRINT_ERROR * min(abs(mean), deviation):
