@@ -8,7 +8,6 @@ import numpy as np
 from dtcli.data.schema import Attribute
 from dtcli.data.table import MISSING_CODE, Column, Table
 from dtcli.messages import quoted
-from dtcli.runtime import scratch
 
 FEWEST_ROWS = 3  # one or two odd rows say nothing of a column
 MOST = 0.9
@@ -16,11 +15,8 @@ MOST = 0.9
 
 def range_of(values: Column) -> tuple[float, ...]:
     """The least and the greatest, if any is known."""
-    low = high = math.nan
-    for rows in scratch.blocks(len(values)):  # so that the second pass finds them in the cache
-        low = float(np.fmin.reduce(values[rows], initial=low))
-        high = float(np.fmax.reduce(values[rows], initial=high))
-    return () if math.isnan(low) else (low, high)
+    low = float(np.fmin.reduce(values, initial=np.nan))
+    return () if math.isnan(low) else (low, float(np.fmax.reduce(values)))
 
 
 def with_ranges(table: Table, known: dict[int, tuple[float, ...]]) -> Table:

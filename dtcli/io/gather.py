@@ -18,6 +18,7 @@ from dtcli.limits import MAX_ROWS
 from dtcli.runtime import budget, scratch
 from dtcli.runtime.feedback import stage
 
+MEASURED_ROWS = 2**16  # at a time
 SHORT_BYTES = 2**24  # until so much is read, spare room is too small to matter to the budget
 
 
@@ -54,11 +55,13 @@ class Converted(Collector):
     def __init__(self, reader: Reader, is_guess: bool = False) -> None:
         super().__init__(reader.read, np.float64)
         self.reader, self.is_guess, self.refuted = reader, is_guess, False
+        self._extremes: list[float] = []  # of the first rows, which were measured while in the cache
+        self._measured = 0
 
     @cached_property
     def range(self) -> tuple[float, ...]:
         """Of the whole column, once it has been read."""
-        return range_of(self.values)
+        return range_of(np.array([*self._extremes, *range_of(self.values[self._measured :])]))
 
     def adopt(self, block: Block) -> bool:
         """Take the block's own array as the whole column, if that can be done."""
@@ -76,6 +79,9 @@ class Converted(Collector):
             if not self.is_guess:
                 raise
             self.refuted = True
+        while self._rows - self._measured >= MEASURED_ROWS:
+            self._extremes += range_of(self.values[self._measured :][:MEASURED_ROWS])
+            self._measured += MEASURED_ROWS
 
 
 class Labels(Collector):

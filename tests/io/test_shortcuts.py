@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from dtcli.io import gather
 from dtcli.runtime import threads
 
 
@@ -71,3 +72,10 @@ def test_the_first_fault_is_reported_though_later_blocks_were_read_ahead(files, 
     with threads.limit(jobs):
         error = files.error("@attribute x real\n@attribute y {a}\n@data\n" + "\n".join(rows))
     assert error.startswith(":104: 'oops'")
+
+
+def test_a_range_that_is_measured_in_parts_is_that_of_the_whole(files, tiny_blocks, monkeypatch):
+    monkeypatch.setattr(gather, "MEASURED_ROWS", 16)
+    cells = ["1.5"] * 20 + ["?"] * 40 + ["-2.5"] + ["1.5"] * 40 + ["7.5"]
+    table = files.table("x,y\n" + "".join(f"{cell},a\n" for cell in cells))
+    assert table.schema.attributes[0].range == (-2.5, 7.5)

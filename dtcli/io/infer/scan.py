@@ -1,7 +1,6 @@
 """Reading every column of a source in the cheapest form that loses nothing its type may depend on."""
 
 from collections.abc import Callable
-from operator import attrgetter
 
 import numpy as np
 
@@ -15,10 +14,9 @@ from dtcli.io.values.numbers import is_number
 from dtcli.io.values.readers import NumberReader, Reader, WeightReader, reader_class, sampled_mark
 from dtcli.io.values.spelling import MISSING_WORDS
 from dtcli.messages import quoted
-from dtcli.runtime import crew, scratch
+from dtcli.runtime import scratch
 
 FEW_ROWS, MANY_ROWS = 8, 500  # to guess from
-WORTH_THREADS = 50_000  # rows
 TOTALS = {start + end for start in ("", "grand ", "sub", "sub-") for end in ("total", "totals")}
 TOTALS |= {"sum", "summe", "gesamt", "合计", "总计"}
 
@@ -52,8 +50,6 @@ class Scan:
         if not source.declared:
             self._refuse_totals(last)
         self.weights = braces[0].values if braces else scratch.full(rows, 1)
-        converted = [it for it in self.columns.values() if isinstance(it, Converted)]
-        crew.each(attrgetter("range"), converted, parallel=rows > WORTH_THREADS)  # which they then keep
         self._read_doubtful_again(open_source)
 
     def stated_kind(self, column: int) -> Kind | None:
