@@ -44,7 +44,7 @@ class TextBlock(Block):
 
     def words(self, column: int, rows: slice | Ints = ALL, verbatim: bool = False) -> DistinctTexts:
         spans = self.spans[column, rows]
-        prepared = self._distinct.get(column) if rows is ALL else None
+        prepared = self._distinct.pop(column, None) if rows is ALL else None
         codes, first_rows = prepared or distinct(memoryview(self.text), spans[np.newaxis].data, [0])[0]
         lines = self.lines[rows][first_rows].tolist()
         texts: list[str | None] = []
@@ -61,7 +61,7 @@ class TextBlock(Block):
     def unread_rows(self, column: int, mark: str, out: Floats, kind: Kind = "numeric") -> Ints:
         if kind != "numeric":
             return np.arange(len(self), dtype=np.int32)
-        if prepared := self._numbers.get((column, mark)):
+        if prepared := self._numbers.pop((column, mark), None):
             out[:], unread = prepared
         else:
             [unread] = self._read_numbers({column: mark}, out[np.newaxis])

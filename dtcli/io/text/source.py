@@ -94,7 +94,8 @@ class TextSource(Source):
             self.prepare(block := rows if isinstance(rows, TextBlock) else self._cells(rows))
             return block
 
-        most = min(threads.jobs() + 2, MOST_BLOCKS)  # with fewer, a thread often has none
+        spare = 2 if len(first.text) < BLOCK_BYTES else 0  # so that no thread waits, unless blocks are large
+        most = min(threads.jobs() + spare, MOST_BLOCKS)
         for block in crew.ahead(prepared, drawn(), most):
             self._waiting.popleft()
             if len(block):
