@@ -4,6 +4,7 @@ A *vector* holds the weight of each class. With a numeric class it holds the wei
 values' distances from the node's mean and of their squares. Either way, vectors add up.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -82,6 +83,11 @@ class RowCounter:
     def tied(self) -> bool:
         """Whether several classes are the commonest."""
         return int((self.total == self.total.max()).sum()) > 1
+
+    @property
+    def deviation(self) -> float:
+        """The standard deviation of a numeric class."""
+        return math.sqrt(variances(self.total))
 
     def sizes(self, vectors: Floats) -> Floats:
         return np.asarray(vectors[..., 0] if self.regression else vectors.sum(axis=-1))

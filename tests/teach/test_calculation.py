@@ -162,7 +162,7 @@ def test_names_may_be_typed_in_any_case(report):
     assert typed | {"scheme": None} == exact | {"scheme": None}
 
 
-@pytest.mark.parametrize("command", ["explain"])
+@pytest.mark.parametrize("command", ["explain", "plot boundary --attributes humidity,windy"])
 def test_a_cost_is_found_under_a_name_in_any_case(run, command):
     typed, exact = (run(f"{command} @weather.arff --attribute-cost {it}=5") for it in ("OUTLOOK", "outlook"))
 

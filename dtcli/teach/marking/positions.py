@@ -13,6 +13,7 @@ from dtcli.learn.greedy.growth import root_stack
 from dtcli.learn.greedy.kernels.grower import Grower
 from dtcli.learn.greedy.scores import score_attributes
 from dtcli.learn.prune.sample import Sample
+from dtcli.learn.training import node_counts
 from dtcli.learn.tree.builder import TreeBuilder
 from dtcli.learn.tree.learner import GreedyTree
 from dtcli.learn.tree.missing import with_fills
@@ -188,7 +189,7 @@ class NodePosition:
         procedure, settings, start = self.procedure, self.procedure.settings, self.procedure.start
         routing, taken = Routing((test,), test.branches(procedure.schema)), self.taken(test)
         if settings.missing == "branch" and MISSING_CODE in taken:
-            routing = Routing((test, Split(SplitKind.ALWAYS, 0, (routing.branches,))), routing.branches + 1)
+            routing = Routing((test, Split.always(routing.branches)), routing.branches + 1)
         elif settings.missing == "surrogates" and routing.branches == 2 and {0, 1} <= {*taken.tolist()}:
             routing = self._with_surrogates(test)
         tree = _stump(routing, self.counts)
@@ -220,11 +221,4 @@ def _stump(routing: Routing, counts: Floats) -> Tree:
 
 
 def _counts(table: Table, sample: Sample) -> Floats:
-    target, weights = sample.target[sample.rows], sample.weights
-    if not table.schema.regression:
-        return np.bincount(target, weights, len(table.schema.classes)).astype(float)
-    if not weights.any():
-        return np.zeros(3)
-    first = target[weights > 0][0]  # so that equal values have exactly their own mean
-    mean = first + np.average(target - first, weights=weights)
-    return np.array([weights.sum(), mean, (weights * (target - mean) ** 2).sum()])
+    return node_counts(sample.target[sample.rows], sample.weights, len(table.schema.classes))
