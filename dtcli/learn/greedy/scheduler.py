@@ -1,7 +1,8 @@
 """Sharing out the growing of a tree.
 
-A thread that has run out of work is handed the largest waiting node of another. What a node becomes depends
-on its rows alone, and the nodes are numbered afterwards, so the tree is the same however the work fell.
+A thread that has run out of work is handed a large waiting node of another, or else helps with that one's next
+node. What a node becomes depends on its rows alone, and the nodes are numbered afterwards, so the tree is the
+same however the work fell.
 """
 
 import queue

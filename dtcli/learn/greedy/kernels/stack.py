@@ -23,6 +23,7 @@ from dtcli.runtime import scratch
 
 EPSILON = cython.declare(double, tolerance.EPSILON)
 INFINITY = cython.declare(double, float("inf"))
+MOST_GIVEN = 0.6  # of the waiting rows
 SMALL = cython.declare(Index, 32)  # rows
 
 
@@ -86,13 +87,15 @@ class Stack:
             self.word[i] = self.words[self.offset + i]
 
     def give_away(self, least_rows: int, in_place: bool) -> tuple[int, Stack] | None:
-        """Move the largest waiting node to a stack of its own, if it is worth it and not the only one.
+        """Move a large waiting node to a stack of its own, if one is worth it.
 
+        That is the largest, unless it has most of the rows: this stack has its tallies, and room for it.
         Where no row is ever shared, a subtree stays within its root's range, so it can grow `in_place`.
         """
         frames = np.asarray(self.frames)[: self.waiting]
         sizes = np.where(frames[:, 5], 0, frames[:, 3])
-        if self.waiting < 2 or sizes.max() < least_rows:
+        sizes[sizes > MOST_GIVEN * frames[:, 3].sum()] = 0
+        if sizes.max(initial=0) < least_rows:
             return None
         node, arrays, frame = self.remove(int(sizes.argmax()), 0 if in_place else 2)
         rows, weights, lists = arrays

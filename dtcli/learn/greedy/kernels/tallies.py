@@ -42,7 +42,7 @@ class Tallies:
         )
         self.present, self.touched = view(np.empty(self.classes, np.int64)), 0
         slots, self.flags = np.arange(len(first_bins) - 1), 0
-        self.in_use = len(slots) > 0 and 0 < first_bins[len(slots)] * self.classes <= MOST_CELLS
+        self.in_use = stack.packed or 0 < first_bins[len(slots)] * self.classes <= MOST_CELLS
         if stack.packed:
             self.flags, self.class_shift = len(plan.packing.flags), plan.packing.class_shift
             slots = plan.packing.slots[self.flags :]
@@ -54,7 +54,7 @@ class Tallies:
         self.bin_of = view(ranges(first_bins[slots], bins))
         self.width, self.target = self.flags + len(self.bin_of) + 1, view(plan.target.values)
         # Fewer rows take less time than a pass over a table.
-        self.least_rows = max(BLOCK // 2, self.width * self.classes // (len(first_bins) - 1))
+        self.least_rows = max(BLOCK // 2, self.width * self.classes // len(first_bins))
         self.cells = view(np.empty(2 * DEPTHS * self.classes * self.width, np.int32))
         self.nodes = view(np.full(2 * DEPTHS, -1, np.int64))
         sums = np.zeros((self.classes, 8), np.uint64)
