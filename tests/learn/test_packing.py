@@ -64,6 +64,5 @@ def test_rows_are_packed_if_they_weigh_one_and_fit(flags, weight, packed):
     table = coded_table(0, flags, 0)
     plan = Plan(Presorted(table), GreedyTree(), len(table))
     stack = root_stack(plan, table.all_rows(), table.weights * weight)
-    plan.packing.pack(stack, plan.presorted, plan.target.values)
 
-    assert stack.packed == packed
+    assert packing.packed(stack, plan).packed == packed

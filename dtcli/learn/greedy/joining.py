@@ -13,25 +13,25 @@ from dtcli.runtime import threads
 WORTH_THREADS = 1 << 20  # bytes of counts
 
 
-class Subtree:
+class Graft:
     """It takes the place of `node` in the subtree `above`. Its `tree` is set once it is grown."""
 
     tree: Tree
 
-    def __init__(self, above: "Subtree | None", node: int) -> None:
+    def __init__(self, above: "Graft | None", node: int) -> None:
         self.above, self.node = above, node
 
 
 def grafted(top: Tree, subtrees: dict[int, Tree]) -> Tree:
     """Each of the `subtrees` takes the place of that node."""
-    root = Subtree(None, 0)
-    parts = [root, *(Subtree(root, node) for node in subtrees)]
+    root = Graft(None, 0)
+    parts = [root, *(Graft(root, node) for node in subtrees)]
     for part, tree in zip(parts, [top, *subtrees.values()], strict=True):
         part.tree = tree
     return joined(parts)
 
 
-def joined(subtrees: Sequence[Subtree]) -> Tree:
+def joined(subtrees: Sequence[Graft]) -> Tree:
     """The compacted tree. The top comes first, and each subtree after the one above it.
 
     The links alone give every node its place, so that the counts and tests are copied only once.
@@ -53,7 +53,7 @@ def joined(subtrees: Sequence[Subtree]) -> Tree:
     bulk.invert(*map(view, (order[:size], sources, lengths, places, edges)))
     counts, records = np.empty((size, trees[0].counts.shape[1])), np.empty(edges[-1])
 
-    def copy(subtree: Subtree) -> None:
+    def copy(subtree: Graft) -> None:
         tree = subtree.tree
         own = places[firsts[subtree] :][: len(tree)]
         bulk.place(*map(view, (tree.counts, tree.test_start, tree.records, own, edges, counts, records)))

@@ -11,48 +11,62 @@ scored together (splits/kernels/flags.py).
 
 import numpy as np
 
-from dtcli.data.table import Column, Floats, Ints
+from dtcli.data.table import Floats, Ints
+from dtcli.learn.greedy.criteria import Impurity
 from dtcli.learn.greedy.kernels import bulk
 from dtcli.learn.greedy.kernels.stack import Stack
 from dtcli.learn.greedy.kernels.tallies import MOST_CELLS
-from dtcli.learn.greedy.presorted import Presorted
+from dtcli.learn.greedy.plan import Plan
 from dtcli.model.buffers import view
 from dtcli.runtime import scratch, threads
 
 WORD_BITS = 63  # without the sign
+WORTH_PACKING = 200  # rows; fewer grow in less time than it takes to set up
 BLOCK = 1 << 16  # rows
 
 
 class Packing:
     """`shifts` and `masks` say where each slot's code is. `slots` lists them from the lowest bits up."""
 
-    def __init__(self, presorted: Presorted, classes: int, fixed_weights: bool, flags: Ints) -> None:
-        widths = [(max(levels, 1) - 1).bit_length() for levels in presorted.levels[presorted.coded].tolist()]
-        cells = (int(presorted.levels[presorted.coded].sum()) + len(widths)) * classes
-        bits = sum(widths) + classes.bit_length()
-        self.suits = fixed_weights and classes > 0 and bits <= WORD_BITS and cells <= MOST_CELLS
-        self.flags, self.class_shift = flags, sum(widths)
-        first = presorted.cells.slots[flags].tolist()
+    def __init__(self, plan: Plan) -> None:
+        levels, classes = plan.presorted.levels[plan.presorted.coded], plan.target.classes
+        widths = np.array([(max(it, 1) - 1).bit_length() for it in levels.tolist()], np.int64)
+        self.flags, self.class_shift = _flags(plan), int(widths.sum())
+        first = plan.presorted.cells.slots[self.flags].tolist()
         self.slots = np.array([*dict.fromkeys([*first, *range(len(widths))])], np.int64)
-        width = np.array(widths, np.int64)
-        self.shifts, self.masks = np.empty_like(width), (1 << width) - 1
-        self.shifts[self.slots] = np.cumsum(width[self.slots]) - width[self.slots]
+        self.shifts, self.masks = np.empty_like(widths), (1 << widths) - 1
+        self.shifts[self.slots] = np.cumsum(widths[self.slots]) - widths[self.slots]
+        cells = int((levels + 1).sum()) * classes  # words are counted only into tallies
+        self.fits = self.class_shift + classes.bit_length() <= WORD_BITS and cells <= MOST_CELLS
 
-    def pack(self, stack: Stack, presorted: Presorted, target: Column) -> None:
-        """If a new stack's rows all weigh 1, write their words over their weights."""
-        rows, weights = stack.root_arrays()
-        if not (self.suits and _all_one(weights)):
-            return
-        ones, packed = presorted.table.weights[: len(rows)], weights.view(np.int64)
-        if not (len(ones) == len(rows) and ones.flags.carray and _all_one(ones)):
-            ones = scratch.copy(weights)
-        layout = *map(view, (presorted.cells.narrow, target, self.shifts)), self.class_shift
-        threads.each(
-            lambda at: bulk.pack(view(rows[at : at + BLOCK]), *layout, view(packed[at : at + BLOCK])),
-            range(0, len(rows), BLOCK),
-        )
-        stack.carry(packed, ones)
+
+def packed(stack: Stack, plan: Plan) -> Stack:
+    """A new stack, with its rows' words written over their weights if that is possible."""
+    rows, weights = stack.root_arrays()
+    if len(rows) < WORTH_PACKING or not (plan.never_shares and plan.target.classes and _all_one(weights)):
+        return stack
+    if not (packing := Packing(plan)).fits:
+        return stack
+    ones, words = plan.presorted.table.weights[: len(rows)], weights.view(np.int64)
+    if not (len(ones) == len(rows) and ones.flags.carray and _all_one(ones)):
+        ones = scratch.copy(weights)
+    codes, target, shifts = map(view, (plan.presorted.cells.narrow, plan.target.values, packing.shifts))
+
+    def pack(start: int) -> None:
+        block = slice(start, start + BLOCK)
+        bulk.pack(view(rows[block]), codes, target, shifts, packing.class_shift, view(words[block]))
+
+    threads.each(pack, range(0, len(rows), BLOCK))
+    stack.carry(packing, words, ones)
+    return stack
+
+
+def _flags(plan: Plan) -> Ints:
+    """They are scored all at once, and in one way only."""
+    usual = plan.settings.nominal_splits == "multiway" and plan.criterion.impurity == Impurity.ENTROPY
+    two_valued = (plan.unordered[plan.attributes] > 0) & (plan.presorted.levels[plan.attributes] == 2)
+    return plan.attributes.compress(two_valued & (usual and plan.draws == len(plan.attributes)))
 
 
 def _all_one(weights: Floats) -> bool:
-    return bool(weights.min(initial=1) == 1 == weights.max(initial=0))
+    return bool(weights.min() == 1 == weights.max())

@@ -10,7 +10,6 @@ from dtcli.data.schema import Schema
 from dtcli.data.table import Column, Floats, Ints
 from dtcli.errors import SettingsError
 from dtcli.learn.greedy.criteria import Impurity, criterion_of
-from dtcli.learn.greedy.packing import Packing
 from dtcli.learn.greedy.presorted import Presorted
 from dtcli.learn.greedy.settings import GrowSettings
 from dtcli.learn.greedy.size import SizeLimit
@@ -71,12 +70,6 @@ class Plan:
         self.cost_divisors = (
             costs if settings.cost_criterion == "tan" else (costs + 1) ** settings.cost_exponent
         )
-
-        # Flags are scored all at once, and in one way only.
-        multiway = settings.nominal_splits == "multiway" and self.criterion.impurity == Impurity.ENTROPY
-        two_valued = self.attributes[((self.unordered > 0) & (presorted.levels == 2))[self.attributes]]
-        flags = two_valued if multiway and self.draws == len(self.attributes) else two_valued[:0]
-        self.packing = Packing(presorted, self.target.classes, self.never_shares, flags)
 
     @property
     def spacings(self) -> Ints:

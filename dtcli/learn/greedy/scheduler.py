@@ -1,8 +1,8 @@
 """Sharing out the growing of a tree.
 
-A thread that has run out of work is handed a large waiting node of another, or else helps with that one's next
-node. What a node becomes depends on its rows alone, and the nodes are numbered afterwards, so the tree is the
-same however the work fell.
+A thread that has run out of work is handed a large waiting node of another, or else helps with that one's
+next node. What a node becomes depends on its rows alone, and the nodes are numbered afterwards, so the tree
+is the same however the work fell.
 """
 
 import queue
@@ -13,10 +13,11 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from dtcli.learn.greedy.detached import DetachedNode
-from dtcli.learn.greedy.joining import Subtree, joined
+from dtcli.learn.greedy.joining import Graft, joined
 from dtcli.learn.greedy.kernels.grower import Grower
 from dtcli.learn.greedy.kernels.stack import Stack
 from dtcli.learn.greedy.kernels.together import Together
+from dtcli.learn.greedy.packing import packed
 from dtcli.learn.greedy.plan import Plan
 from dtcli.model import buffers
 from dtcli.model.tree import Tree
@@ -40,7 +41,7 @@ def least_shared(plan: Plan) -> int:
 class _Task(NamedTuple):
     stack: Stack
     plan: Plan
-    subtree: Subtree
+    subtree: Graft
 
 
 class Scheduler:
@@ -50,11 +51,11 @@ class Scheduler:
         """A node whose number of rows is in `apart` is detached and grown: by the `batch`, or else here."""
         self.stage, self.apart, self.batch = stage, apart, batch
         self.size_limit = plan.size_limit
-        self.subtrees: list[Subtree] = []
+        self.subtrees: list[Graft] = []
         self.tasks: queue.SimpleQueue[_Task | None] = queue.SimpleQueue()
         self.lock = threading.Lock()
         self.workers = self.unfinished = self.tree_bytes = 0
-        self._submit(_packed(root, plan), plan, None, 0)
+        self._submit(packed(root, plan), plan, None, 0)
 
     def grow(self, workers: int) -> Tree:
         self.workers = min(workers, threads.jobs())
@@ -63,7 +64,7 @@ class Scheduler:
             self.batch.finish()
         return joined(self.subtrees)
 
-    def _submit(self, stack: Stack, plan: Plan, above: Subtree | None, node: int) -> None:
+    def _submit(self, stack: Stack, plan: Plan, above: Graft | None, node: int) -> None:
         with self.lock:
             self.unfinished += 1
         self.tasks.put(_Task(stack, plan, self._subtree(above, node)))
@@ -76,8 +77,8 @@ class Scheduler:
         finally:
             self.tasks.put(None)  # wakes the next idle worker, also after an error
 
-    def _subtree(self, above: Subtree | None, node: int) -> Subtree:
-        self.subtrees.append(subtree := Subtree(above, node))
+    def _subtree(self, above: Graft | None, node: int) -> Graft:
+        self.subtrees.append(subtree := Graft(above, node))
         return subtree
 
     def _grow(self, task: _Task | None) -> bool:
@@ -118,23 +119,18 @@ class Scheduler:
             if self.batch:
                 self.batch.add(partial(self._receive, subtree), _grown, detached)
             else:
-                self._grow(_Task(_packed(detached.stack(), detached.plan), detached.plan, subtree))
+                self._grow(_Task(packed(detached.stack(), detached.plan), detached.plan, subtree))
 
-    def _receive(self, subtree: Subtree, tree: Tree) -> None:
+    def _receive(self, subtree: Graft, tree: Tree) -> None:
         self.stage.done += tree.weights[0]
         self._finish(subtree, tree)
 
-    def _finish(self, subtree: Subtree, tree: Tree) -> None:
+    def _finish(self, subtree: Graft, tree: Tree) -> None:
         # A small subtree sheds its spare room, which would dwarf it. A large one's is never touched.
         small = tree.size_in_bytes < WORTH_COPYING
         subtree.tree = replace(tree, **{it: getattr(tree, it).copy() for it in _ARRAYS}) if small else tree
         self.tree_bytes += tree.size_in_bytes
         self.size_limit.check(self.tree_bytes)
-
-
-def _packed(stack: Stack, plan: Plan) -> Stack:
-    plan.packing.pack(stack, plan.presorted, plan.target.values)
-    return stack
 
 
 def _grown(detached: DetachedNode) -> Tree:

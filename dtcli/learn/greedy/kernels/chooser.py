@@ -41,7 +41,7 @@ class Chooser:
         self.intervals = IntervalFinder(self.cuts, plan)
         self.subsets = SubsetFinder(histograms, self.candidates, plan)
         self.groups = GroupFinder(self.subsets, plan)
-        flags = plan.packing.flags if histograms.stack.packed else plan.attributes[:0]
+        flags = histograms.stack.packing.flags if histograms.stack.packed else plan.attributes[:0]
         self.flags, self.rivals = FlagFinder(self.subsets, flags), view(plan.attributes.copy())
         slots = plan.presorted.cells.slots.copy()
         self.listed = view(plan.attributes[slots[plan.attributes] < 0])
@@ -74,7 +74,7 @@ class Chooser:
     def open(self, may_estimate: cython.bint) -> None:
         """Start on a counted node, with no candidates."""
         self.cuts.estimating, self.cuts.doubt = may_estimate and self.scorer.node.weight > HEAVY, 0.0
-        self.scorer.open_node()
+        self.histograms.open_node()
         self._reseed()
         self.candidates.end = 0
         for i in range(self.attributes.shape[0]):

@@ -4,7 +4,7 @@ from dtcli.learn.greedy.kernels.candidates cimport Candidates
 from dtcli.learn.greedy.kernels.chooser cimport Chooser
 from dtcli.learn.greedy.kernels.histograms cimport Histograms
 from dtcli.learn.greedy.kernels.list_splitter cimport ListSplitter
-from dtcli.learn.greedy.kernels.pruning_bound cimport PruningBound
+from dtcli.learn.greedy.splits.kernels.pruning_bound cimport PruningBound
 from dtcli.learn.greedy.kernels.scorer cimport Scorer
 from dtcli.learn.greedy.kernels.stack cimport Stack
 from dtcli.learn.greedy.splits.kernels.oblique cimport ObliqueFinder

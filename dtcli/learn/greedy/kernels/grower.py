@@ -17,9 +17,9 @@ from dtcli.learn.greedy.kernels.candidates import Candidates
 from dtcli.learn.greedy.kernels.chooser import Chooser
 from dtcli.learn.greedy.kernels.histograms import Histograms
 from dtcli.learn.greedy.kernels.list_splitter import ListSplitter
-from dtcli.learn.greedy.kernels.pruning_bound import PruningBound
 from dtcli.learn.greedy.kernels.stack import Stack
 from dtcli.learn.greedy.splits.kernels.oblique import ObliqueFinder
+from dtcli.learn.greedy.splits.kernels.pruning_bound import PruningBound
 from dtcli.learn.greedy.splits.kernels.surrogates import SurrogateFinder
 from dtcli.model import cells, splits, tolerance
 from dtcli.model.buffers import enlarged, view
@@ -55,7 +55,7 @@ class Grower(Router):
         if self.bounded:
             self.bound = PruningBound(self.histograms, plan)
         if stack.packed:
-            self.shifts, self.masks = view(plan.packing.shifts), view(plan.packing.masks)
+            self.shifts, self.masks = view(stack.packing.shifts), view(stack.packing.masks)
 
     def grow(self, work: Index, fewest: Index, most: Index) -> bool:
         """Grow nodes until about `work` cells have been read, or none waits.

@@ -1,36 +1,24 @@
 cimport cython
 
 from dtcli.learn.greedy.kernels.distributions cimport Bins, Distribution
-from dtcli.learn.greedy.kernels.scorer cimport Scorer
+from dtcli.learn.greedy.kernels.class_counts cimport ClassCounts
 from dtcli.learn.greedy.kernels.sorted_list cimport SortedList
-from dtcli.learn.greedy.kernels.stack cimport Stack
-from dtcli.learn.greedy.kernels.tallies cimport Tallies
-from dtcli.model.kernels.loss cimport Loss
 
 @cython.final
-cdef class Histograms:
-    cdef Stack stack
-    cdef Scorer scorer
-    cdef Loss loss
+cdef class Histograms(ClassCounts):
     cdef Bins bins
     cdef SortedList list
-    cdef Tallies tallies
     cdef const unsigned char[:, ::1] row_codes
-    cdef const int[::1] target_classes, levels, slots, list_numbers
-    cdef const double[::1] target_numbers, numbers, denominators
+    cdef const int[::1] levels, slots, list_numbers
+    cdef const double[::1] numbers, denominators
     cdef const double[:, ::1] coded_values
     cdef const long long[::1] starts
     cdef int[::1] row_counts
-    cdef double[::1] amount
-    cdef unsigned short[::1] label, renumbered
     cdef long long[::1] first_bins, first_cells, bin_of, codes, first_items
-    cdef Py_ssize_t most_classes, free_bin, attribute, known_rows, items, touched
-    cdef bint unit_weights, integer_weights, in_bins, numeric
+    cdef Py_ssize_t free_bin, attribute, known_rows, items, touched
+    cdef bint in_bins
 
-    cdef bint count_node(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
-    cdef void _count_classes(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
-    cdef void _count_weights(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
-    cdef void _count_numbers(self, double[:, ::1] counts, Py_ssize_t node) noexcept nogil
+    cdef void open_node(self) noexcept nogil
     cdef void count_coded(self) noexcept nogil
     cdef void count_coded_by_target(self) noexcept nogil
     cdef void load(self, Py_ssize_t attribute, bint need_bins) noexcept nogil

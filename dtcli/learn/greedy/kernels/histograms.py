@@ -1,4 +1,4 @@
-"""The class counts of the current node, and of each value of an attribute there.
+"""The class counts of each value of an attribute, at the current node.
 
 An attribute of few values is *coded* in a byte, and has a histogram with a bin for each value and a last one
 for the missing values. Any other has a sorted list (see stack.py). Once an attribute is loaded, its known
@@ -13,152 +13,49 @@ import cython
 import numpy as np
 from cython import Py_ssize_t as Index
 from cython import double
-from cython.cimports.libc.math import sqrt
 
+from dtcli.learn.greedy.kernels.class_counts import ClassCounts
 from dtcli.learn.greedy.kernels.coding import ZERO_CODE
 from dtcli.learn.greedy.kernels.distributions import Bins, Distribution
-from dtcli.learn.greedy.kernels.scorer import Scorer
 from dtcli.learn.greedy.kernels.sorted_list import SortedList
 from dtcli.learn.greedy.kernels.stack import Stack
 from dtcli.learn.greedy.kernels.tallies import Tallies
-from dtcli.model import tolerance
 from dtcli.model.buffers import view
-from dtcli.model.kernels.loss import Loss
-from dtcli.runtime import scratch
 
 ZERO = cython.declare(Index, ZERO_CODE)
-EPSILON = cython.declare(double, tolerance.EPSILON)
-NO_FRACTION = cython.declare(double, 2.0**52)  # a float this large has no room for one
 MOST_BINS = cython.declare(Index, 1 << 15)  # of a numeric attribute
 
 
-class Histograms:
-    """Each row adds an `amount` to the class with its `label`: its weight, unless the target is numeric."""
-
+class Histograms(ClassCounts):
     def __init__(self, stack: Stack, plan: Any) -> None:
-        presorted, cells, rows = plan.presorted, plan.presorted.cells, len(stack.row)
-        self.stack, self.numeric, self.touched = stack, not plan.target.classes, 0
-        if self.numeric:
-            self.target_numbers, self.amount = view(plan.target.values), view(scratch.empty(rows))
-        else:
-            self.target_classes, self.amount = view(plan.target.values), stack.weight
+        presorted, cells = plan.presorted, plan.presorted.cells
+        # The coded attributes' bins come first. Those from `free_bin` on serve the list that is loaded.
+        edges = np.append(0, np.cumsum(presorted.levels[presorted.coded] + 1, dtype=np.int64))
+        ClassCounts.__init__(self, stack, plan, Tallies(stack, plan, edges))
+        classes, self.touched = self.most_classes, 0
         self.row_codes, self.coded_values = view(cells.narrow), view(cells.levels)
         self.slots, self.numbers, self.starts = view(cells.slots), view(cells.numbers), view(cells.starts)
         self.levels, self.denominators = view(presorted.levels), view(presorted.denominators)
         list_numbers = np.zeros(len(presorted.levels), np.int32)
         list_numbers[presorted.listed] = range(len(presorted.listed))
         self.list_numbers = view(list_numbers)
-
-        self.most_classes = classes = max(plan.target.classes, 2)
-        with scratch.in_memory():  # with the stack's `position`, this is SLIQ's class list
-            self.label = view(scratch.empty(rows, np.uint16))
         self.list = SortedList(stack, self.label, self.amount, classes)
-        self.renumbered = view(np.empty(classes, np.uint16))
-        missing_branch = plan.settings.missing == "branch"
-        self.scorer = Scorer(
-            classes, presorted.xlogx, plan.criterion.impurity, plan.tolerance, missing_branch
-        )
 
-        # The coded attributes' bins come first. Those from `free_bin` on serve the list that is loaded.
-        edges = np.append(0, np.cumsum(presorted.levels[presorted.coded] + 1, dtype=np.int64))
         self.first_bins, self.free_bin = view(edges), int(edges.max())
         self.first_cells = view(np.empty(len(presorted.coded), np.int64))
         nominal = max(len(attribute.values) for attribute in presorted.table.schema.attributes)
-        list_bins = min(max(nominal, MOST_BINS), rows) + 3
+        list_bins = min(max(nominal, MOST_BINS), len(self.label)) + 3
         self.bins = Bins(self.free_bin + list_bins, classes)
         self.bin_of, self.codes, self.first_items = map(view, np.empty((3, list_bins), np.int64))
-        self.row_counts = view(np.empty((self.free_bin + 1) * classes, np.int32))
-        self.tallies, self.loss = Tallies(stack, plan, edges), Loss()
+        self.row_counts = view(np.empty(self.free_bin * classes, np.int32))
 
-    def count_node(self, counts: double[:, ::1], node: Index) -> cython.bint:
-        """Returns whether the node's rows differ in their class."""
-        if self.numeric:
-            self._count_numbers(counts, node)
-            return counts[node, 2] > 0.0
-        self._count_classes(counts, node)
-        if self.unit_weights:
-            return self.scorer.node.classes > 1
-        self.loss.judge(counts, node)
-        return self.loss.errors >= EPSILON
-
-    def _count_classes(self, counts: double[:, ::1], node: Index) -> None:
-        """Fill the node's `counts`, and label its rows. Only classes that are present take up a label."""
-        for k in range(counts.shape[1]):
-            self.row_counts[k] = 0  # an integer in memory is updated several times quicker than a float
-        self.unit_weights = self.integer_weights = True
-        if self.stack.packed:
-            self.tallies.count_classes(self.row_counts)
-        else:
-            self._count_weights(counts, node)
-        for k in range(counts.shape[1] if self.unit_weights else 0):
-            counts[node, k] = self.row_counts[k]
-
-        present: Index = 0
-        weight: double = 0.0
-        for k in range(counts.shape[1]):
-            count = counts[node, k]
-            self.tallies.present[present], self.scorer.node.by_class[present] = k, count
-            self.renumbered[k] = present if count > 0.0 else 0
-            weight += count
-            present += count > 0.0
-        self.scorer.node.weight = weight
-        self.scorer.node.classes = self.bins.classes = self.tallies.present_count = present
-        self.integer_weights &= weight < self.scorer.table.shape[0]
-        if self.stack.packed:
-            for i in range(self.stack.size if self.stack.buffers > 1 and present > 1 else 0):  # for the lists
-                self.label[i] = self.renumbered[self.stack.word[i] >> self.tallies.class_shift]
-        elif present < counts.shape[1]:
-            for i in range(self.stack.size):
-                self.label[i] = self.renumbered[self.label[i]]
-
-    def _count_weights(self, counts: double[:, ::1], node: Index) -> None:
-        """Label the rows by class, and count them. Unless all weigh 1, add up their weights in `counts`."""
-        size = self.stack.size
-        for i in range(size):  # in a short loop, more labels are on their way at once
-            self.label[i] = self.target_classes[self.stack.row[i]]
-        ones: Index = 0
-        while ones < size and self.stack.weight[ones] == 1.0:
-            self.row_counts[self.label[ones]] += 1
-            ones += 1
-        whole = ones
-        while (
-            whole < size
-            and (self.stack.weight[whole] + NO_FRACTION) - NO_FRACTION == self.stack.weight[whole]
-        ):
-            whole += 1
-        self.unit_weights, self.integer_weights = ones == size, whole == size
-        for i in range(size if ones < size else 0):
-            counts[node, self.label[i]] += self.stack.weight[i]
-
-    def _count_numbers(self, counts: double[:, ::1], node: Index) -> None:
-        """Fill in the node's weight, mean and squared error, and each row's standardised `amount`."""
-        size: double = 0.0
-        shift: double = 0.0
-        origin = self.target_numbers[self.stack.row[0]]  # so that equal values leave no error at all
-        for i in range(self.stack.size):
-            self.amount[i] = self.target_numbers[self.stack.row[i]] - origin
-            size += self.stack.weight[i]
-            shift += self.stack.weight[i] * self.amount[i]
-        shift = shift / size if size > 0.0 else 0.0
-        squares: double = 0.0
-        for i in range(self.stack.size):
-            self.amount[i] -= shift
-            squares += self.stack.weight[i] * self.amount[i] * self.amount[i]
-        counts[node, 0], counts[node, 1], counts[node, 2] = size, origin + shift, squares
-
-        scale = sqrt(size) / sqrt(squares) if squares > 0.0 else 0.0
-        total: double = 0.0
-        for i in range(self.stack.size):
-            self.label[i] = 0
-            self.amount[i] *= self.stack.weight[i] * scale
-            total += self.amount[i]
-        self.scorer.node.classes = self.bins.classes = 1
-        self.unit_weights = self.integer_weights = False
-        self.scorer.node.weight, self.scorer.node.by_class[0] = size, total
+    def open_node(self) -> None:
+        """Call once the node is counted, or its rows have new labels."""
+        self.bins.classes = self.scorer.node.classes
+        self.scorer.open_node()
 
     def count_coded(self) -> None:
         """Fill the histograms of all coded attributes in one pass, which reads a row's codes side by side."""
-        self.bins.classes = self.scorer.node.classes
         for slot in range(self.first_cells.shape[0]):
             self.first_cells[slot] = self.first_bins[slot] * self.bins.classes
         if self.free_bin and self.unit_weights and self.stack.size > 64:

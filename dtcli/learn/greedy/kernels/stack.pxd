@@ -9,6 +9,7 @@ cdef class Stack:
     cdef double[::1] weights, weight, shares
     cdef long long[::1] words, word, sizes, offsets, cursors, sharing
     cdef readonly bint packed
+    cdef readonly object packing
     cdef readonly Py_ssize_t buffers, waiting, node, depth, offset, size, first_buffer, next_branch
     cdef Py_ssize_t branches, stop_branch, branch_bits, missing, sharing_count
     cdef bint in_two

@@ -54,9 +54,9 @@ class Stack:
         size = self.frames[0, 3]
         return np.asarray(self.rows)[:size], np.asarray(self.weights)[:size]
 
-    def carry(self, words: Any, ones: Any) -> None:
+    def carry(self, packing: Any, words: Any, ones: Any) -> None:
         """From now on the rows carry these words (see packing.py). Their weights are all 1, and stay put."""
-        self.words, self.packed = view(words), True
+        self.packing, self.words, self.packed = packing, view(words), True
         self.weights = self.weight = view(ones)
 
     def push(
@@ -101,7 +101,7 @@ class Stack:
         rows, weights, lists = arrays
         stack: Stack = Stack(rows, weights, lists, len(self.shares) - 1, frame)
         if self.packed:
-            stack.carry(np.asarray(self.words), weights)
+            stack.carry(self.packing, np.asarray(self.words), weights)
         return node, stack
 
     def remove(self, at: int, room: int) -> tuple[int, list[Any], tuple[int, ...]]:

@@ -44,9 +44,9 @@ class Tallies:
         slots, self.flags = np.arange(len(first_bins) - 1), 0
         self.in_use = stack.packed or 0 < first_bins[len(slots)] * self.classes <= MOST_CELLS
         if stack.packed:
-            self.flags, self.class_shift = len(plan.packing.flags), plan.packing.class_shift
-            slots = plan.packing.slots[self.flags :]
-            self.shifts, self.masks = view(plan.packing.shifts[slots]), view(plan.packing.masks[slots])
+            self.flags, self.class_shift = len(stack.packing.flags), stack.packing.class_shift
+            slots = stack.packing.slots[self.flags :]
+            self.shifts, self.masks = view(stack.packing.shifts[slots]), view(stack.packing.masks[slots])
         if not self.in_use:
             return
         bins = np.diff(first_bins)[slots]

@@ -71,7 +71,11 @@ class Together:
         last = lists * (thread + 1) // self.threads - 1
         start = self.grower.stack.list_start(last)
         entries = np.asarray(self.grower.stack.entries)[start : start + self.grower.stack.list_size(start)]
-        return lists * thread // self.threads, last, scratch.copy(entries) if last < lists - 1 else entries
+        if last < lists - 1:  # the first copy goes where the node's words were, which is memory in use
+            copy = scratch.empty(len(entries), np.int64) if thread else np.asarray(self.grower.stack.word)
+            copy[: len(entries)] = entries
+            entries = copy[: len(entries)]
+        return lists * thread // self.threads, last, entries
 
     def split_lists(self, share: tuple[int, int, Any]) -> None:
         first: Index = share[0]

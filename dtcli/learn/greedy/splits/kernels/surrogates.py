@@ -37,7 +37,7 @@ class SurrogateFinder:
         measure, numeric = self.scorer.measure, self.histograms.numeric
         self.scorer.measure, self.histograms.numeric = ERROR, False
         self._label_by_branch(numeric)
-        self.scorer.open_node()
+        self.histograms.open_node()
         self.histograms.count_coded()
         self.candidates.end = self.kept = 0
         for i in range(self.attributes.shape[0]):
