@@ -1,37 +1,32 @@
 """From rows of a table to one pruned tree."""
 
-import math
 from copy import copy
 from dataclasses import replace
-from itertools import islice
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from dtcli.data import sampling
-from dtcli.data.table import Floats, Ints, Table
+from dtcli.data.table import Floats, Ints, Table, rising
 from dtcli.errors import DtreeError
 from dtcli.learn.costs import Costs, cost_matrix, scaled_costs
 from dtcli.learn.greedy.growth import GrownRows, grow
 from dtcli.learn.greedy.plan import LaterPruning, attribute_costs
 from dtcli.learn.greedy.presorted import Presorted
-from dtcli.learn.prune.methods.cost_complexity import AlphaPath, FoldLosses, Links
 from dtcli.learn.prune.pruner import Cut, Pruner, foreseeable
 from dtcli.learn.prune.sample import Sample
-from dtcli.learn.tree import missing
 from dtcli.learn.tree.learner import GreedyTree
 from dtcli.model.tolerance import EPSILON
 from dtcli.model.tree import Tree
 from dtcli.model.tree_model import TreeModel
 from dtcli.records import record
-from dtcli.runtime import budget, feedback, scratch, threads
+from dtcli.runtime import feedback, scratch
 
 if TYPE_CHECKING:
+    from dtcli.data.fold import Fold
+    from dtcli.learn.prune.methods.cost_complexity import AlphaPath, Links
     from dtcli.learn.written.fitting import WrittenTree
 
 HOLDOUT_FOLDS = 3
-ALPHA_FOLDS = 10
-FIRST_FOLDS, MANY_ROWS = 3, 100_000  # from so many rows, these may settle the choice of alpha
 MOST_QUANTITY = 1e70  # choosing alpha sums fourth powers, which must stay within a float's range
 
 
@@ -118,12 +113,14 @@ class TreeBuilder:
         settings.check_against(table.schema)
         rows = self._everyone if rows is None else rows
         if settings.missing == "ignore":
-            rows = missing.complete_rows(table, rows)
-        growing = rising = sampling.rising(rows)
+            from dtcli.learn.tree.missing import complete_rows
+
+            rows = complete_rows(table, rows)
+        growing = in_order = rising(rows)
         growing_weights = weights
         if settings.holds_out and held_out is None:
             fold = self._holdout(settings, rows, weights)
-            growing, growing_weights = sampling.rising(fold.train), self.share(weights, fold.train_counts)
+            growing, growing_weights = rising(fold.train), self.share(weights, fold.train_counts)
             held_out = self.sample(fold.test, self.share(weights, fold.test_counts))
         sample = self._sample(growing, growing_weights)
         if sample.weights.sum() < EPSILON:
@@ -132,17 +129,17 @@ class TreeBuilder:
                 "above 0. Choose the class with --class."
             )
         if settings.missing == "fill":
-            typical = missing.typical_row(table, sample.rows)
-            presorted = (
-                presorted if (full := missing.filled(table, typical)) is table else Presorted(full, True)
-            )
+            from dtcli.learn.tree.missing import filled, typical_row
+
+            typical = typical_row(table, sample.rows)
+            presorted = presorted if (full := filled(table, typical)) is table else Presorted(full, True)
         costs, counts = None, np.zeros(len(table.schema.classes))
         if settings.has_costs:
             counts = table.class_totals(sample.rows, growing_weights)
-            totals = table.class_totals(table.labelled(rising), weights)
+            totals = table.class_totals(table.labelled(in_order), weights)
             costs = cost_matrix(table.schema.classes, settings, totals)
         return Start(
-            presorted, rows, rising, sample, held_out, costs, scaled_costs(costs, counts), typical, weights
+            presorted, rows, in_order, sample, held_out, costs, scaled_costs(costs, counts), typical, weights
         )
 
     def winnowed(self, settings: GreedyTree, rows: Ints | None = None) -> Start:
@@ -154,8 +151,10 @@ class TreeBuilder:
 
         return replace(start, left_out=useless_attributes(self, settings, start))
 
-    def _holdout(self, settings: GreedyTree, rows: Ints, weights: Floats | None) -> sampling.Fold:
+    def _holdout(self, settings: GreedyTree, rows: Ints, weights: Floats | None) -> "Fold":
         """Rows of weight 0 take part, as in Weka, unless that leaves one side with nothing else."""
+        from dtcli.data import sampling
+
         table, count = self.table, settings.prune_folds or HOLDOUT_FOLDS
         fold = sampling.holdout(table, rows, count, settings.seed)
         weighty = (table.weights if weights is None else weights) > 0
@@ -186,7 +185,9 @@ class TreeBuilder:
             grown,
         )
         if start.typical is not None:
-            tree = missing.with_fills(tree, start.typical)
+            from dtcli.learn.tree.missing import with_fills
+
+            tree = with_fills(tree, start.typical)
         if start.costs.matrix is not None:  # the tree keeps true counts, and the costs act on those
             tree = replace(tree, counts=start.growing.counts(tree, fresh_shares=True))
         return tree
@@ -202,10 +203,10 @@ class TreeBuilder:
         """Prune a tree that grew from `start`. `cuts` gets what each pass removed."""
         if settings.is_written:  # its open branches are grown and pruned one by one
             return self.tree(settings, start)
-        schema, pruner = self.table.schema, replace(self._pruner(settings, start), cuts=cuts)
+        schema, pruner = self.table.schema, replace(self.pruner(settings, start), cuts=cuts)
         tree, alpha, saved = pruner.collapse(pruner.stop_early(tree)), settings.alpha, settings.recorded
         if settings.prune == "ccp" and alpha is None:
-            path = self.scored_path(pruner.links(tree), settings, start, only_to_choose=True)
+            path = self.scored_path(pruner.links(tree), settings, start)
             alpha = saved["chosen_alpha"] = path.short_alpha(path.choose(settings.standard_errors))
         prices = attribute_costs(schema, settings) if settings.attribute_costs else None
         tree = pruner.prune(tree, alpha, grown)
@@ -215,57 +216,17 @@ class TreeBuilder:
             tree = within_limit(tree, settings.max_leaves, pruner, lambda it: self.grow(it, start))
         return TreeModel(schema, tree, saved, settings.laplace, start.cost_matrix, prices)
 
-    def scored_path(
-        self, links: Links, settings: GreedyTree, start: Start, only_to_choose: bool = False
-    ) -> AlphaPath:
-        """The path with each subtree's error: on held-out rows if there are any, else cross-validated.
+    def scored_path(self, links: "Links", settings: GreedyTree, start: Start) -> "AlphaPath":
+        from dtcli.learn.prune.alpha import scored_path
 
-        If it is `only_to_choose` one, a large table's folds stop once the first few each choose the same.
-        """
-        path = links.path()
-        if start.held_out is not None:
-            return links.tested(path, start.held_out, start.costs.matrix)
-        if len(path.alphas) == 1:
-            return path.scored(np.zeros(1), np.zeros(1), 1.0)
-        rows = scratch.compress(start.growing.rows, start.growing.weights > 0)
-
-        if self.presorted.complete:  # the folds' surrogates would take much time, and have nothing to do
-            settings = replace(settings, missing="fractional")
-
-        def losses(fold: sampling.Fold) -> FoldLosses:
-            weights, held = (self.share(start.reweighted, it) for it in (fold.train_counts, fold.test_counts))
-            inner = self.on(fold.train_counts).start(settings, fold.train, weights)
-            inner = replace(inner, left_out=start.left_out)
-            pruner = self._pruner(settings, inner)
-            tree = pruner.collapse(pruner.stop_early(self.grow(settings, inner)))
-            fold_links = pruner.links(tree)
-            tested = self.sample(fold.test, held)
-            sums, squares = (
-                fold_links.totals(it, path.typical) for it in tested.losses(tree, start.costs.matrix)
-            )
-            progress.done += 1
-            return FoldLosses(sums, squares, float(tested.weights.sum()))
-
-        count = min(settings.prune_folds or ALPHA_FOLDS, max(sampling.units(self.table, rows), 2))
-        weight, by_time = float(start.growing.weights.sum()), self.table.times is not None
-        with feedback.stage("Choosing alpha", count) as progress:
-            folds, each = sampling.folds(self.table, count, settings.seed, rows), []
-            if only_to_choose and len(rows) >= MANY_ROWS and not (by_time or settings.prune_folds):
-                each = [*map(losses, islice(folds, FIRST_FOLDS))]
-                alone = [it.scoring(path, weight) for it in each]
-                if len({it.choose(settings.standard_errors) for it in alone}) == 1:
-                    return alone[0]
-            each += [*map(losses, folds)] if budget.spilling() else threads.each(losses, folds)
-        sums, squares = np.sum([(it.sums, it.squares) for it in each], axis=0)
-        # Folds by time don't test every row.
-        return path.scored(sums, squares, math.fsum(it.weight for it in each) if by_time else weight)
+        return scored_path(self, links, settings, start)
 
     def sample(self, rows: Ints, weights: Floats | None = None) -> Sample:
         """Those of the rows that have a class, in the table's order."""
-        return self._sample(sampling.rising(rows), weights)
+        return self._sample(rising(rows), weights)
 
-    def _sample(self, rising: Ints, weights: Floats | None) -> Sample:
-        rows, weights = self.table.labelled(rising), self.table.weights if weights is None else weights
+    def _sample(self, in_order: Ints, weights: Floats | None) -> Sample:
+        rows, weights = self.table.labelled(in_order), self.table.weights if weights is None else weights
         everyone = len(rows) == len(self.table)
         return Sample(
             self.presorted.cells,
@@ -275,5 +236,5 @@ class TreeBuilder:
             self.presorted.complete,
         )
 
-    def _pruner(self, settings: GreedyTree, start: Start) -> Pruner:
+    def pruner(self, settings: GreedyTree, start: Start) -> Pruner:
         return Pruner(self.table.schema, settings, start.costs, start.growing, start.held_out)

@@ -62,19 +62,6 @@ class AlphaPath(NamedTuple):
         return int(np.flatnonzero(self.errors <= limit + ROUNDING * self.errors.max())[-1])
 
 
-class FoldLosses(NamedTuple):
-    """For each subtree of a path, the sums of one fold's losses and of their squares."""
-
-    sums: Floats
-    squares: Floats
-    weight: float  # of its test rows
-
-    def scoring(self, path: AlphaPath, weight: float) -> AlphaPath:
-        """The path as it would be if test rows of this whole weight all did the same."""
-        scale = weight / self.weight
-        return path.scored(self.sums * scale, self.squares * scale, weight)
-
-
 class Links:
     """A tree with the alpha at which each of its tests is cut. `risks` are per training row."""
 
