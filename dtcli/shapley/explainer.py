@@ -14,9 +14,9 @@ from dtcli.runtime.feedback import stage
 from dtcli.shapley.game import Game
 from dtcli.shapley.sums import sum_of
 
-MOST_ROWS = 1 << 11  # that a thread takes at once
+MOST_ROWS = 1 << 13  # that a thread takes at once
 MOST_VALUES = 1 << 21  # in a block of rows
-MOST_VISITS = 1 << 28  # of rows to nodes, in a block: some seconds
+MOST_VISITS = 1 << 30  # of rows to nodes, in a block: some seconds
 
 
 class Contributions(NamedTuple):
@@ -57,19 +57,27 @@ class ShapleyExplainer:
             explained = np.full(size, self.positive or 0, np.int32)
         else:
             explained = np.asarray(model.predict(table), np.int32)
-        values, tested = np.zeros((size, len(model.schema.attributes))), model.tested_attributes()
-        step = min(size // threads.jobs() + 1, MOST_ROWS)
+        values, tested = np.empty((size, len(model.schema.inputs))), model.tested_attributes()
+        most = min(size // threads.jobs() + 1, MOST_ROWS)
 
-        def add_trees(start: int) -> None:
-            rows = slice(start, start + step)
-            cells, wanted = Cells.plain(table, tested, rows), explained[rows]
+        def add_trees(rows: Ints) -> None:
+            """For rows that all have the same thing explained."""
+            cells, sums = (
+                Cells.plain(table, tested, rows),
+                np.zeros((len(model.schema.attributes), len(rows))),
+            )
             for game, columns in self.games:
-                game.add_to(values[rows], cells, columns[wanted])
-                progress.done += len(wanted)
+                if (column := columns[explained[rows[0]]]) >= 0:
+                    game.add_to(sums, cells, column)
+                progress.done += len(rows)
+            values[rows] = sums[model.schema.inputs].T
 
+        order = np.argsort(explained, kind="stable").astype(np.int32)
+        alike = np.split(order, np.flatnonzero(np.diff(explained[order])) + 1)
+        batches = [it for rows in alike if size for it in np.array_split(rows, -(-len(rows) // most))]
         with stage("Explaining", size * len(self.games)) as progress:
-            threads.each(add_trees, range(0, size, step))
-        base, values = self.base[explained], values[:, model.schema.inputs]
+            threads.each(add_trees, sorted(batches, key=len, reverse=True))
+        base = self.base[explained]
         return Contributions(explained, base, values, base + values.sum(axis=1))
 
     def columns(self, table: Table) -> list[TextColumn | NumberColumn]:

@@ -8,15 +8,16 @@ branch, which may be a surrogate's. A weighted sum is a player of its own, whose
 import numpy as np
 
 from dtcli.data.schema import Schema
-from dtcli.data.table import Floats, Ints
-from dtcli.model.buffers import BURST, view
+from dtcli.data.table import Floats
+from dtcli.model import buffers
 from dtcli.model.cells import Cells
 from dtcli.model.paths import shares
 from dtcli.model.splits import HEADER, SplitKind
 from dtcli.model.tree import Tree, ranges
-from dtcli.runtime import threads
+from dtcli.shapley.kernels.patterns import MOST_PLAYERS, Patterns
 from dtcli.shapley.kernels.walk import Walk
-from dtcli.shapley.quadrature import quadrature
+
+MOST_DEPTH = 200  # for patterns, which are kept for every level and row
 
 
 class Game:
@@ -25,7 +26,16 @@ class Game:
         self.tree, self.answers, self.shares = tree, answers, shares(tree)
         self.depth = int(tree.depths.max())
         self.portions = _portions(schema, tree)
-        self.quadrature = quadrature((max(_most_players(tree, len(schema.attributes) - 1), 1) + 1) // 2)
+        self.most_players = max(_most_players(tree, len(schema.attributes) - 1), 1)
+        nodes, starts = tree.test_records()
+        kinds, tests = tree.records[starts], np.count_nonzero(tree.branches)
+        fallbacks = np.count_nonzero(kinds == SplitKind.ALWAYS)
+        self.has_surrogates = bool(len(nodes) > tests + fallbacks)
+        # Patterns need one player for each test, and a row to have an answer at all its tests or at none.
+        all_or_none = fallbacks == tests or not (fallbacks or np.any(kinds == SplitKind.GROUPS))
+        one_player = not (self.has_surrogates or np.any(kinds == SplitKind.OBLIQUE))
+        small = self.most_players <= MOST_PLAYERS and self.depth <= MOST_DEPTH
+        self.has_patterns = all_or_none and one_player and small
 
     def base(self) -> Floats:
         """The answers when nothing is known."""
@@ -35,16 +45,11 @@ class Game:
         leaves = self.tree.branches == 0
         return np.asarray((reach[leaves, np.newaxis] * self.answers[leaves]).sum(axis=0))
 
-    def add_to(self, contributions: Floats, cells: Cells, columns: Ints) -> None:
-        """Add each row's Shapley values. `columns` picks one of the answers for it, or with -1 none."""
-        rows = np.flatnonzero(columns >= 0).astype(np.int32)
-        if not (self.depth and len(rows)):
-            return
-        walk = Walk(self, cells, contributions)
-        step = BURST // (len(self.tree) * len(self.quadrature[0])) + 1
-        for start in range(0, len(rows), step):
-            threads.checkpoint()
-            walk.explain(view(rows[start : start + step]), view(columns))
+    def add_to(self, contributions: Floats, cells: Cells, column: int) -> None:
+        """Add the Shapley values of this column of the answers, by attribute and row."""
+        if self.depth:
+            kernel = Patterns if self.has_patterns else Walk
+            buffers.run(kernel(self, cells, self.answers[:, column].copy(), contributions).explain)
 
 
 def _portions(schema: Schema, tree: Tree) -> Floats:

@@ -20,6 +20,15 @@ def quadrature(count: int) -> tuple[Floats, Floats]:
     return (1 - roots) / 2, 1 / ((1 - roots * roots) * slope * slope)
 
 
+@cache
+def rules(most: int) -> tuple[Floats, Floats]:
+    """Row k has the points, or the weights, of the rule with k + 1 of them."""
+    points, weights = np.zeros((2, most, most))
+    for count in range(1, most + 1):
+        points[count - 1, :count], weights[count - 1, :count] = quadrature(count)
+    return points, weights
+
+
 def _legendre(degree: int, x: Floats) -> tuple[Floats, Floats]:
     """The polynomial's values and slopes."""
     lower, value = np.ones(len(x)), x

@@ -1,1 +1,1 @@
-"""The walk that finds one tree's contributions."""
+"""The loops that find one tree's contributions."""
