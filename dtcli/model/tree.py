@@ -1,7 +1,7 @@
 """One tree in flat arrays, which every learner, pruner, view and export shares."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,12 +12,11 @@ from dtcli.model.buffers import view
 from dtcli.model.kernels import walks
 from dtcli.model.splits import HEADER, Split, SplitKind
 from dtcli.model.tolerance import EPSILON
-from dtcli.records import record
 
 WEIGHT, MEAN, SQUARED_ERROR = range(3)  # what a regression tree keeps in place of class counts
 
 
-@record
+@dataclass(frozen=True, eq=False, repr=False)
 class Tree:
     """Node 0 is the root. Siblings are neighbours, and come after their parent."""
 
@@ -187,7 +186,7 @@ class Tree:
         records = walks.gather_tests(
             *map(view, (kept, self.branches, self.test_start, self.test_stop, self.records, tests))
         )
-        links = first_child[:size], *tests
+        links = first_child[:size], tests[0], tests[1], tests[2]
         values = None if self.values is None else self.values.take(kept, axis=0)
         return Tree(self.counts.take(kept, axis=0), *links, records, self.regression, values)
 

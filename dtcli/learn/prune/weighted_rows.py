@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +14,6 @@ from dtcli.learn.prune.sample import Sample
 from dtcli.learn.prune.settings import PruneSettings
 from dtcli.model import buffers
 from dtcli.model.tree import Tree
-from dtcli.records import record
 from dtcli.runtime import budget, scratch, threads
 
 # The top of a large tree is opened up so that the subtrees below can be pruned side by side. How far depends
@@ -41,7 +40,7 @@ class _Visit(NamedTuple):
     level: int
 
 
-@record
+@dataclass(frozen=True, eq=False, repr=False)
 class _Work:
     tree: Tree
     sample: Sample

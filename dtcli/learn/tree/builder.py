@@ -1,7 +1,7 @@
 """From rows of a table to one pruned tree."""
 
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -18,7 +18,6 @@ from dtcli.learn.tree.learner import GreedyTree
 from dtcli.model.tolerance import EPSILON
 from dtcli.model.tree import Tree
 from dtcli.model.tree_model import TreeModel
-from dtcli.records import record
 from dtcli.runtime import feedback, scratch
 
 if TYPE_CHECKING:
@@ -39,7 +38,7 @@ def _require_ordinary_size(table: Table) -> None:
         )
 
 
-@record
+@dataclass(frozen=True, eq=False, repr=False)
 class Start:
     """What one tree grows from."""
 
