@@ -1,4 +1,4 @@
-"""The shortcuts that tune and cost-complexity pruning take on a large table, with "large" made small."""
+"""The shortcuts that tune takes on a large table, with "large" made small."""
 
 import json
 from dataclasses import replace
@@ -12,7 +12,6 @@ from dtcli import shell
 from dtcli.evaluate.choosing.tuning import tune
 from dtcli.learn.registry import learner_for
 from dtcli.learn.training import TrainingData
-from dtcli.learn.tree.builder import TreeBuilder
 from dtcli.learn.tuning import race
 from dtcli.learn.tuning.search import search
 
@@ -24,7 +23,6 @@ TUNER = learner_for(tune=True)
 def small_is_large(monkeypatch):
     monkeypatch.setattr(race, "LARGE", 1000)
     monkeypatch.setattr(race, "LEAST_HELD_OUT", 20)
-    monkeypatch.setattr("dtcli.learn.tree.builder.MANY_ROWS", 1000)
 
 
 def corner(seed=0, noise=0.05):
@@ -90,17 +88,3 @@ def test_the_printed_command_rebuilds_the_winner_of_a_race(dtree, options):
 
     assert report["method"] == "split"
     assert Path("tuned.json").read_bytes() == Path("trained.json").read_bytes()
-
-
-@pytest.mark.parametrize(("noise", "trees"), [(0.05, 4), (0.5, 11)])
-def test_the_folds_for_alpha_stop_only_if_the_first_agree(monkeypatch, noise, trees):
-    grown, grow = [], TreeBuilder.grow
-    monkeypatch.setattr(TreeBuilder, "grow", lambda *it: grown.append(1) or grow(*it))
-    data = TrainingData(corner(noise=noise))
-
-    in_full = learner_for(algorithm="cart", prune_folds=10).fit(data)
-    assert len(grown) == 11
-    model = learner_for(algorithm="cart").fit(data)
-
-    assert len(grown) - 11 == trees
-    assert model.settings["chosen_alpha"] == in_full.settings["chosen_alpha"]

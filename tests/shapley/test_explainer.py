@@ -8,10 +8,12 @@ from math import comb
 import numpy as np
 import pandas as pd
 import pytest
+from support.tables import random_table
 
 import dtcli
 from dtcli.data.schema import Attribute, Schema
 from dtcli.data.table import Table
+from dtcli.learn.tree.learner import GreedyTree
 from dtcli.model.cells import Cells
 from dtcli.model.kernels.router import Router
 from dtcli.model.splits import SplitKind
@@ -107,6 +109,28 @@ def test_contributions_are_shapley_values_and_add_up_to_the_answer(classes, opti
         assert found.values[row] == pytest.approx(np.average(values, 0, model.votes), abs=1e-12)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_patterns_give_what_the_walk_does(seed):
+    table = random_table(seed, rows=700)
+    options = [{"prune": "none"}, {"nominal_splits": "binary"}, {"numeric_splits": "intervals"}][seed % 3]
+    explainer = ShapleyExplainer(GreedyTree(mdl_correction=False, **options).train(table))
+    ((game, _),) = explainer.games
+    assert game.has_patterns and game.depth > 1
+    by_patterns = explainer.explain(table).values
+
+    game.has_patterns = False
+    assert explainer.explain(replace(table)).values == pytest.approx(by_patterns, abs=1e-13)
+
+
+def test_a_rows_values_do_not_depend_on_the_other_rows():
+    table = random_table(2, rows=500, gaps=0.1)
+    for options in {}, {"nominal_splits": "subsets"}:
+        explainer = ShapleyExplainer(GreedyTree(mdl_correction=False, **options).train(table))
+        together, rows = explainer.explain(table).values, table.all_rows()
+        for chosen in rows[:0], rows[7:8], rows[::3]:
+            assert np.array_equal(explainer.explain(table.take(chosen)).values, together[chosen])
+
+
 def chain(depth, attributes):
     """Each test has a leaf that answers 0 on its left. The last leaf of all answers 1."""
     size = 2 * depth + 1
@@ -125,13 +149,13 @@ def chain(depth, attributes):
     return TreeModel(schema, Tree(counts, *links, records, regression=True))
 
 
-@pytest.mark.parametrize(("depth", "attributes"), [(3000, 3), (200, 200)])
+@pytest.mark.parametrize(("depth", "attributes"), [(3000, 3), (200, 200), (150, 3), (24, 24), (25, 25)])
 def test_attributes_that_are_all_needed_share_equally_at_any_depth(depth, attributes):
     model = chain(depth, attributes)
     table = Table(model.schema, (np.ones(1),) * (attributes + 1), np.ones(1))
 
     assert ShapleyExplainer(model).explain(table).values[0] == pytest.approx(
-        [1 / attributes] * attributes, 1e-10
+        [(1 - 0.5**depth) / attributes] * attributes, 1e-10
     )
 
 

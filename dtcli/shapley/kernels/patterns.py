@@ -3,10 +3,10 @@
 A leaf's conditions are on a few players. Of each, it matters only whether a row meets them all, fails one, or
 has no value. Many rows have the same such pattern (Yang, 2021, "Fast TreeSHAP").
 
-Let `share` be the product of the shares of a player's branches on the path, and `own` the part of the row that
-gets through them if it is known: 1, 0 or `share`. If each player is known with the chance t, the row reaches
-the leaf with the product of their factors, share + t (own - share). A player's value is the integral, over t
-from 0 to 1, of (own - share) times the other players' factors, times the leaf's answer.
+Let `share` be the product of the shares of a player's branches on the path, and `own` the part of the row
+that gets through them if it is known: 1, 0 or `share`. If each player is known with the chance t, the row
+reaches the leaf with the product of their factors, share + t (own - share). A player's value is the integral,
+over t from 0 to 1, of (own - share) times the other players' factors, times the leaf's answer.
 """
 
 from __future__ import annotations
@@ -108,7 +108,7 @@ class Patterns(Router):
                 self.contributions[attribute, i] += self.worth[j, self.group[i]]
 
     def _find_distinct(self, level: Index) -> Index:
-        """List the `distinct` patterns, and put each row's position among them in `group`. Returns how many."""
+        """List the `distinct` patterns, with each row's position among them in `group`. Returns how many."""
         mask: Index = self.table.shape[0] - 1
         count: Index = 0
         for i in range(self.size):

@@ -54,12 +54,17 @@ class AlphaPath(NamedTuple):
             errors=errors, standard_errors=np.sqrt(np.maximum(squares / weight - errors**2, 0) / weight)
         )
 
-    def choose(self, standard_errors: float) -> int:
-        """The smallest subtree that comes within so many standard errors of the best."""
+    def error_limit(self, standard_errors: float) -> float:
+        """The lowest error, plus so many of its standard errors."""
         assert self.errors is not None and self.standard_errors is not None
         best = self.errors.argmin()
-        limit = self.errors[best] + standard_errors * self.standard_errors[best]
-        return int(np.flatnonzero(self.errors <= limit + ROUNDING * self.errors.max())[-1])
+        return float(self.errors[best] + standard_errors * self.standard_errors[best])
+
+    def choose(self, standard_errors: float) -> int:
+        """The smallest subtree that comes within so many standard errors of the best."""
+        assert self.errors is not None
+        limit = self.error_limit(standard_errors) + ROUNDING * self.errors.max()
+        return int(np.flatnonzero(self.errors <= limit)[-1])
 
 
 class Links:
