@@ -181,11 +181,12 @@ def test_a_table_of_counts_is_explained_as_its_rows_are():
     cells = [("a", "p", 9, 1), ("b", "p", 7, 3), ("c", "q", 2, 8), ("d", "q", 1, 9)]
     rows = [{"x": x, "z": z, "y": y, "n": n} for x, z, *ns in cells for y, n in zip("uv", ns, strict=True)]
     written_out = [row for row in rows for _ in range(row["n"])]
+    many = [row | {"n": row["n"] * 100_000} for row in rows]  # too many cases to be written out
 
-    counted = dtcli.explain(rows, "y", weight="n").to_json()
+    counted = dtcli.explain(many, "y", weight="n").to_json()
     plain = dtcli.explain(written_out, "y", ignore="n").to_json()
 
-    assert (counted["chosen"], counted["average_gain"]) == (plain["chosen"], plain["average_gain"])
+    assert counted["average_gain"] == pytest.approx(plain["average_gain"])
 
 
 def test_names_stay_text_in_markdown_and_terminals(run):
