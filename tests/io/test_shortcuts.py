@@ -79,3 +79,7 @@ def test_a_range_that_is_measured_in_parts_is_that_of_the_whole(files, tiny_bloc
     cells = ["1.5"] * 20 + ["?"] * 40 + ["-2.5"] + ["1.5"] * 40 + ["7.5"]
     table = files.table("x,y\n" + "".join(f"{cell},a\n" for cell in cells))
     assert table.schema.attributes[0].range == (-2.5, 7.5)
+
+
+def test_a_line_break_between_digits_is_no_decimal_mark(files):
+    assert "'1\\n2' in 'x' is not a number" in files.error("x,y\n" + "10,a\n7,b\n" * 9 + '"1\n2",a\n')

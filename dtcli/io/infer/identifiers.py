@@ -16,12 +16,6 @@ WHOLE_NAMES = "#", "index", "number", "obs"
 ROW_WORDS, ROW_ENDS = "row record serial case sample line id", ("", "num", "number", "name", "names")
 OWNERS = "user customer client patient student employee passenger person item order product"
 CHINESE_IDS = "编号", "序号", "学号", "工号", "編號", "序號"
-ID_NAME = re.compile(
-    r"(?i:(?:^|[\W_])(?:id|uid|uuid|key|pk|no|nr|idx)\.?$|^id[\W_]|^(?:#|index|number|rowid|serial|case|obs)$"
-    r"|^(?:row|record|serial|case|sample|line|id)[\W_]*(?:num|number|names?)?$"
-    r"|^(?:user|customer|client|patient|student|employee|passenger|person|item|order|product)(?:id|.?number)$)"
-    r"|[a-z](?:Id|ID)$|编号|序号|学号|工号|編號|序號"
-)
 PEOPLE = {"patient", "subj", "participant", "respondent", "panelist", "volunteer", "pupil", "donor"}
 PEOPLE |= {"患者", "病人", "受试者"}
 # Numbered, these are individuals. In words, a subject may be Maths and a customer Retail.

@@ -22,7 +22,7 @@ Texts = Sequence[str | None]
 FileMark = Callable[[], str | None]
 JAVA_SUFFIX = r"(?<=[\d.])[dDfF]$"
 TELLING_CELLS, FIRST_ROWS = 4, 64
-UNDECIDED = "\n"  # as the decimal mark, this leaves all but whole numbers unread
+UNDECIDED = "\r"  # no cell has one, so as the decimal mark it leaves all but whole numbers unread
 
 
 class Reader:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import cython
 import numpy as np
 from cython import Py_ssize_t as Index
@@ -111,7 +113,7 @@ def encode(
 
 
 def distinct(
-    text: uchar[::1], spans: cython.int[:, :, :], columns: object
+    text: uchar[::1], spans: cython.int[:, :, :], columns: Any
 ) -> list[tuple[np.ndarray, np.ndarray]]:
     """For each of the columns: its cells' codes, in order of appearance; and each code's first row."""
     windows: ulonglong[:] = windows_on(text)

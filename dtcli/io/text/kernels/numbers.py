@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import cython
 import numpy as np
 from cython import Py_ssize_t as Index
@@ -119,7 +121,7 @@ def scaled(digits: longlong, power: Index) -> double:
 @cython.nogil
 @cython.exceptval(check=False)
 def any_number(text: uchar[::1], at: Index, end: Index, mark: uchar, amounts: bint) -> double:
-    """Such as 1.5e+3 or, once the mark is known, $1,234.50. Otherwise UNREAD."""
+    """Such as 1.5e+3 or, with `amounts`, $1,234.50. Otherwise UNREAD."""
     separator: uchar = ord(",") if mark == ord(".") else ord(".")
     most_digits: longlong = 10**17
     at += amounts and at < end and text[at] == ord("$")
@@ -166,7 +168,10 @@ def read_short(
     place: Index,
     others: cython.int[::1],
 ) -> Index:
-    """Read the numbers of up to 8 digits, each as one word. Lists the `others`, and returns their count."""
+    """Read the numbers of up to 8 digits, each as one word. Lists the `others`, and returns their count.
+
+    The word that ends with 12.5 gives the 5, and the word a byte earlier gives the 12 beside it: 125.
+    """
     zeros: ulonglong = 0x3030303030303030
     places: ulonglong = 0x0706050403020100  # as a factor, tells how many bytes follow the one that is 1
     count: Index = 0
@@ -195,7 +200,7 @@ def read_short(
 def read_numbers(
     text: uchar[::1],
     spans: cython.int[:, :, :],
-    marks: object,
+    marks: Any,
     amounts: bint,
     blanks: bint,
     out: double[:, ::1],
@@ -223,7 +228,7 @@ def read_numbers(
                 negative: Index = text[at] == ord("-")
                 value: double = two_word_number(text, windows, at + negative, end, mark)
                 if value < 0:
-                    value = any_number(text, at + negative, end, mark, amounts and mark != ord("\n"))
+                    value = any_number(text, at + negative, end, mark, amounts and mark in b".,")
                     unread[place] += value == UNREAD
                 out[place, row] = value * SIGNS[negative]
     return np.asarray(unread).tolist()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import cython
 import numpy as np
 from cython import Py_ssize_t as Index
@@ -54,7 +56,7 @@ def classify(text: uchar[::1], delimiter: uchar, special: uchar[::1], kinds: uch
 
 
 class PlainRows:
-    def __init__(self, text: object, spans: object, delimiter: uchar, special: bytes, is_arff: bint) -> None:
+    def __init__(self, text: Any, spans: Any, delimiter: uchar, special: bytes, is_arff: bint) -> None:
         """`special` holds up to five bytes, besides blanks, that make a row not plain."""
         self.text, self.spans, self.is_arff = text, spans, is_arff
         self.width = self.spans.shape[0] - is_arff  # less the weights
