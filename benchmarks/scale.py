@@ -113,7 +113,7 @@ def loopback_bytes() -> int:
 def cluster(bench: Bench) -> None:
     rows = []
     for command, name, size in CLUSTER_JOBS:
-        words = [*command.split(), bench.data(name, size)]
+        words = [*command.split(), bench.data(name, size, arff=False)]
         alone, before = bench.dtree(*words), loopback_bytes()
         with watching() as seen:
             shared = bench.dtree_once(*words, "--cluster", "local")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dtcli.data.table import Floats, Ints
 from dtcli.learn.boat.buckets import BucketBounds
@@ -48,7 +49,7 @@ def _sweep(
     return np.array([below, above]), np.array([left, node.counts - left])
 
 
-def _sorted_by_class(pieces: Iterable[tuple[Floats, Ints]], limits: Ints) -> Floats:
+def _sorted_by_class(pieces: Iterable[tuple[Floats, Ints]], limits: NDArray[np.int64]) -> Floats:
     """Each class's values, rising, between its `limits`."""
     with scratch.in_memory():
         values, cursors = scratch.empty(int(limits[-1]) + 1), limits[:-1].copy()

@@ -46,10 +46,10 @@ def _table(whole: Table, cells: Cells, labels: Ints) -> Table:
     columns = [np.zeros(len(labels), column.dtype) for column in whole.columns]
     columns[whole.schema.class_index][:] = labels
     for at in whole.schema.inputs:
-        slot = cells.slots[at]
-        columns[at][:] = (
-            cells.levels[slot, cells.narrow[:, slot]] if slot >= 0 else cells.column(at, len(labels))
-        )
+        if (slot := cells.slots[at]) >= 0:
+            columns[at] = scratch.copy(cells.levels[slot, cells.narrow[:, slot]], columns[at].dtype)
+        else:
+            columns[at] = cells.column(at, len(labels))
     return Table(whole.schema, tuple(columns), np.ones(len(labels)))
 
 

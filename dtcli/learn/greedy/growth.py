@@ -20,7 +20,7 @@ from dtcli.runtime.cluster.current import cluster
 
 COPIES_IN_TRANSIT = 6  # of a detached node, for each of the workers' threads
 # The rows from which BOAT is tried. On Agrawal's table in memory it takes as long as sorted lists on
-# 2 million rows, and a quarter less on 4. On disk it takes two fifths less on 8, and a third less on 20.
+# 2 million rows, and a seventh less on 4. On disk it takes a quarter less on 1 million.
 BOAT_ON_DISK, BOAT_IN_MEMORY = 1_000_000, 3_000_000
 
 
