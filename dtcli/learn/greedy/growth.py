@@ -1,7 +1,7 @@
 """Growing one tree: on threads, and in detached subtrees if the table is on disk or there is a cluster."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,8 +24,7 @@ COPIES_IN_TRANSIT = 6  # of a detached node, for each of the workers' threads
 BOAT_ON_DISK, BOAT_IN_MEMORY = 1_000_000, 3_000_000
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class GrownRows:
+class GrownRows(NamedTuple):
     """A tree's rows as growing has left them, where none was shared among branches. Pruning may use them."""
 
     cells: Cells  # the table's, or BOAT's copy, in which each subtree's rows lie together
