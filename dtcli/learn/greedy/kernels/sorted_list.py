@@ -12,6 +12,7 @@ from cython import double, longlong
 from dtcli.learn.greedy.kernels.distributions import Bins, Distribution
 from dtcli.learn.greedy.kernels.stack import Stack
 from dtcli.model.buffers import view
+from dtcli.runtime import scratch
 
 LOW = cython.declare(cython.const[longlong], 0xFFFFFFFF)  # the half of an entry that numbers its row
 ONE_HOT = cython.declare(double[16], np.eye(4).ravel().tolist())
@@ -27,7 +28,7 @@ class SortedList:
     def __init__(self, stack: Stack, label: Any, amount: Any, classes: int) -> None:
         self.stack, self.label, self.amount = stack, label, amount
         self.most_edges = int(len(label) ** (2 / 3.0)) + 2
-        self.totals = view(np.empty(min(self.most_edges * (classes + 1), len(label) + 2 * classes) + 8))
+        self.totals = view(scratch.empty(min(self.most_edges * (classes + 1), len(label) + 2 * classes) + 8))
 
     def open(self, number: Index, classes: Index, unit_weights: cython.bint, numeric: cython.bint) -> None:
         self.start = self.stack.list_start(number)

@@ -18,6 +18,7 @@ from dtcli.learn.greedy.criteria import Impurity
 from dtcli.learn.greedy.kernels.distributions import Distribution
 from dtcli.learn.greedy.kernels.histograms import Histograms
 from dtcli.model.buffers import view
+from dtcli.runtime import scratch
 
 ENTROPY = cython.declare(Index, Impurity.ENTROPY)
 LOW = cython.declare(cython.const[longlong], 0xFFFFFFFF)  # the half of an entry that numbers its row
@@ -33,7 +34,7 @@ class Estimates:
         self.bins = histograms.bins
         self.terms, self.rates = map(view, np.empty((2, histograms.most_classes)))
         self.at_edge, self.slack, self.at_best = map(view, np.empty((3, self.list.most_edges)))
-        self.changes = view(np.empty(len(self.list.totals)))  # when all of a block's rows of a class cross
+        self.changes = view(scratch.empty(len(self.list.totals)))  # when all of a block's rows of a class cross
 
     def open(self, whole: Distribution) -> None:
         """Fractional weights are scaled up, which makes the table of x·log₂x finer, and read between its
