@@ -100,3 +100,13 @@ def test_skipping_blocks_keeps_the_best_cut_by_other_criteria(seed, criterion, i
     found = score_attributes(Plan(Presorted(data), settings, len(data)), data.all_rows(), weights).candidates
 
     assert (found[0].gain if found else 0) == pytest.approx(gain, abs=1e-9)
+
+
+@pytest.mark.parametrize("values", [80, 4000])
+def test_known_rows_may_weigh_less_than_the_rounding_of_the_missing_ones(values):
+    random = np.random.default_rng(0)
+    value = random.integers(0, values, 2000) * 1.0
+    target, weights = (value < values / 2).astype(int), random.random(2000)
+    value[:20], weights[:20] = np.nan, 1e18
+
+    assert GreedyTree().train(from_arrays([value], target, weights)).leaves == 1

@@ -152,8 +152,8 @@ def code_floats(entries: longlong[::1], values: cython.const[double][::1]) -> tu
     code: longlong = 0
     with cython.nogil:
         for i in range(1, size):
-            step: double = values[i] - values[i - 1]
-            code += (values[i] != values[i - 1]) + cython.cast(longlong, min(step, widest) * scale)
+            step: double = min(values[i] - values[i - 1], widest)
+            code += (values[i] != values[i - 1]) * (1 + cython.cast(longlong, step * scale))
             entries[i] |= code << 32
     return units - rounding, far
 

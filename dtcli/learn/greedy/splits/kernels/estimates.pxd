@@ -2,11 +2,13 @@ cimport cython
 
 from dtcli.learn.greedy.kernels.distributions cimport Bins, Distribution
 from dtcli.learn.greedy.kernels.histograms cimport Histograms
+from dtcli.learn.greedy.kernels.scorer cimport Scorer
 from dtcli.learn.greedy.kernels.sorted_list cimport SortedList
 
 @cython.final
 cdef class Estimates:
     cdef Histograms histograms
+    cdef Scorer scorer
     cdef Bins bins
     cdef SortedList list
     cdef const double[::1] table
@@ -14,9 +16,10 @@ cdef class Estimates:
     cdef double scale, margin, class_terms, impurity
 
     cdef void open(self, Distribution whole) noexcept nogil
-    cdef void bound_entropy(self, Distribution whole) noexcept nogil
-    cdef void bound_gini(self, Distribution whole) noexcept nogil
-    cdef void bound_errors(self, Distribution whole) noexcept nogil
+    cdef void bound_blocks(self, Py_ssize_t start, Py_ssize_t stop, Distribution whole) noexcept nogil
+    cdef void _bound_entropy(self, Distribution whole) noexcept nogil
+    cdef void _bound_gini(self, Distribution whole) noexcept nogil
+    cdef void _bound_errors(self, Distribution whole) noexcept nogil
     cdef Py_ssize_t reach(self, Py_ssize_t block, Py_ssize_t start, Py_ssize_t stop, double to_beat) noexcept nogil
     cdef void begin(self, Distribution left, Distribution whole) noexcept nogil
     cdef Py_ssize_t advance(

@@ -21,6 +21,7 @@ from dtcli.model.buffers import view
 from dtcli.runtime import scratch
 
 ENTROPY = cython.declare(Index, Impurity.ENTROPY)
+GINI = cython.declare(Index, Impurity.GINI)
 LOW = cython.declare(cython.const[longlong], 0xFFFFFFFF)  # the half of an entry that numbers its row
 SAG = cython.declare(double, 0.1804)  # from x to x + d, x·log₂x is within SAG·d²/(x + d/3) of its chord
 SLIVER = cython.declare(double, 1e-9)  # of weight, so that nothing is divided by 0
@@ -31,21 +32,35 @@ class Estimates:
 
     def __init__(self, histograms: Histograms) -> None:
         self.histograms, self.list, self.table = histograms, histograms.list, histograms.scorer.table
-        self.bins = histograms.bins
+        self.scorer, self.bins = histograms.scorer, histograms.bins
         self.terms, self.rates = map(view, np.empty((2, histograms.most_classes)))
         self.at_edge, self.slack, self.at_best = map(view, np.empty((3, self.list.most_edges)))
-        self.changes = view(scratch.empty(len(self.list.totals)))  # when all of a block's rows of a class cross
+        self.changes = view(
+            scratch.empty(len(self.list.totals))
+        )  # when all of a block's rows of a class cross
 
     def open(self, whole: Distribution) -> None:
         """Fractional weights are scaled up, which makes the table of x·log₂x finer, and read between its
         entries. That and rounding make an impurity too high by less than the `margin`.
         """
         self.scale, self.margin = 1.0, 1e-4 * whole.classes + 1e-9 * whole.weight
-        if self.histograms.scorer.measure == ENTROPY and not self.histograms.integer_weights:
-            self.scale = min((self.table.shape[0] - 2) / whole.weight, max(8.0, 4096 / whole.weight))
+        if self.scorer.measure == ENTROPY and not self.histograms.integer_weights:
+            total: double = max(whole.weight, SLIVER)
+            finest: double = 1e9 / self.scorer.node.weight  # or the sums' rounding could lead off the table
+            self.scale = min((self.table.shape[0] - 2) / total, max(8.0, 4096 / total), finest)
             self.margin += 1.1 / self.scale
 
-    def bound_entropy(self, whole: Distribution) -> None:
+    def bound_blocks(self, start: Index, stop: Index, whole: Distribution) -> None:
+        """For entropy, Gini or the errors."""
+        self.list.count_blocks(start, stop)
+        if self.scorer.measure == ENTROPY:
+            self._bound_entropy(whole)
+        elif self.scorer.measure == GINI:
+            self._bound_gini(whole)
+        else:
+            self._bound_errors(whole)
+
+    def _bound_entropy(self, whole: Distribution) -> None:
         classes, total, unscale = whole.classes, whole.weight, 1 / self.scale
         sides: double = self._term(0.0, total)
         impurity: double = sides
@@ -73,11 +88,11 @@ class Estimates:
             self.at_edge[block], self.slack[block] = at_edge * unscale, slack
             self.at_best[block] = (at_edge - fall) * unscale - slack
 
-    def bound_gini(self, whole: Distribution) -> None:
+    def _bound_gini(self, whole: Distribution) -> None:
         """A cut gains total · Σ excess² / (left · right), where a class's excess is its weight on the left
         less its fair share of that side. Each excess is furthest from 0 at a corner of the block's range.
         """
-        classes, total, before = whole.classes, whole.weight, self.histograms.scorer.impurity(whole)
+        classes, total, before = whole.classes, whole.weight, self.scorer.impurity(whole)
         for k in range(classes):
             self.rates[k] = whole.by_class[k] / total
         for block in range(self.list.blocks):
@@ -97,11 +112,11 @@ class Estimates:
             self.at_edge[block] = before - total * squares / (sides + SLIVER)
             self.at_best[block] = before - total * most_squares / (least_sides + SLIVER) - self.margin
 
-    def bound_errors(self, whole: Distribution) -> None:
+    def _bound_errors(self, whole: Distribution) -> None:
         """A cut saves errors only if its sides differ in their majority. At best, each side has all the
         block's rows of its own.
         """
-        classes, before = whole.classes, self.histograms.scorer.impurity(whole)
+        classes, before = whole.classes, self.scorer.impurity(whole)
         for block in range(self.list.blocks):
             edge, next_edge = block * (classes + 1), (block + 1) * (classes + 1)
             left: double = 0.0  # the most of any class so far
@@ -119,6 +134,8 @@ class Estimates:
 
     def reach(self, block: Index, start: Index, stop: Index, to_beat: double) -> Index:
         """Follow the block's rows in their order. From the item returned on, no cut can beat `to_beat`."""
+        if self.scorer.measure != ENTROPY:
+            return stop
         edge, width = block * (self.list.classes + 1), self.list.classes + 1
         for k in range(self.list.classes):
             crossing = self.list.totals[edge + width + k] - self.list.totals[edge + k]
@@ -133,7 +150,7 @@ class Estimates:
         return end
 
     def begin(self, left: Distribution, whole: Distribution) -> None:
-        """Prepare to `advance` from the cut that has these rows on its left."""
+        """For entropy: prepare to `advance` from the cut that has these rows on its left."""
         self.class_terms = 0.0
         for k in range(whole.classes):
             self.terms[k] = self._term(left.by_class[k], whole.by_class[k])

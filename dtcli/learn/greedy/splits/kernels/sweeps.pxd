@@ -32,6 +32,9 @@ cdef class Sweeper:
     cdef void _sweep_counts(self, Py_ssize_t start, Py_ssize_t stop, Distribution whole) noexcept nogil
     cdef inline Py_ssize_t _position(self, Py_ssize_t item) noexcept nogil
     cdef inline void _move(self, Py_ssize_t item) noexcept nogil
+    cdef void _lower_to_beat(
+        self, Py_ssize_t start, Py_ssize_t first_block, Py_ssize_t stop_block, Distribution whole, double before
+    ) noexcept nogil
     cdef double _first_cut(self, Py_ssize_t start, Py_ssize_t block, Distribution whole) noexcept nogil
     cdef bint _sweep_blocks(self, Py_ssize_t start, Py_ssize_t stop, Distribution whole, double before) noexcept nogil
     cdef void _sweep_squares(self, Py_ssize_t start, Py_ssize_t stop, Distribution whole) noexcept nogil

@@ -95,6 +95,7 @@ class Sweeper:
         self._consider(item, left_weight, self.scorer.two_way(self.left, whole))
 
     def _sweep_bins(self, start: Index, stop: Index, whole: Distribution) -> None:
+        """Entropy in a histogram. Where every weight is an integer, the estimate is exact."""
         item = self.estimates.advance_bins(start, stop, self.left, whole, self.to_beat)
         while item < stop:
             if self.cut_points.allows(item):
@@ -104,6 +105,7 @@ class Sweeper:
             item = self.estimates.advance_bins(item + 1, stop, self.left, whole, self.to_beat)
 
     def _sweep_weights(self, start: Index, stop: Index, whole: Distribution) -> None:
+        """Entropy for any weights. Only the cuts whose estimate comes close are scored in full."""
         self.estimates.begin(self.left, whole)
         item = self.estimates.advance(start, stop, self.left, whole, self.to_beat)
         while item < stop:
@@ -144,34 +146,15 @@ class Sweeper:
         this returns False.
         """
         to_beat = self.to_beat
-        self.list.count_blocks(start, stop)
-        if self.scorer.measure == ENTROPY:
-            self.estimates.bound_entropy(whole)
-        elif self.scorer.measure == GINI:
-            self.estimates.bound_gini(whole)
-        else:
-            self.estimates.bound_errors(whole)
+        self.estimates.bound_blocks(start, stop, whole)
         size, end = self.list.block_size, self.cut_points.last + 1
-        first_block, blocks = (self.cut_points.first - start) // size, (end - start + size - 1) // size
-        at_best = at_edge = to_beat
-        best_edge: Index = 0
-        for block in range(first_block, blocks):
-            at_best = min(at_best, self.estimates.at_best[block])
-            if self.estimates.at_edge[block] < at_edge and block > first_block:
-                at_edge, best_edge = self.estimates.at_edge[block], block
-        if self.charged and before - at_edge < log2(stop - start):
-            # A gain below the least that the MDL correction could charge is of no use.
-            enough: double = min(exp2(min(before - at_best, 40.0)), max(256, (stop - start) >> 3))
-            self.to_beat = min(to_beat, before - log2(max(self.cut_points.count(enough), 1)))
-        if best_edge and at_edge < self.to_beat:
-            self.to_beat = min(self.to_beat, self._first_cut(start, best_edge, whole) + 16 * self.tie + 0.01)
+        first_block, stop_block = (self.cut_points.first - start) // size, (end - start + size - 1) // size
+        self._lower_to_beat(start, first_block, stop_block, whole, before)
         self.clear_lead = self.to_beat == to_beat
-        for block in range(first_block, blocks):
+        for block in range(first_block, stop_block):
             if self.estimates.at_best[block] < self.to_beat:
                 edge = start + block * size
-                reach: Index = min(edge + size, end)
-                if self.scorer.measure == ENTROPY:
-                    reach = self.estimates.reach(block, edge, reach, self.to_beat)
+                reach = self.estimates.reach(block, edge, min(edge + size, end), self.to_beat)
                 if reach > edge:
                     self.list.read(block, self.left)
                     self._sweep(edge, reach, whole)
@@ -180,6 +163,23 @@ class Sweeper:
         self.cut, self.to_beat = -1, to_beat
         self.left.clear(whole.classes)
         return False
+
+    def _lower_to_beat(
+        self, start: Index, first_block: Index, stop_block: Index, whole: Distribution, before: double
+    ) -> None:
+        """The winner is as good as a cut near the best edge, and of no use unless it pays its MDL charge."""
+        at_best = at_edge = self.to_beat
+        best_edge: Index = 0
+        for block in range(first_block, stop_block):
+            at_best = min(at_best, self.estimates.at_best[block])
+            if self.estimates.at_edge[block] < at_edge and block > first_block:
+                at_edge, best_edge = self.estimates.at_edge[block], block
+        if self.charged and before - at_edge < log2(self.list.size):  # fewer cuts only understate the charge
+            enough: double = min(exp2(min(before - at_best, 40.0)), max(256, self.list.size >> 3))
+            self.to_beat = min(self.to_beat, before - log2(max(self.cut_points.count(enough), 1)))
+        if best_edge and at_edge < self.to_beat:
+            room: double = 16 * self.tie + 0.01  # for a clear lead
+            self.to_beat = min(self.to_beat, self._first_cut(start, best_edge, whole) + room)
 
     def _first_cut(self, start: Index, block: Index, whole: Distribution) -> double:
         """The impurity after the first cut from the block's edge on, if there is one in the block."""
