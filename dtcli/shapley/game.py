@@ -28,14 +28,19 @@ class Game:
         self.portions = _portions(schema, tree)
         self.most_players = max(_most_players(tree, len(schema.attributes) - 1), 1)
         nodes, starts = tree.test_records()
-        kinds, tests = tree.records[starts], np.count_nonzero(tree.branches)
-        fallbacks = np.count_nonzero(kinds == SplitKind.ALWAYS)
-        self.has_surrogates = bool(len(nodes) > tests + fallbacks)
-        # Patterns need one player for each test, and a row to have an answer at all its tests or at none.
-        all_or_none = fallbacks == tests or not (fallbacks or np.any(kinds == SplitKind.GROUPS))
-        one_player = not (self.has_surrogates or np.any(kinds == SplitKind.OBLIQUE))
-        small = self.most_players <= MOST_PLAYERS and self.depth <= MOST_DEPTH
-        self.has_patterns = all_or_none and one_player and small
+        is_first = starts == tree.test_start[nodes]
+        firsts, later = tree.records[starts[is_first]], tree.records[starts[~is_first]]
+        self.has_surrogates = bool(np.any(later != SplitKind.ALWAYS))
+        # For patterns, each test has one player, whose tests all have an answer for a row or all have none.
+        kinds = [SplitKind.VALUES, SplitKind.EQUALS, SplitKind.CUTS]
+        always_answers = np.array_equal(nodes[is_first], nodes[~is_first])
+        self.has_patterns = (
+            not self.has_surrogates
+            and (always_answers or not len(later))
+            and {*firsts.tolist()} <= ({*kinds, SplitKind.GROUPS} if always_answers else {*kinds})
+            and self.most_players <= MOST_PLAYERS
+            and self.depth <= MOST_DEPTH
+        )
 
     def base(self) -> Floats:
         """The answers when nothing is known."""

@@ -168,7 +168,7 @@ class TreeBuilder:
         later_pruning: LaterPruning = None,
         grown: list[GrownRows] | None = None,
     ) -> Tree:
-        """In full, unless it is told of the `later_pruning`."""
+        """In full, unless it is told of the `later_pruning`. `grown` may get the rows, for `finish`."""
         if settings.is_written:
             return self.written(settings, start).grown()
         rows = start.growing.rows

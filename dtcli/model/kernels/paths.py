@@ -1,4 +1,4 @@
-"""The way that each row takes down a tree."""
+"""The path that each row takes down a tree."""
 
 from __future__ import annotations
 
@@ -20,13 +20,13 @@ HEADER = cython.declare(Index, splits.HEADER)
 def follow(
     router: Router, shared: cython.const[cython.uchar][::1], most: Index, codes: cython.int[::1]
 ) -> list[Any]:
-    """The distinct trails of the rows, whose positions among them go in `codes`.
+    """The distinct paths of the rows, whose positions among them go in `codes`.
 
-    Where each node's first test answers, a trail is just its leaf. Any other lists the nodes that the row
+    Where each node's first test answers, a path is just its leaf. Any other lists the nodes that the row
     reaches, depth first, as (node, the test that answered or -1, whether the first one's value is missing).
     It ends after `most` leaves. A row with no answer goes on to each child that is `shared`.
     """
-    trails: dict[Any, int] = {}
+    paths: dict[Any, int] = {}
     row: Index
     for row in range(codes.shape[0]):
         node: Index = 0
@@ -35,17 +35,18 @@ def follow(
             if branch < 0:
                 break
             node = router.first_child[node] + branch
-        trail: Any = node
+        path: Any = node
         if router.branches[node]:
-            trail = _detour(router, shared, most, node, row)
-        codes[row] = trails.setdefault(trail, len(trails))
-    return list(trails)
+            path = _visits(router, shared, most, node, row)
+        codes[row] = paths.setdefault(path, len(paths))
+    return list(paths)
 
 
 @cython.cfunc
-def _detour(
+def _visits(
     router: Router, shared: cython.const[cython.uchar][::1], most: Index, start: Index, row: Index
 ) -> tuple:  # type: ignore[type-arg]
+    """The path from `start`, whose first test has no answer for the row."""
     visits, waiting = [], [start]
     while waiting and most:
         node: Index = waiting.pop()

@@ -1,4 +1,4 @@
-"""One tree's Shapley values for a batch of rows, in one walk over its nodes.
+"""One tree's Shapley values for a batch of rows, in one walk over its nodes. It serves any tree.
 
 Let each player be known with the chance t. A player's Shapley value is the integral, over t from 0 to 1, of
 what knowing it adds to the expected answer. That is a polynomial in t, so a few points give it exactly.

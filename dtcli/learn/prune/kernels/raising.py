@@ -1,4 +1,4 @@
-"""Error-based pruning with subtree raising, in place, on one subtree and its training rows."""
+"""Error-based pruning with subtree raising, in place, on one subtree and its weighted training rows."""
 
 from __future__ import annotations
 
