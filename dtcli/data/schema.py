@@ -97,8 +97,8 @@ class Schema:
     def input_named(self, name: str, option: str) -> int:
         """The position of the input that `option` names, in any letter case if that leaves no doubt."""
         inputs = {self.attributes[index].name: index for index in self.inputs}
-        alike = [it for it in inputs if it.casefold() == name.casefold()]
-        if len(alike) == 1:
+        alike = [it.name for it in self.attributes if it.name.casefold() == name.casefold()]
+        if len(alike) == 1 and alike[0] in inputs:
             return inputs[alike[0]]
         if name not in inputs:
             raise DtreeError(
