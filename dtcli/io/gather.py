@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from operator import methodcaller
+from typing import Any
 
 import numpy as np
 
@@ -105,13 +106,12 @@ class Labels(Collector):
 
     def _encode(self, block: Block, out: Ints) -> None:
         words = block.words(self.column)
-        codes = []
-        for text, line in zip(words.texts, words.lines, strict=True):
-            if (code := self._codes.get(text)) is None:
-                code = self._codes[text] = len(self.lines)
-                self.lines.append(line)
+        codes: list[Any] = [*map(self._codes.get, words.texts)]
+        for at in [at for at, code in enumerate(codes) if code is None]:
+            codes[at] = self._codes.setdefault(words.texts[at], len(self.lines))
+            if codes[at] == len(self.lines):
+                self.lines.append(words.lines[at])
                 self._counts.append(0)
-            codes.append(code)
         for code, count in zip(codes, words.recode(codes, out), strict=True):
             if code != MISSING_CODE:
                 self._counts[code] += count

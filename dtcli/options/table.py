@@ -4,7 +4,7 @@ Its flag, its keyword, its checks and its line of help all come from that declar
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import FrozenInstanceError, dataclass, field, fields
 from functools import cache
 from typing import Any, ClassVar, NamedTuple, TypeVar, dataclass_transform
 
@@ -110,7 +110,7 @@ class Options:
     _defaults: ClassVar[dict[str, Any]]
 
     def __init_subclass__(cls) -> None:
-        dataclass(cls, init=False, repr=False, eq=False, frozen=True)
+        dataclass(cls, init=False, repr=False, eq=False)
         cls._defaults = {it.name: it.default for it in fields(cls)}
 
     def __init__(self, **values: Any) -> None:
@@ -123,6 +123,9 @@ class Options:
         for name, declared in self.options().items():
             if (value := getattr(self, name)) is not declared.default:
                 vars(self)[name] = declared.checked(value)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise FrozenInstanceError(f"cannot assign to field {name!r}")
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(other) == vars(self)

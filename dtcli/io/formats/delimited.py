@@ -61,8 +61,11 @@ class DelimitedSource(TextSource):
         return split_delimited(memoryview(text), memoryview(spans), memoryview(lines), *style)
 
     def clean(self, texts: list[str | None]) -> list[str | None]:
-        tidied = (text and tidy(text) for text in texts)
-        return [None if text in self._missing else text for text in tidied]
+        whole = "".join(filter(None, texts))
+        is_plain = whole.isascii() and "'" not in whole  # then tidying only strips
+        change = str.strip if is_plain else tidy
+        missing = self._missing
+        return [None if text is None or (bare := change(text)) in missing else bare for text in texts]
 
     def rows_end(self, limit: int) -> int:
         buffer, end = self.stream.buffer, super().rows_end(limit)

@@ -8,8 +8,7 @@ import numpy as np
 from dtcli.data.schema import Kind
 from dtcli.data.table import Floats, Ints
 from dtcli.io.source import ALL, Block, DistinctTexts, rows_where
-from dtcli.io.text.cells import MISSING
-from dtcli.io.text.kernels.labels import distinct
+from dtcli.io.text.kernels.labels import decoded, distinct
 from dtcli.io.text.kernels.numbers import read_numbers
 from dtcli.io.text.stream import ENCODING_ADVICE
 
@@ -47,15 +46,9 @@ class TextBlock(Block):
         prepared = self._distinct.pop(column, None) if rows is ALL else None
         codes, first_rows = prepared or distinct(memoryview(self.text), spans[np.newaxis].data, [0])[0]
         lines = self.lines[rows][first_rows].tolist()
-        texts: list[str | None] = []
-        for start, length in zip(*spans[first_rows].T.tolist(), strict=True):
-            if length < 0:
-                texts.append(None if length == MISSING else self.source.omitted(column))
-                continue
-            try:
-                texts.append(self.text[start : start + length].decode())
-            except UnicodeDecodeError:
-                raise self.source.error(lines[len(texts)], f"this is not UTF-8. {ENCODING_ADVICE}") from None
+        texts = decoded(self.text, spans[first_rows].data, self.source.omitted(column))
+        if len(texts) < len(lines):
+            raise self.source.error(lines[len(texts)], f"this is not UTF-8. {ENCODING_ADVICE}")
         return DistinctTexts(texts if verbatim else self.source.clean(texts), codes, lines)
 
     def unread_rows(self, column: int, mark: str, out: Floats, kind: Kind = "numeric") -> Ints:

@@ -60,7 +60,7 @@ TEXT_LETTERS = {"M": "[a-z]+", "L": "[a-z]+", "E": "[a-z]+", "G": "AD", "a": "[A
 def parse_date(text: str, order: DateOrder | None = None) -> float | None:
     """A date in a usual format, or None. Without an order, 01/02/2024 is None too."""
     text = narrow(text)
-    if len(text) < 6 or (text.isascii() and text.isidentifier() and not text[-4:].isdigit()):
+    if len(text) < 6 or (text.isascii() and text.isidentifier() and text[:3].lower() not in MONTHS):
         return None  # the usual label needs no pattern
     if re.fullmatch(ISO, text):
         try:

@@ -9,8 +9,9 @@ import numpy as np
 from cython import Py_ssize_t as Index
 from cython import bint, uchar, ulonglong
 
-from dtcli.io.text.cells import windows_on
+from dtcli.io.text import cells
 
+MISSING = cython.declare(cython.int, cells.MISSING)
 LOW_BYTES = cython.declare(ulonglong[9], [256**count - 1 for count in range(9)])
 
 
@@ -116,7 +117,7 @@ def distinct(
     text: uchar[::1], spans: cython.int[:, :, :], columns: Any
 ) -> list[tuple[np.ndarray, np.ndarray]]:
     """For each of the columns: its cells' codes, in order of appearance; and each code's first row."""
-    windows: ulonglong[:] = windows_on(text)
+    windows: ulonglong[:] = cells.windows_on(text)
     rows: Index = spans.shape[1]
     wanted: cython.int[::1] = np.array(columns, np.int32).data
     slots: cython.int[::1] = np.zeros(2 << int.bit_length(rows), np.int32).data
@@ -140,6 +141,22 @@ def distinct_items(array: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return distinct(array.copy().view(np.uint8).data, spans[np.newaxis].data, [0])[
         0
     ]  # a copy, since the array may be read-only
+
+
+def decoded(text: bytearray, spans: cython.int[:, ::1], omitted: Any) -> list[str | None]:
+    """The cells' texts, up to the first that is not UTF-8. `omitted` is what a sparse row implies."""
+    texts: list[str | None] = []
+    for row in range(spans.shape[0]):
+        start: Index = spans[row, 0]
+        length: Index = spans[row, 1]
+        if length < 0:
+            texts.append(None if length == MISSING else omitted)
+            continue
+        try:
+            texts.append(text[start : start + length].decode("utf-8"))
+        except UnicodeDecodeError:
+            break
+    return texts
 
 
 def fingerprint(text: uchar[::1], spans: cython.int[:, ::1], out: ulonglong[::1]) -> None:
