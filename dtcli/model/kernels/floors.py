@@ -6,6 +6,8 @@ import cython
 from cython import Py_ssize_t as Index
 from cython import double
 
+FIRST = cython.declare(double, 0.0)  # cell; with a literal the compiler would jump, and often guess wrong
+
 
 def raise_floors(
     values: cython.const[double][::1],
@@ -50,5 +52,5 @@ def raise_floors(
 def _cell(value: double, lowest: double, scale: double, last: double) -> Index:
     """It never falls as the value rises, however the sums round or overflow."""
     place = (value - lowest) * scale + 1.5
-    place = place if place > 0 else 0.0
+    place = place if place > FIRST else FIRST
     return cython.cast(Index, place if place < last else last)
