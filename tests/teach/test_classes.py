@@ -81,19 +81,53 @@ def test_an_answer_is_found_by_the_one_id_in_its_name(dtree):
     names = {
         "ann": "week3_Ann (1).txt",
         "ann-resit": "ann-resit final.txt",
-        "2401": "2401张伟.txt",
+        "24017": "24017张伟.txt",
         "Bo Li": "Bo Li_881_submission_file/answer.txt",
     }
     for exercise in dtcli.exercise([*names], "lab"):
         (path := Path("answers", names[exercise.seed])).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(exercise.answer, "utf-8")
-    for stray in "joanna.txt", "24011.txt", "ann and 2401.txt":
+    for stray in "joanna.txt", "240171.txt", "ann and 24017.txt":
         Path("answers", stray).write_text("yes", "utf-8")
 
     output = dtree("check", "lab", "answers", "-o", "marks.csv").output
 
     assert sheet() == {Path(it).name: "right" for it in names.values()}
     assert (output.count("no student's ID"), output.count("several students' IDs")) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("ids", "names"),
+    [
+        ("1,2,3", ["lab 2.txt", "week_3/answer.txt", "answer (1).txt"]),
+        ("2027,2028", ["spring 2027/answer.txt"]),
+        ("a,b", ["part a.txt"]),
+        ("1,2", ["2/1.txt"]),
+        ("li,bo", ["Li Wei.txt", "Li Na.txt"]),
+    ],
+)
+def test_no_answer_goes_to_a_student_by_chance(dtree, ids, names):
+    dtree("exercise", "--seed", ids, "-o", "lab")
+    for name in names:
+        (path := Path("answers", name)).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("yes", "utf-8")
+
+    output = dtree("check", "lab", "answers", "-o", "marks.csv").output
+
+    assert sheet() == dict.fromkeys(ids.split(","), "absent")
+    assert output.count("is not marked") == len(names)
+
+
+def test_a_student_with_an_answer_gets_no_other_by_a_mention(dtree):
+    (may,) = dtcli.exercise("may", "lab")
+    Path("due in may").mkdir()
+    Path("due in may/may.txt").write_text(may.answer, "utf-8")
+    Path("due in may/joe.txt").write_text("yes", "utf-8")
+
+    output = dtree("check", "lab", "due in may", "-o", "marks.csv").output
+
+    assert sheet() == {"may.txt": "right"}
+    assert "joe.txt is not marked" in output
 
 
 def test_the_keys_are_not_taken_for_answers(dtree):
