@@ -46,6 +46,7 @@ class Request:
             {"target": None if target is None else str(target)} | others, self._own
         )
         self._checked: set[str] = set()
+        self._regression = False  # known once the tables are read
         refuse_shared_input(data, self["test"], self["model"], self["validation"])
         if self.reading.time is not None and self["test"] is None:
             self._draw_once()
@@ -87,7 +88,8 @@ class Request:
             saved = model_scheme(model)
             own = self.scheme_with(self.changes, self.changes.get("seed", saved.seed))
             return own._replace(files={**saved.files, **own.files}, trained_with=saved.trained_with)
-        return self.scheme_with(fewest_options(self.changes) if self.changes else {}, self.learner.seed)
+        learning = fewest_options(self.changes, self._regression) if self.changes else {}
+        return self.scheme_with(learning, self.learner.seed)
 
     def scheme_with(self, learning: Mapping[str, Any], seed: int | None) -> Scheme:
         """With these learning options, for a call that has no one learner."""
@@ -110,7 +112,7 @@ class Request:
             self.learner.check_validation()
         table = training_table(self.data, self.reading, self.learner.takes_numbers)
         if table.schema.regression:
-            self.learner = self.learner.for_numbers(self.changes)
+            self.learner, self._regression = self.learner.for_numbers(self.changes), True
         positive_label(table.schema, self["positive"])  # refuses a misspelt class before the work
         if "algorithm" not in self.changes:
             note_regression(table)

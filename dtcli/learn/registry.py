@@ -85,16 +85,20 @@ def unused_options(options: Mapping[str, Any], allow_defaults: bool = False) -> 
     }
 
 
-def fewest_options(options: Mapping[str, Any]) -> dict[str, Any]:
+def fewest_options(options: Mapping[str, Any], regression: bool = False) -> dict[str, Any]:
     """Those of the options that differ from the defaults, as the other options set them."""
-    learner = learner_for(**options)
+
+    def asked_for(given: Mapping[str, Any]) -> Learner:
+        return learner_for(**given).for_numbers(given) if regression else learner_for(**given)
+
+    learner = asked_for(options)
 
     def needed(order: list[str]) -> dict[str, Any]:
         kept = dict(options)
         for name in order:
             others = {key: it for key, it in kept.items() if key != name}
             with suppress(SettingsError):
-                kept = others if learner_for(**others) == learner else kept
+                kept = others if asked_for(others) == learner else kept
         return kept
 
     others = [name for name in options if name != "algorithm"]

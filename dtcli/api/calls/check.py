@@ -102,8 +102,9 @@ def check(data: Data, answers: Answers, target: Target = None, **options: Any) -
         results = [*_marked_exercises(folder, sources, request)]
         return MarkingResult(results, files, request, request.scheme_with({}, None))
     with request.resources():
+        learner = request.learner  # as it was typed, for a refusal to name
         table, held_out = request.tables()
-        marker = Marker(table, request.learner, held_out)
+        marker = Marker(table, learner, held_out)
         results = [*marked(marker, sources)]
     if not request.changes and any(it.mistakes for it in results):
         note("Marked as J48 learns, with pruning. For the textbooks' ID3, give --algorithm id3.")

@@ -78,6 +78,7 @@ def explain(data: Data, target: Target = None, **options: Any) -> ExplanationRes
         return CountsResult(request)
     wanted = request["at"], request["attributes"], request["below"], request["propose"]
     with request.resources():
+        learner = request.learner  # as it was typed, for a refusal to name
         table, held_out = request.tables()
-        explainer = Explainer(table, request.learner, held_out, *wanted, request["one_criterion"])
+        explainer = Explainer(table, learner, held_out, *wanted, request["one_criterion"])
         return ExplanationResult(explainer, request)

@@ -134,11 +134,12 @@ def _boundary_chart(request: Request, model: TrainedModel | None) -> Chart:
 
 
 def _error_chart(kind: str, request: Request) -> Chart:
-    table, learner, source = request.tables()[0], request.learner, tested_on(request, request.name)
+    typed = request.learner  # for a refusal to name
+    table, source = request.tables()[0], tested_on(request, request.name)
     way = request["folds"], request["repeats"], request.shared_test_table(table.schema)
     if kind == "learning":
-        return learning_chart(learning_curve(table, learner, *way), table.schema, source)
-    return complexity_chart(*complexity_curve(table, learner, *way), table.schema, source)
+        return learning_chart(learning_curve(table, request.learner, *way), table.schema, source)
+    return complexity_chart(*complexity_curve(table, typed, *way), table.schema, source)
 
 
 def _ranking_chart(kind: str, request: Request, model: TrainedModel | None) -> Chart:

@@ -107,11 +107,12 @@ class Boosting(_ManyTrees):
         return _MEMBER | {"min_leaf": 2, "oblique": oblique, "raising": False, "lean": lean}
 
     def for_numbers(self, options: Mapping[str, Any]) -> "Learner":
-        """Gradient boosting. An option that it lacks may only repeat its default."""
+        """Gradient boosting. An option that it lacks may only repeat its default, but for --lean."""
         cart = {"algorithm": "cart"} if self.algorithm == "cart" else {}  # the usual way to ask for a number
         usual, taken = self.from_options({"boost": self.boost, **cart}), GradientBoosting.options()
         for name, it in self.options().items():
-            if name in options and name not in taken and getattr(self, name) != getattr(usual, name):
+            is_changed = name in options and getattr(self, name) != getattr(usual, name)
+            if is_changed and name not in (*taken, "lean"):
                 raise SettingsError(
                     f"On a numeric class, --boost is --gradient-boost, which has no use for {it.label}. "
                     "Leave it out."

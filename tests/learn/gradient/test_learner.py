@@ -145,6 +145,36 @@ def test_every_call_takes_boost_on_a_number():
         dtcli.train(rows, boost=20, confidence=0.4)
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--no-lean",
+        "--algorithm cart --lean",
+        "--algorithm cart --min-leaf 1",  # cart's default, but not gradient boosting's
+        "--min-leaf 2 --max-leaves 8",
+    ],
+)
+def test_the_options_stated_for_boost_on_a_number_repeat_the_model(dtree, options):
+    frame(100).to_csv("rows.csv", index=False)
+    printed = dtree("train", "rows.csv", "--boost", "5", *options.split(), "-o", "first.json").stdout
+    stated = printed.partition("Options: ")[2].partition(". Seed")[0]
+
+    dtree("train", "rows.csv", *stated.split(), "-o", "again.json")
+
+    assert Path("again.json").read_bytes() == Path("first.json").read_bytes()
+
+
+def test_a_refusal_of_boost_on_a_number_names_what_was_typed():
+    rows = frame(30)
+    for call, arguments in [
+        (dtcli.explain, [rows]),
+        (dtcli.check, [rows, {"ann": "1"}]),
+        (dtcli.plot, ["complexity", rows]),
+    ]:
+        with pytest.raises(SettingsError, match="makes an ensemble"):
+            call(*arguments, boost=5)
+
+
 def test_compare_and_the_estimators(dtree):
     rows = frame(100)
     rows.to_csv("rows.csv", index=False)
