@@ -261,3 +261,16 @@ def test_the_outline_is_not_written_over(dtree, tax):
     dtree("eval", tax, "--from", "slides.txt", "-o", "slides.txt", code=1)
 
     assert Path("slides.txt").read_text() == SLIDES
+
+
+def test_an_exact_name_wins_over_another_letter_case():
+    rows = {"x": [*"abab"], "X": [*"ccdd"], "Wind": [*"effe"], "y": [*"ppqq"]}
+
+    def root(name, **reading):
+        model = dtcli.train(rows, algorithm="id3", root=name, **reading).learnt
+        return model.schema.attributes[model.tree.tests(0)[0].attribute].name
+
+    assert [*map(root, ["x", "X", "WIND"])] == ["x", "X", "Wind"]
+    for reading in {"ignore": "X"}, {"target": "X"}:
+        with pytest.raises(dtcli.DtreeError, match="no tested attribute is called 'X'"):
+            root("X", **reading)
