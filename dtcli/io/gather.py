@@ -10,15 +10,16 @@ import numpy as np
 from dtcli.data.table import MISSING_CODE, Column, Ints
 from dtcli.errors import DtreeError
 from dtcli.io.drift import range_of
-from dtcli.io.source import Block, Source, across
+from dtcli.io.source import Block, Source
 from dtcli.io.text.block import TextBlock
 from dtcli.io.text.cells import MISSING
 from dtcli.io.text.kernels.labels import fingerprint
 from dtcli.io.values.readers import UNDECIDED, NumberReader, Reader
 from dtcli.limits import MAX_ROWS
-from dtcli.runtime import budget, scratch
+from dtcli.runtime import budget, crew, scratch, threads
 from dtcli.runtime.feedback import stage
 
+WORTH_THREADS = 2000  # rows in a block
 MEASURED_ROWS = 2**16  # at a time
 SHORT_BYTES = 2**24  # until so much is read, spare room is too small to matter to the budget
 
@@ -143,7 +144,8 @@ def collect(batch: Sequence[Block], collectors: Sequence[Collector]) -> None:
     """Fill fresh collectors from one batch."""
     collectors = _unfilled(batch, collectors)
     Collector.make_room(collectors, sum(map(len, batch)))
-    across(batch, methodcaller("extend", batch), collectors)
+    parallel = len(batch) > 1 and len(batch[0]) >= WORTH_THREADS
+    threads.each(methodcaller("extend", batch), collectors, parallel)
 
 
 def _unfilled(batch: Sequence[Block], collectors: Sequence[Collector]) -> list[Collector]:
@@ -164,13 +166,19 @@ def _preparation(first: Block, collectors: Sequence[Collector]) -> Callable[[Blo
     )
 
 
+def _is_left_to_its_turn(it: Collector) -> bool:
+    """Whether its kernel runs only once the block is collected."""
+    return isinstance(it, Fingerprints) or (isinstance(it, Converted) and it.reader.kind == "date")
+
+
 def gather(
     source: Source, first: Block, batches: Iterable[list[Block]], collectors: Sequence[Collector]
 ) -> tuple[int, Block]:
     """Feed every block to every collector. Empties the batches, and returns the row count and last block."""
-    rows, room, last = 0, 0, first
+    rows, room, last, unprepared = 0, 0, first, 0
     if isinstance(first, TextBlock) and not source.progress()[2]:
         source.prepare = _preparation(first, collectors)
+        unprepared = sum(map(_is_left_to_its_turn, collectors))
     with stage(f"Reading {source.name}", source.progress()[1]) as progress:
         for batch in batches:
             rows += sum(map(len, batch))
@@ -187,7 +195,8 @@ def gather(
                 room = rows if is_last else int(rows * growth)
                 budget.expect(rows, likely=int(rows * max(whole, 1)))
                 Collector.make_room(collectors, room)
-            across(batch, methodcaller("extend", batch), collectors)
+            parallel = unprepared > 1 and len(batch[0]) >= WORTH_THREADS
+            crew.each(methodcaller("extend", batch), collectors, parallel)
             budget.expect_labels(sum(len(it.lines) for it in collectors if isinstance(it, Labels)))
             last = batch[-1]
             batch.clear()  # so that the next blocks take the same memory

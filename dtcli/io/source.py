@@ -1,9 +1,9 @@
 """What every source of rows offers, whether it scans text (text/source.py) or has types (typed.py)."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,12 +13,8 @@ from dtcli.errors import DtreeError
 from dtcli.io.options import ReadOptions
 from dtcli.io.text.kernels.labels import recode
 from dtcli.limits import MAX_COLUMNS
-from dtcli.runtime import threads
 
 ALL = slice(None)  # rows
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 class DistinctTexts(NamedTuple):
@@ -132,8 +128,3 @@ def numbered_names(count: int) -> list[str]:
 
 def rows_where(chosen: np.ndarray) -> Ints:
     return np.flatnonzero(chosen).astype(np.int32)
-
-
-def across(batch: Sequence[Block], job: Callable[[Item], Result], columns: Iterable[Item]) -> list[Result]:
-    """`job` for each column, on threads if the batch is large enough to repay them."""
-    return threads.each(job, columns, parallel=len(batch) > 1 and len(batch[0]) >= 2000)
