@@ -155,7 +155,7 @@ def _unfilled(batch: Sequence[Block], collectors: Sequence[Collector]) -> list[C
 
 
 def _preparation(first: Block, collectors: Sequence[Collector]) -> Callable[[Block], None]:
-    """What does a block's share of the collectors' work that doesn't depend on the blocks before it."""
+    """A function that does the part of the collectors' work on a block that needs no earlier block."""
     labels = [it.column for it in collectors if isinstance(it, Labels)]
     converted = [it for it in collectors if isinstance(it, Converted)]
     numbers = [(it, it.reader) for it in converted if type(it.reader) is NumberReader and it.reader.is_plain]
@@ -191,7 +191,7 @@ def gather(
             if rows > room:  # room that is never written takes no memory
                 whole = (size or 0) / taken  # says nothing of a pipe, and too little of gzip
                 blind_growth = 8 if taken < SHORT_BYTES and not budget.stated() else 2
-                growth = 1.1 * min(whole, 100) if whole > 1 else blind_growth
+                growth = 1.1 * min(whole, 800) if whole > 1 else blind_growth
                 room = rows if is_last else int(rows * growth)
                 budget.expect(rows, likely=int(rows * max(whole, 1)))
                 Collector.make_room(collectors, room)
@@ -200,5 +200,6 @@ def gather(
             budget.expect_labels(sum(len(it.lines) for it in collectors if isinstance(it, Labels)))
             last = batch[-1]
             batch.clear()  # so that the next blocks take the same memory
+    source.prepare = lambda _: None  # or a cycle through the readers would keep the columns alive
     budget.expect(rows)
     return rows, last

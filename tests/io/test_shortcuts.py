@@ -1,6 +1,8 @@
 """The reader's quick paths give what its general ones would."""
 
+import gc
 import random
+import weakref
 
 import pytest
 
@@ -83,3 +85,13 @@ def test_a_range_that_is_measured_in_parts_is_that_of_the_whole(files, tiny_bloc
 
 def test_a_line_break_between_digits_is_no_decimal_mark(files):
     assert "'1\\n2' in 'x' is not a number" in files.error("x,y\n" + "10,a\n7,b\n" * 9 + '"1\n2",a\n')
+
+
+def test_columns_are_freed_with_their_table(files, tiny_blocks):
+    gc.disable()
+    try:
+        with threads.limit(1):
+            columns = weakref.ref(files.table("x,y\n" + "1.5,a\n2.5,b\n" * 200).columns[0].base)
+        assert columns() is None
+    finally:
+        gc.enable()
