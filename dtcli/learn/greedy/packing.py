@@ -15,13 +15,12 @@ from dtcli.data.table import Floats, Ints
 from dtcli.learn.greedy.criteria import Impurity
 from dtcli.learn.greedy.kernels import bulk
 from dtcli.learn.greedy.kernels.stack import Stack
-from dtcli.learn.greedy.kernels.tallies import MOST_CELLS
+from dtcli.learn.greedy.kernels.tallies import MOST_CELLS, WORTH_SETTING_UP
 from dtcli.learn.greedy.plan import Plan
 from dtcli.model.buffers import view
 from dtcli.runtime import scratch, threads
 
 WORD_BITS = 63  # without the sign
-WORTH_PACKING = 200  # rows; fewer grow in less time than it takes to set up
 BLOCK = 1 << 16  # rows
 
 
@@ -43,7 +42,7 @@ class Packing:
 def packed(stack: Stack, plan: Plan) -> Stack:
     """A new stack, with its rows' words written over their weights if that is possible."""
     rows, weights = stack.root_arrays()
-    if len(rows) < WORTH_PACKING or not (plan.never_shares and plan.target.classes and _all_one(weights)):
+    if len(rows) < WORTH_SETTING_UP or not (plan.never_shares and plan.target.classes and _all_one(weights)):
         return stack
     if not (packing := Packing(plan)).fits:
         return stack

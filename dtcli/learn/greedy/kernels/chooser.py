@@ -40,15 +40,19 @@ class Chooser:
         self.cuts = CutFinder(histograms, self.candidates, plan)
         self.intervals = IntervalFinder(self.cuts, plan)
         self.subsets = SubsetFinder(histograms, self.candidates, plan)
-        self.groups = GroupFinder(self.subsets, plan)
-        flags = histograms.stack.packing.flags if histograms.stack.packed else plan.attributes[:0]
-        self.flags, self.rivals = FlagFinder(self.subsets, flags), view(plan.attributes.copy())
-        slots = plan.presorted.cells.slots.copy()
-        self.listed = view(plan.attributes[slots[plan.attributes] < 0])
-        slots[flags] = -1
-        self.coded = view(plan.attributes[slots[plan.attributes] >= 0])  # but for the flags
-        self.proposed = False  # by several threads, before `choose` is called
         self.by_groups = plan.settings.nominal_splits == "groups"
+        if self.by_groups:
+            self.groups = GroupFinder(self.subsets, plan)
+        listed = plan.presorted.cells.slots[plan.attributes] < 0
+        self.listed, self.coded = view(plan.attributes[listed]), view(plan.attributes[~listed])
+        if histograms.stack.packed:
+            flags = histograms.stack.packing.flags
+            self.flags = FlagFinder(self.subsets, flags)
+            self.coded = view(
+                np.array(sorted({*plan.attributes[~listed].tolist()} - {*flags.tolist()}), np.int32)
+            )
+        self.rivals = view(plan.attributes.copy())
+        self.proposed = False  # by several threads, before `choose` is called
         self.random, self.seed = JavaRandom(0), plan.seed
         self.origins = view(plan.presorted.origins)
         self.drawn, self.draws = view(plan.attributes.copy()), plan.draws
@@ -82,7 +86,8 @@ class Chooser:
 
     def propose_coded(self) -> None:
         self.histograms.count_coded_by_target()
-        self.flags.propose_all()
+        if self.histograms.stack.packed:
+            self.flags.propose_all()
         for i in range(self.coded.shape[0]):
             self.propose(self.coded[i])
 

@@ -23,6 +23,7 @@ DEPTHS = cython.declare(Index, 16)  # after so many, the tables are reused
 BLOCK = cython.declare(Index, 64)  # rows
 MOST_IN_BYTE = cython.declare(Index, 255)
 MOST_CELLS = 1 << 15
+WORTH_SETTING_UP = 200  # rows; fewer grow in less time than that takes
 # Each of a byte's bits in a byte of its own, so that one addition counts eight flags.
 SPREAD = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view(np.uint64)
 
@@ -35,24 +36,22 @@ class Tallies:
     """
 
     def __init__(self, stack: Stack, plan: Any, first_bins: Any) -> None:
-        self.stack, self.classes, self.row_codes = (
-            stack,
-            plan.target.classes,
-            view(plan.presorted.cells.narrow),
-        )
+        self.stack, self.classes = stack, plan.target.classes
         self.present, self.touched = view(np.empty(self.classes, np.int64)), 0
+        cells = first_bins[len(first_bins) - 1] * self.classes
+        self.in_use = stack.packed or (0 < cells <= MOST_CELLS and len(stack.row) >= WORTH_SETTING_UP)
+        if not self.in_use:
+            return
         slots, self.flags = np.arange(len(first_bins) - 1), 0
-        self.in_use = stack.packed or 0 < first_bins[len(slots)] * self.classes <= MOST_CELLS
         if stack.packed:
             self.flags, self.class_shift = len(stack.packing.flags), stack.packing.class_shift
             slots = stack.packing.slots[self.flags :]
             self.shifts, self.masks = view(stack.packing.shifts[slots]), view(stack.packing.masks[slots])
-        if not self.in_use:
-            return
         bins = np.diff(first_bins)[slots]
         self.first_cells = view(self.flags + np.cumsum(bins) - bins)
         self.bin_of = view(ranges(first_bins[slots], bins))
         self.width, self.target = self.flags + len(self.bin_of) + 1, view(plan.target.values)
+        self.row_codes = view(plan.presorted.cells.narrow)
         # Fewer rows take less time than a pass over a table.
         self.least_rows = max(BLOCK // 2, self.width * self.classes // len(first_bins))
         self.cells = view(np.empty(2 * DEPTHS * self.classes * self.width, np.int32))
