@@ -18,6 +18,8 @@ OPTIONS = [
     {"numeric_splits": "intervals"},
     {"missing": "branch"},
     {"attributes_per_node": 2},
+    {"max_depth": 2},
+    {"min_node": 300},
 ]
 
 
@@ -35,7 +37,7 @@ def grown(table, options, jobs):
     return tree.counts.tolist(), tree.first_child.tolist(), tree.branches.tolist(), tree.records.tolist()
 
 
-@pytest.mark.parametrize("seed", range(42))
+@pytest.mark.parametrize("seed", range(45))
 def test_threads_change_nothing(seed):
     table, options = random_table(seed, rows=400), OPTIONS[seed % len(OPTIONS)]
 

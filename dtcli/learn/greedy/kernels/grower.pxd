@@ -29,6 +29,7 @@ cdef class Grower(Router):
 
     cdef int split(self, Py_ssize_t node, bint impure) except -1 nogil
     cdef int decide(self, Py_ssize_t node) except -1 nogil
+    cdef bint stops(self, double weight) noexcept nogil
     cdef void remove_test(self, Py_ssize_t node) noexcept nogil
     cdef int apply(self, Py_ssize_t node, Py_ssize_t attribute) except -1 nogil
     cdef bint assign_by_words(self, Py_ssize_t node) noexcept nogil

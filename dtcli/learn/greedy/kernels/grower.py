@@ -110,11 +110,11 @@ class Grower(Router):
         with_lists = self.stack.split(self.first_child[node], self.branches[node], self.min_node)
         if self.branches[node] == 2:
             self.histograms.tallies.pass_down(self.first_child[node])
-        return with_lists
+        return with_lists and self.stack.depth + 1 < self.max_depth
 
     def decide(self, node: Index) -> cython.int:
         """If the node should have a test, give it one, its children, and each row its branch."""
-        if self.min_node - self.scorer.node.weight > EPSILON or self.stack.depth >= self.max_depth:
+        if self.stops(self.scorer.node.weight):
             return False
         if self.bounded and self.bound.removes_any_split(self, node):
             return False
@@ -143,6 +143,10 @@ class Grower(Router):
             self.node_count = self.first_child[node]
             self.remove_test(node)
         return self.branches[node] > 0
+
+    def stops(self, weight: double) -> cython.bint:
+        """Whether the current node is too light or too deep to split. If so, it may have no lists."""
+        return self.min_node - weight > EPSILON or self.stack.depth >= self.max_depth
 
     def remove_test(self, node: Index) -> None:
         self.record_count = self.test_stop[node] = self.test_start[node]

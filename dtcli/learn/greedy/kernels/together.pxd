@@ -9,4 +9,4 @@ cdef class Together:
     cdef Grower grower
     cdef object plan, waiting
     cdef Py_ssize_t threads
-    cdef bint impure
+    cdef bint may_split

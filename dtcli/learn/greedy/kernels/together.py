@@ -35,11 +35,11 @@ class Together:
         self.waiting = deque(np.asarray(grower.chooser.listed).tolist())
         with threads.limit(self.threads):
             choosers = crew.each(self.propose, range(self.threads))
-            for chooser in choosers[1:] if self.impure else ():
+            for chooser in choosers[1:] if self.may_split else ():
                 grower.chooser.merge(chooser)
-            grower.chooser.proposed = self.impure
+            grower.chooser.proposed = self.may_split
             with cython.nogil:
-                with_lists: cython.bint = grower.split(node, self.impure)
+                with_lists: cython.bint = grower.split(node, self.may_split)
             grower.chooser.proposed = False
             if with_lists:
                 crew.each(self.split_lists, crew.each(self.share_of_lists, range(self.threads)))
@@ -54,12 +54,14 @@ class Together:
         node: Index = 0 if thread else grower.stack.node
         first: cython.bint = not thread
         with cython.nogil:
-            self.impure = impure = chooser.histograms.count_node(counts, node)
+            impure: cython.bint = chooser.histograms.count_node(counts, node)
+            may_split: cython.bint = impure and not grower.stops(chooser.scorer.node.weight)
+            self.may_split = may_split
             chooser.open(chooser.may_estimate)
-            if impure and first:
+            if may_split and first:
                 chooser.propose_coded()
         with suppress(IndexError):  # none is left
-            while impure:
+            while may_split:
                 attribute: Index = self.waiting.popleft()
                 with cython.nogil:
                     chooser.propose(attribute)
