@@ -60,7 +60,7 @@ def test_python_reads_dates_by_the_pattern_that_training_declared(dtree, tmp_pat
 
 
 @pytest.mark.parametrize("kind", CELLS)
-def test_where_sql_and_python_both_read_a_mistyped_cell_they_agree(kind):
+def test_sql_reads_a_mistyped_cell_as_python_does_or_stops(kind):
     attribute, draw, compared = Attribute("x", kind), random.Random(0), 0
     exec("\n".join(reading_lines([attribute])), module := {})
     query = "WITH " + ",\n".join(parsed_cells({0: attribute}, "data", {})) + " SELECT x0 FROM parsed"
@@ -69,11 +69,18 @@ def test_where_sql_and_python_both_read_a_mistyped_cell_they_agree(kind):
         database.executescript("CREATE TABLE data (x TEXT); INSERT INTO data VALUES ('')")
         for cell in [mistyped(draw, cell) for cell in CELLS[kind].split("|") * 25]:
             database.execute("UPDATE data SET x = ?", [cell])
-            with suppress(ValueError, sqlite3.OperationalError):
-                assert module["read"]({"x": cell}, "x") == database.execute(query).fetchone()[0], cell
+            with suppress(sqlite3.OperationalError):
+                assert database.execute(query).fetchone()[0] == module["read"]({"x": cell}, "x"), cell
                 compared += 1
 
     assert compared > 80
+
+
+def test_python_lists_only_what_is_unusual_about_a_column():
+    lines = [*reading_lines([Attribute("size", "numeric"), Attribute("sky", "nominal", ("sun",))])]
+
+    assert "    'size': NumberCells()," in lines
+    assert "    'sky': LabelCells(exact={'sun': 'sun'})," in lines
 
 
 def test_python_needs_only_the_standard_library_and_defines_each_name_once():

@@ -2,6 +2,7 @@
 
 import csv
 import random
+import re
 import sqlite3
 from datetime import datetime, timedelta, timezone
 from functools import partial
@@ -39,6 +40,14 @@ CASES = {
         ["NEW     YORK", "New\xa0York ", "écija", "E\u0301cija", "x"],
     ),
     "line ends": ("TEXT", ["north", "south", "east"], ["south\r", "east\n"]),
+    "odd blanks": (
+        "TEXT",
+        ["north", "south", "east"],
+        ["\u2009south", "east\u202f", "ea\u200bst", "o'north"],
+    ),
+    "spare zeros": ("TEXT", ["a", "1.50", "2.25", "06:01"], ["1.5", "6:01"]),
+    "leap days": ("DATE", ["2000-02-28", "2000-02-29", "2024-02-29", "2024-03-01"], []),
+    "days among blanks": ("TEXT", ["2024-03-01", "2024-03-05"], ["?", "NA", "2024-03-04T23:00Z"]),
     "codes with commas": ("TEXT", ["a", "007", "-1", "0"], ["7,0", "-1,00", "00"]),
     "quoted by weka": ("TEXT", ["it's", "Écija", "x"], ["'it\\'s'", "Écija."]),
     "blanks": ("TEXT", ["1.5", "20", "-3", " ", "NA"], ["?", "n/a", "—", " 20 ", "2E1", "+.5", "5."]),
@@ -101,6 +110,7 @@ CASES = {
 NEED_PARSING = {  # without --parse-text, these may stop the query
     *("true is not yes", "respelled", "blanks", "money", "thousands", "months", "months first"),
     *("month names", "quarters", "spelled days", "weeks", "line ends", "codes with commas", "quoted by weka"),
+    "odd blanks",
 }
 UNREADABLE = [
     (["1", "2"], "many"),
@@ -114,6 +124,10 @@ UNREADABLE = [
     (["2024-01-01", "2024-02-01"], "5 March"),
     (["2024-01-01", "2024-02-01"], "2024-Q5"),
     (["2024-01-01", "2024-02-01"], "2024-01-01 10:00 XT"),
+    *((["1", "2"], cell) for cell in ("1,2,345", "8$3", "1e", "5%%")),
+    *((["8:00", "9:30"], cell) for cell in ("13:00 pm", "8:5", "1h9 30m", "30m1h", "08:00+00")),
+    *((["2024-01-01", "2024-02-01"], cell) for cell in ("2024-02-30", "2023-02-29", "2024-01-01 25:00")),
+    *((["2024-01-01", "2024-02-01"], cell) for cell in ("2021-W53", "Mar. , 2024", "6019-07")),
 ]
 
 
@@ -206,16 +220,17 @@ def test_postgres_gives_the_answers_of_predict(dtree, server, options):
 def test_a_cell_that_cannot_be_read_stops_the_code(dtree, seen, cell):
     learn(dtree, seen)
     save("new.csv", "xz", [seen[0], "k"], [cell, "k"])
+    message = re.escape(f"Cannot read {cell} in x")
 
-    with pytest.raises(ValueError, match=f"Cannot read '{cell}' in 'x'"):
+    with pytest.raises(ValueError, match=re.escape(f"Cannot read '{cell}' in 'x'")):
         python(dtree)({"x": cell})
-    with pytest.raises(sqlite3.OperationalError, match=f"Cannot read {cell} in x"):
+    with pytest.raises(sqlite3.OperationalError, match=message):
         engines.in_sqlite(sql(dtree), "new.csv", {})
-    with pytest.raises(duckdb.Error, match=f"Cannot read {cell} in x"):
+    with pytest.raises(duckdb.Error, match=message):
         engines.in_duckdb(sql(dtree), "new.csv")
-    with pytest.raises(sqlite3.OperationalError, match=f"Cannot read {cell} in x|malformed JSON"):
+    with pytest.raises(sqlite3.OperationalError, match=f"{message}|malformed JSON"):
         engines.in_sqlite(typed_sql(dtree), "new.csv", {})
-    with pytest.raises(duckdb.Error, match=cell):
+    with pytest.raises(duckdb.Error, match=re.escape(cell[:10])):
         engines.in_duckdb(typed_sql(dtree), "new.csv")
 
 
@@ -225,8 +240,10 @@ def test_a_cell_that_cannot_be_read_stops_postgres(dtree, server, seen, cell):
     learn(dtree, seen)
     save("new.csv", "xz", [cell, "k"])
 
-    with pytest.raises(psycopg.DataError, match=f"Cannot read {cell} in x"):
+    with pytest.raises(psycopg.DataError, match=re.escape(f"Cannot read {cell} in x")):
         engines.in_postgres(server, sql(dtree), "new.csv", {})
+    with pytest.raises((psycopg.DataError, UndefinedFunction)):
+        engines.in_postgres(server, typed_sql(dtree), "new.csv", {})
 
 
 @pytest.mark.parametrize(
@@ -262,12 +279,33 @@ def test_a_full_width_spelling_is_known_from_training_or_stops_the_query(dtree):
         engines.in_duckdb(sql(dtree), "new.csv")
 
 
+@pytest.mark.parametrize(
+    ("seen", "cell"),
+    [
+        (["8:00", "9:30"], "-8:25 pm"),
+        (["New York", "Ulm"], "nｅw  yorｋ．"),
+        (["São Paulo", "Ulm"], "Ｕlm\u200b"),
+        (["Straße", "Ulm"], "Ｓtraße"),
+        (["São Paulo", "Ulm"], "''Ｕlm''"),
+    ],
+)
+def test_a_spelling_that_only_predict_can_read_stops_the_query(dtree, seen, cell):
+    learn(dtree, seen, [cell])
+
+    for query in sql(dtree), typed_sql(dtree):
+        with pytest.raises(sqlite3.OperationalError, match="JSON"):
+            engines.in_sqlite(query, "new.csv", {})
+        with pytest.raises(duckdb.Error, match=r"Cannot read|Bad: "):
+            engines.in_duckdb(query, "new.csv")
+
+
 @pytest.mark.parametrize("cells", [["6:01", "7:30"], ["25/03/2024", "01/04/2024"], ["1.50", "2.25"]])
 def test_labels_are_known_after_an_engine_has_typed_them(dtree, cells):
     save("train.csv", "xy", *zip(cells * 3, "ab" * 3, strict=True))
     dtree("train", "train.csv", "-qo", "m.json", "--type", "x=nominal")
 
-    assert engines.in_duckdb(sql(dtree), "train.csv") == [*"ab" * 3]
+    for query in sql(dtree), typed_sql(dtree):
+        assert engines.in_duckdb(query, "train.csv") == [*"ab" * 3]
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,8 @@ from dtcli.io.values.spelling import (
 from dtcli.io.values.times import format_time, parse_time
 
 MISSING_TEXTS = sorted(MISSING_WORDS | ALWAYS_MISSING)
-WEEKDAYS = "mon", "tue", "wed", "thu", "fri", "sat", "sun"
+WEEKDAY_NAMES = "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"
+WEEKDAYS = [*dict.fromkeys(name[:size] for size in (3, 4, 9) for name in WEEKDAY_NAMES), "thurs", "weds"]
 UNIT_WORDS = {  # the longest first
     "d": ("days", "day"),
     "h": ("hours", "hour", "hrs", "hr"),
@@ -39,6 +40,11 @@ class LabelSpellings(NamedTuple):
     numerals: dict[str, int]  # whole numbers, by numeral_key
     typed: dict[str, int]  # as a typed column writes them: 1.5 for 1.50, and 06:01:00 for 6:01
     truths: dict[str, int]  # what true and false stand for in a column of booleans
+
+    def only_typed(self) -> dict[str, int]:
+        """Those of `typed` that are new labels in a column of text."""
+        as_text = self.numerals | self.keys
+        return {text: code for text, code in self.typed.items() if text not in as_text and code != MISSING}
 
 
 def labels(attribute: Attribute) -> LabelSpellings:

@@ -8,8 +8,22 @@ from string import ascii_lowercase
 from dtcli.data.schema import Attribute
 from dtcli.io.values.dates import LAST_SHORT_YEAR, MONTHS, ZONES, to_datetime
 from dtcli.io.values.times import CHINESE_HALVES, CHINESE_UNITS
-from dtcli.render.code.reading import UNIT_WORDS, WEEKDAYS
-from dtcli.render.code.sql.text import DIGITS, IS_DUCKDB, as_typed, case, double, listed, refused, replaced
+from dtcli.render.code.reading import UNIT_WORDS, WEEKDAY_NAMES
+from dtcli.render.code.sql.forms import END, PERIOD, UTC_TIME
+from dtcli.render.code.sql.text import (
+    DIGITS,
+    IS_DUCKDB,
+    as_typed,
+    before,
+    case,
+    double,
+    is_text,
+    listed,
+    refused,
+    replaced,
+    shape,
+    tidied,
+)
 
 LETTERS = f"'{ascii_lowercase}'"
 MARKS = "' -/.,'"
@@ -18,7 +32,7 @@ NO_SUCH_DAYS = "02-30", "02-31", "04-31", "06-31", "09-31", "11-31"
 DAYS_BEFORE_1970 = 719_528  # as _milliseconds counts them
 
 
-def date_stages(attribute: Attribute, column: str, x: str) -> list[str]:
+def date_stages(attribute: Attribute, column: str, x: str, form: str) -> list[str]:
     """By way of 2024-03-01 09:30:00.000000+0100."""
     day = f"REPLACE(REPLACE({x}, '/', '-'), '.', '-')"
     orders = {}
@@ -46,13 +60,16 @@ def date_stages(attribute: Attribute, column: str, x: str) -> list[str]:
     two_digits = {f"LENGTH({x}) IN (28, 30)": f"SUBSTR({x}, 27, 1) || '0' || SUBSTR({x}, 28)"}  # +1 or +530
     offset = f"CASE SUBSTR({x}, 27) {named} ELSE {case(two_digits, f'SUBSTR({x}, 27)')} END"
     is_valid = (
-        f"{_shape(x)} IN ('0000-00-00 00:00:00.000000+0000', '0000-00-00 00:00:00.000000-0000')"
+        f"{shape(x)} IN ('0000-00-00 00:00:00.000000+0000', '0000-00-00 00:00:00.000000-0000')"
         f" AND SUBSTR({x}, 6, 2) BETWEEN '01' AND '12' AND SUBSTR({x}, 9, 2) BETWEEN '01' AND '31'"
         f" AND SUBSTR({x}, 6, 5) NOT IN ({listed(NO_SUCH_DAYS)}) AND SUBSTR({x}, 12, 2) < '24'"
-        f" AND SUBSTR({x}, 15, 1) < '6' AND SUBSTR({x}, 18, 1) < '6'"
+        f" AND SUBSTR({x}, 15, 1) < '6' AND SUBSTR({x}, 18, 1) < '6' AND SUBSTR({x}, 28, 2) < '24'"
+        f" AND SUBSTR({x}, 1, 4) > '0000'"
+        f" AND ({form} = '{END}' OR {form} = '{PERIOD}' AND {_is_period_year(x)})"
     )
     refusal = refused(attribute, column, "write a date as YYYY-MM-DD hh:mm:ss")
-    readings = {f"{x} IS NULL": "NULL", **_guesses(attribute, column), **_iso_week(column)}
+    readings = {f"{x} IS NULL": "NULL", **_guesses(attribute, column), **_iso_week(column, form, refusal)}
+    no_leap_day = f"SUBSTR({x}, 6, 5) = '02-29' AND NOT {_is_leap(_whole(x, 1, 4))}"
     return [
         *_numeral_stages(x),
         case(orders, f"SUBSTR({x}, 1, 0)"),
@@ -60,42 +77,56 @@ def date_stages(attribute: Attribute, column: str, x: str) -> list[str]:
         _full_hours(x),
         f"SUBSTR({x}, 1, 11) || {padded}",
         f"SUBSTR({x}, 1, 26) || {_padded(offset, '+0000')}",
-        case(readings | {is_valid: _milliseconds(x)}, refusal),
+        case(readings | {is_valid: case({no_leap_day: refusal}, _milliseconds(x))}, refusal),
     ]
 
 
-def _iso_week(column: str) -> dict[str, str]:
+def _is_period_year(text: str) -> str:
+    """Beside a month alone, other numbers aren't taken for years."""
+    return f"SUBSTR({text}, 1, 2) BETWEEN '16' AND '21'"
+
+
+def _is_leap(year: str) -> str:
+    return f"({year} % 4 = 0 AND {year} % 100 > 0 OR {year} % 400 = 0)"
+
+
+def _iso_week(column: str, form: str, refusal: str) -> dict[str, str]:
     """The Monday of 2019-W01. The first week holds 4 January."""
-    text = f"LOWER(TRIM(CAST({column} AS TEXT)))"
+    text = f"LOWER({tidied(column)})"
     year = _whole(text, 1, 4)
     leaps = [f"({year} - 1 - ({year} - 1) % {n}) / {n}" for n in (4, 100, 400)]
     fourth = f"(365 * {year} + {leaps[0]} - {leaps[1]} + {leaps[2]} + 4)"
-    monday = f"{fourth} - CAST({fourth} + 5 AS BIGINT) % 7 + 7 * ({_whole(text, 7)} - 1) - {DAYS_BEFORE_1970}"
-    return {f"{text} LIKE '____-w__' AND TRIM({text}, {DIGITS}) = '-w'": double(f"({monday}) * 86400000")}
+    weekday, week = f"CAST({fourth} + 5 AS BIGINT) % 7", _whole(text, 7)
+    monday = f"{fourth} - {weekday} + 7 * ({week} - 1) - {DAYS_BEFORE_1970}"
+    is_long = f"{weekday} = 6 OR {weekday} = 5 AND {_is_leap(year)}"
+    exists = f"{_is_period_year(text)} AND ({week} BETWEEN 1 AND 52 OR {week} = 53 AND ({is_long}))"
+    is_week = f"{form} = '{PERIOD}' AND {text} LIKE '____-w__'"
+    return {is_week: case({exists: double(f"({monday}) * 86400000")}, refusal)}
 
 
 def _numeral_stages(x: str) -> Iterator[str]:
     """Names of months, and quarters, become numerals: 5 june 2024 by way of @065 2024."""
     plain = {f"{x} LIKE '____-__-__%' AND {x} NOT LIKE '%,%'": x}
-    weekday = case({f"SUBSTR({x}, 1, 3) IN ({listed(WEEKDAYS)})": f"LTRIM(LTRIM({x}, {LETTERS}), ', ')"}, x)
+    starts = listed(name[:3] for name in WEEKDAY_NAMES)
+    weekday = case({f"SUBSTR({x}, 1, 3) IN ({starts})": f"LTRIM(LTRIM({x}, {LETTERS}), ', ')"}, x)
     endings = {"1st": "1", "2nd": "2", "3rd": "3", "th": "", ", ": " ", "年": "-", "月": "-", "日": ""}
     yield case(plain, f"RTRIM({replaced(weekday, endings)}, '-')")
 
     lead = f"LTRIM({x}, '0123456789 -/.')"
     after = f"LTRIM({lead}, {LETTERS})"
     names = " ".join(f"WHEN '{name}' THEN '@{number:02}'" for name, number in MONTHS.items())
-    month = f"CASE {_before(lead, after)} {names} END"
-    others = f"LTRIM(RTRIM({_before(x, lead)}, {MARKS}) || ' ' || LTRIM({after}, {MARKS}))"
+    month = f"CASE {before(lead, after)} {names} END"
+    others = f"LTRIM(RTRIM({before(x, lead)}, {MARKS}) || ' ' || LTRIM({after}, {MARKS}))"
     short = {f"{x} LIKE '___-__'": f"COALESCE({month} || {_year(f'SUBSTR({x}, 5)')}, {x})"}
     yield case(plain | short, f"COALESCE({month} || {others}, {x})")
 
     body, month = f"SUBSTR({x}, 4)", f"SUBSTR({x}, 2, 2)"
     tail = f"LTRIM(LTRIM({body}, {DIGITS}), {MARKS})"
-    day, rest = _before(body, f"LTRIM({body}, {DIGITS})"), f"LTRIM({tail}, {DIGITS})"
+    day, rest = before(body, f"LTRIM({body}, {DIGITS})"), f"LTRIM({tail}, {DIGITS})"
     dashed, start, end = f"REPLACE({x}, '/', '-')", f"SUBSTR({x}, 1, 4)", f"SUBSTR({x}, LENGTH({x}) - 3)"
     readings = plain | {
         f"{x} LIKE '@%' AND {tail} = ''": f"{day} || '-' || {month}",
-        f"{x} LIKE '@%'": _iso(_year(_before(tail, rest)), month, day, rest),
+        f"{x} LIKE '@%'": _iso(_year(before(tail, rest)), month, day, rest),
         f"{x} LIKE '____q_' OR {x} LIKE '_____q_'": f"{start} || {_quarter(f'SUBSTR({x}, LENGTH({x}))')}",
         f"{x} LIKE 'q______'": f"{end} || {_quarter(f'SUBSTR({x}, 2, 1)')}",
         f"LENGTH({x}) > 7 OR {dashed} LIKE '%-%-%'": x,
@@ -103,10 +134,6 @@ def _numeral_stages(x: str) -> Iterator[str]:
         f"{dashed} LIKE '____-_%' OR {x} LIKE '____m_%'": f"{start} || '-' || SUBSTR({x}, 6) || '-1'",
     }
     yield case(readings, x)
-
-
-def _before(text: str, ending: str) -> str:
-    return f"SUBSTR({text}, 1, LENGTH({text}) - LENGTH({ending}))"
 
 
 def _year(text: str) -> str:
@@ -152,7 +179,7 @@ def _guesses(attribute: Attribute, column: str) -> dict[str, str]:
     return {f"{is_typed} AND (SELECT {swapped} FROM source)": refused(attribute, column, remedy)}
 
 
-def time_stages(attribute: Attribute, column: str, x: str) -> list[str]:
+def time_stages(attribute: Attribute, column: str, x: str, form: str) -> list[str]:
     """By way of p000001d000008:000025:000030.500000, where the first letter is a, p, n (minus) or h."""
     words = {" ": "", ".m": "m", "m.": "m", **dict.fromkeys(UNIT_WORDS["d"], "d"), "d,": "d"}
     is_negative = f"{x} LIKE '-%' AND {x} NOT LIKE '%d%'"
@@ -169,6 +196,7 @@ def time_stages(attribute: Attribute, column: str, x: str) -> list[str]:
     }
     endings = {
         " OR ".join(f"{x} LIKE '%:{tens}%'" for tens in "6789"): "'?'",  # past 59 minutes or seconds
+        f"{x} LIKE '-%m%'": "'?'",  # a sign, with am or pm
         **{f"{x} LIKE '{word}%'": f"SUBSTR({x}, 3) || '{half}'" for word, half in CHINESE_HALVES.items()},
         f"{x} LIKE '%:%z'": f"RTRIM({x}, 'z')",
         f"{x} LIKE '%:%+00'": f"SUBSTR({x}, 1, LENGTH({x}) - 3)",  # Z, once an engine has typed it
@@ -191,14 +219,19 @@ def time_stages(attribute: Attribute, column: str, x: str) -> list[str]:
     hour = case({f"{x} LIKE 'a%'": f"{hour} % 12", f"{x} LIKE 'p%'": f"{hour} % 12 + 12"}, hour)
     clock = double(f"(3600 * {hour} + 60 * {minute} + {second}) * 1000000 + {micro}")
     sign = case({f"{x} LIKE 'n%'": "-1"}, "1")
-    readings = {f"{x} IS NULL": "NULL"}
+    refusal = refused(attribute, column, "write a time as h:mm:ss")
+    is_typed = f"{as_typed(column, '0:00:00')} <> '0:00:00'"
+    readings = {
+        f"{x} IS NULL": "NULL",
+        f"{form} = '{UTC_TIME}' AND {is_text(column)}": refusal,
+        f"{form} NOT IN ('{END}', '{UTC_TIME}') OR {has_half} AND SUBSTR({x}, 9, 6) > '000012'": refusal,
+    }
     if attribute.minutes_first:  # an engine takes 12:30 for 12:30:00
-        is_typed = f"{as_typed(column, '0:00:00')} <> '0:00:00'"
         readings[f"{is_typed} AND {x} LIKE '%:000000.000000'"] = refused(attribute, column, "load it as text")
-    readings[f"SUBSTR({_shape(x)}, 2) = '000000d000000:000000:000000.000000'"] = (
+    readings[f"SUBSTR({shape(x)}, 2) = '000000d000000:000000:000000.000000'"] = (
         f"{sign} * {clock} / 1000000 + 86400 * {day}"
     )
-    return [*stages, case(readings, refused(attribute, column, "write a time as h:mm:ss"))]
+    return [*stages, case(readings, refusal)]
 
 
 def _unit_stages(x: str) -> Iterator[str]:
@@ -212,15 +245,12 @@ def _unit_stages(x: str) -> Iterator[str]:
         f" AND SUBSTR({bare}, 1, 1) BETWEEN '0' AND '9'"
     )
     yield case({has_units: f"'@' || {bare}"}, x)
-    for unit, before in zip("dhms", "@dhm", strict=True):  # a unit that is absent counts 0
+    for unit, earlier in zip("dhms", "@dhm", strict=True):  # a unit that is absent counts 0
         yield case(
-            {f"{x} LIKE '@%' AND {x} NOT LIKE '%{unit}%'": f"REPLACE({x}, '{before}', '{before}0{unit}')"}, x
+            {f"{x} LIKE '@%' AND {x} NOT LIKE '%{unit}%'": f"REPLACE({x}, '{earlier}', '{earlier}0{unit}')"},
+            x,
         )
     yield case({f"{x} LIKE '@%'": replaced(x, {"@": "", "h": ":", "m": ":", "s": ""})}, x)
-
-
-def _shape(x: str) -> str:
-    return replaced(x, dict.fromkeys("123456789", "0"))
 
 
 def _whole(x: str, start: int, size: int = 2) -> str:

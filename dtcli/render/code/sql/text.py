@@ -12,6 +12,8 @@ from dtcli.render.text import exact_number, printable
 DIGITS = "'0123456789'"
 IS_SQLITE = "CAST(0.1 AS REAL) = CAST(0.1 AS FLOAT8)"  # elsewhere a REAL has only four bytes
 IS_DUCKDB = "1 / 2 > 0"
+BLANKS = "source.dtree_blanks"  # a column with every character that is stripped from a cell's ends
+ZERO_WIDTH = "\u200b\ufeff"
 SHORT_LIST = 4  # DuckDB makes a join of a longer IN, which would change the order of the rows
 MOST_LISTS = 100  # each OR nests deeper
 
@@ -82,6 +84,12 @@ def as_typed(column: str, text: str) -> str:
     return f"CAST(COALESCE(NULLIF({column}, {column}), '{text}') AS TEXT)"
 
 
+def is_text(column: str) -> str:
+    """By its type's name. In SQLite each cell has its own type."""
+    name = f"CAST({by_engine('TYPEOF(', 'PG_TYPEOF(')}{column}) AS TEXT)"
+    return f"SUBSTR({name}, 1, 4) IN ('text', 'varc', 'char', 'enum')"
+
+
 def refused(attribute: Attribute, column: str, remedy: str) -> str:
     """Fails when it is reached. SQLite quotes the text as a bad JSON path, the others as a bad number."""
     rest = quoted(f" in {attribute.name}: {remedy}")
@@ -104,6 +112,27 @@ def replaced(text: str, changes: Mapping[str, str]) -> str:
     for old, new in changes.items():
         text = f"REPLACE({text}, '{old}', '{new}')"
     return text
+
+
+def tidied(column: str) -> str:
+    """As tidy does."""
+    return f"TRIM(REPLACE(TRIM(CAST({column} AS TEXT), {BLANKS}), '\xa0', ' '), ' {ZERO_WIDTH}')"
+
+
+def before(text: str, ending: str) -> str:
+    return f"SUBSTR({text}, 1, LENGTH({text}) - LENGTH({ending}))"
+
+
+def shape(text: str) -> str:
+    """With 0 for each digit."""
+    return replaced(text, dict.fromkeys("123456789", "0"))
+
+
+def is_one_of(subject: str, texts: Sequence[str]) -> str:
+    """A search of one string, since DuckDB would make a join of each long IN. No text may hold a |."""
+    if len(texts) <= SHORT_LIST:
+        return among(subject, texts)
+    return f"{by_engine('INSTR(', 'STRPOS(')}'|{'|'.join(texts)}|', '|' || {subject} || '|') > 0"
 
 
 def listed(texts: Iterable[str]) -> str:

@@ -34,6 +34,7 @@ CELLS_REMARK = "A cell is read, or stops the query if in doubt, or else is NULL:
 USUAL_MISSING = "", "?", "NA"
 HALF_DAY = 43_200_000  # in milliseconds
 ORDINARY = f" {string.punctuation}{string.digits}{string.ascii_lowercase}áäçéèíñóöøúü".replace("'", "")
+STRAY = "'．，０\t\xa0\u3000\u200b\ufeff"  # what a label in full-width letters may hold besides
 _WIDE = {narrow: wide for wide, narrow in FULL_WIDTH.items()}
 
 
@@ -47,7 +48,7 @@ def can_read(tested: Mapping[int, Attribute], program: Program) -> bool:
         if it.kind == "nominal":
             known = reading.labels(it)
             codes = [*known.keys.values(), *known.typed.values(), *known.truths.values()]
-            if MISSING in codes or not all(map(is_writable, known.exact)):
+            if MISSING in codes or known.only_typed() or not all(map(is_writable, known.exact)):
                 return False
     return True
 
@@ -126,12 +127,17 @@ def _misplaced_singles(cuts: Sequence[float]) -> list[float]:
 
 def _date(attribute: Attribute, x: str) -> Iterator[str]:
     """ISO text sorts in order. A time loses its last zeros, or 12:00:00.0 would exceed 12:00:00."""
-    is_day, time = f"SUBSTR({x}, 6, 2) <= '12' AND {x} LIKE '____-__-__", f"RTRIM(SUBSTR({x}, 12), '0:.+Z')"
+    day, time = f"SUBSTR({x}, 1, 10)", f"RTRIM(SUBSTR({x}, 12), '0:.+Z')"
+    # Without a zone to allow for, older SQLite would give 30 February back as it is.
+    is_day = f"{day} = '' || DATE({day} || ' 12:00:00+01:00')"
+    is_time = f"{x} LIKE '%-_____:__%' AND SUBSTR({x}, 12, 2) < '24' AND DATE({x}) IS NOT NULL"
     yield f"WHEN {among(x, _missing_words(attribute))} THEN NULL"
-    yield f"WHEN {is_day}' THEN {x}"
+    # Every month has 28 days, so most cells are spared the slower test.
+    is_early = f"{x} LIKE '____-__-__' AND SUBSTR({x}, 9) < '29' AND {x} NOT LIKE '% '"
+    yield f"WHEN {is_early} AND DATE({x}) IS NOT NULL THEN {x}"
     yield (
-        f"WHEN {is_day}___:__%' AND TRIM({time}, '0123456789:.') = '' /* a time in UTC */ "
-        f"THEN RTRIM(SUBSTR({x}, 1, 10) || ' ' || {time}) ELSE {_stop(x)}"
+        f"WHEN {is_day} AND ({x} = {day} OR {is_time} AND TRIM({time}, '0123456789:.') = '' /* in UTC */) "
+        f"THEN RTRIM({day} || ' ' || {time}) ELSE {_stop(x)}"
     )
 
 
@@ -189,11 +195,12 @@ def _doubts(attribute: Attribute, known: LabelSpellings, x: str) -> Iterator[str
     if all(value.isascii() for value in attribute.values):
         yield f"TRIM(LOWER({x}), ordinary) <> ''"  # it may be a space, a quote or a full-width letter
         return
-    letters = "".join(sorted(set("".join(known.keys) + "".join(known.keys).upper()) - {" "}))
+    text = "".join([*known.keys, *attribute.values])
+    letters = "".join(sorted(set(text + text.upper()) - {" "}))
     if attribute.ignore_case and (
         wide := "".join(it for it in letters.translate(_WIDE) if it not in letters)
     ):
-        own, any_width = quoted(f" {letters}"), quoted(f" {letters}{wide}")
+        own, any_width = quoted(f" {letters}"), quoted(f" {letters}{wide}{STRAY}")
         yield f"TRIM({x}, {any_width}) = '' AND TRIM({x}, {own}) <> ''"
     # Unseen labels in other scripts are to be expected here, so a cell must also hold a label's words.
     spellings = [form for it in known.exact for form in (it, it.translate(_WIDE))]
