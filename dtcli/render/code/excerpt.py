@@ -19,7 +19,7 @@ def excerpt_lines(definitions: Iterable[Callable[..., object]]) -> Iterator[str]
     for module, names in sorted(excerpt.imports.items(), key=lambda it: (bool(it[1]), it[0])):
         yield f"from {module} import {', '.join(sorted(names))}" if names else f"import {module}"
     follows_block = True
-    for source in excerpt.statements:
+    for source in [*excerpt.constants, *excerpt.statements]:
         is_block = source.startswith(("def ", "class ", "@"))
         ascii_source = source.encode("ascii", "backslashreplace").decode()
         yield f"\n\n{ascii_source}" if is_block or follows_block else ascii_source
@@ -29,7 +29,9 @@ def excerpt_lines(definitions: Iterable[Callable[..., object]]) -> Iterator[str]
 class _Excerpt:
     def __init__(self) -> None:
         self.imports: defaultdict[str, set[str]] = defaultdict(set)  # from the standard library, by module
+        self.constants: list[str] = []  # which use only each other, and so can come first
         self.statements: list[str] = []
+        self.late: set[str] = set()  # the names that `statements` define
         self.added: set[tuple[str, str]] = set()
 
     def add(self, module: str, name: str) -> None:
@@ -45,10 +47,14 @@ class _Excerpt:
                 case ast.ImportFrom(str(origin)):
                     self.imports[origin].add(name)
                 case _:
-                    for node in ast.walk(statement):
-                        if isinstance(node, ast.Name):
-                            self.add(module, node.id)
-                    self.statements.append(source)
+                    used = [node.id for node in ast.walk(statement) if isinstance(node, ast.Name)]
+                    for it in used:
+                        self.add(module, it)
+                    if isinstance(statement, ast.FunctionDef | ast.ClassDef) or self.late.intersection(used):
+                        self.late.add(name)
+                        self.statements.append(source)
+                    else:
+                        self.constants.append(source)
 
 
 @cache

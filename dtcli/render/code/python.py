@@ -160,7 +160,7 @@ def python_lines(model: Model, query: Query = USUAL_QUERY) -> Iterator[str]:
     schema, program = model.schema, program_of(model)
     decision = Decider(model, threshold=query.threshold).decision
     is_plain = program.is_tree_within(DEEPEST, MOST_LEAVES)
-    yield f'"""{program.title} from dtree. {_USAGE}"""\n'
+    yield f'"""{program.title} from dtree, for Python 3.11 or later.\n\n{_USAGE}\n"""\n'
     yield f"CLASSES = {list(schema.classes)!a}"
     if decision:
         yield f"POSITIVE, THRESHOLD = {schema.classes[decision.positive]!a}, {decision.threshold}"

@@ -4,7 +4,7 @@ The export holds the source of these and of all that they use, which must need o
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from dtcli.data.schema import DateOrder
@@ -36,37 +36,40 @@ def known_text(cell: object, missing_words: tuple[str, ...]) -> str | None:
 class LabelCells(NamedTuple):
     """Each table gives the label that a spelling stands for, or None."""
 
-    exact: dict[str, str | None]
-    keys: dict[str, str | None]  # by label_key or numeral_key
-    typed: dict[str, str | None]  # as a number, time or date is written
-    truths: dict[str, str | None]  # for true and false
-    ignore_case: bool
-    lost_by_pandas: list[str]
+    exact: Mapping[str, str | None]
+    keys: Mapping[str, str | None] = {}  # by label_key or numeral_key, if they aren't just the same
+    typed: Mapping[str, str | None] = {}  # as a number, time or date is written
+    truths: Mapping[str, str | None] = {}  # for true and false
+    ignore_case: bool = False
+    lost_by_pandas: Sequence[str] = ()
 
     def read(self, cell: object) -> str | None:
+        if isinstance(cell, str) and cell in self.exact:
+            return self.exact[cell]
         if is_nan(cell):
             if lost := self.lost_by_pandas:
                 raise ValueError(f"pandas drops {lost}. Load with keep_default_na=False, or pass None")
             return None
         text = tidy(str(cell))
         key = label_key(text, self.ignore_case)
-        lookups = [(self.exact, str(cell)), (self.exact, text), (self.keys, key)]
+        keys = self.keys or self.exact
+        lookups = [(self.exact, text), (keys, key)]
         if not isinstance(cell, str):
             is_bool = type(cell).__name__ == "bool"  # numpy's too
             table, word = (self.truths, text.lower()) if is_bool else (self.typed, key)
             if word in table and table[word] is None:
                 raise ValueError("it fits several labels, so load the column as text")
             lookups.insert(0 if is_bool else len(lookups), (table, word))
-        lookups.append((self.keys, numeral_key(key)))
+        lookups.append((keys, numeral_key(key)))
         return next((table[word] for table, word in lookups if word in table), None)
 
 
 class NumberCells(NamedTuple):
-    missing_words: tuple[str, ...]
-    missing_numbers: list[float]
-    percent: bool
-    decimal_comma: bool
-    misread_below: float  # under this, a loader's 1.2 may have been 1.200
+    missing_words: tuple[str, ...] = ()
+    missing_numbers: Sequence[float] = ()
+    percent: bool = False
+    decimal_comma: bool = False
+    misread_below: float = 0  # under this, a loader's 1.2 may have been 1.200
 
     def read(self, cell: object) -> float | None:
         if (text := known_text(cell, self.missing_words)) is None:
@@ -85,9 +88,9 @@ class NumberCells(NamedTuple):
 
 
 class DateCells(NamedTuple):
-    missing_words: tuple[str, ...]
-    order: DateOrder | None
-    pattern: str | None  # Java's, as an ARFF file declared it
+    missing_words: tuple[str, ...] = ()
+    order: DateOrder | None = None
+    pattern: str | None = None  # Java's, as an ARFF file declared it
 
     def read(self, cell: object) -> float | None:
         """Milliseconds since 1970 in UTC."""
@@ -102,8 +105,8 @@ class DateCells(NamedTuple):
 
 
 class TimeCells(NamedTuple):
-    missing_words: tuple[str, ...]
-    minutes_first: bool
+    missing_words: tuple[str, ...] = ()
+    minutes_first: bool = False
 
     def read(self, cell: object) -> float | None:
         """Seconds, since midnight or of a duration."""

@@ -8,6 +8,8 @@ from dtcli.render.code import reading
 from dtcli.render.code.excerpt import excerpt_lines
 from dtcli.render.code.python_cells import DateCells, LabelCells, NumberCells, TimeCells, read_cell
 
+Cells = LabelCells | NumberCells | DateCells | TimeCells
+
 _READ = '''
 
 def read(row, name):
@@ -20,12 +22,20 @@ def reading_lines(attributes: Iterable[Attribute]) -> Iterator[str]:
     columns = {attribute.name: _cells(attribute) for attribute in attributes}
     yield from excerpt_lines([*map(type, columns.values()), read_cell])
     yield "\n\n# How training read each column\nCOLUMNS = {"
-    yield from (f"    {name!a}: {cells!a}," for name, cells in columns.items())
+    yield from (f"    {name!a}: {_call(cells)}," for name, cells in columns.items())
     yield "}"
     yield _READ
 
 
-def _cells(attribute: Attribute) -> LabelCells | NumberCells | DateCells | TimeCells:
+def _call(cells: Cells) -> str:
+    """As source, without what is left at its default."""
+    given = [
+        f"{name}={it!a}" for name, it in cells._asdict().items() if it or name not in cells._field_defaults
+    ]
+    return f"{type(cells).__name__}({', '.join(given)})"
+
+
+def _cells(attribute: Attribute) -> Cells:
     if attribute.kind == "nominal":
         return _label_cells(attribute)
     if attribute.kind == "date":
@@ -48,9 +58,11 @@ def _label_cells(attribute: Attribute) -> LabelCells:
         return {text: None if at == reading.MISSING else attribute.values[at] for text, at in codes.items()}
 
     known = reading.labels(attribute)
+    exact = dict.fromkeys(attribute.missing_words) | {value: value for value in attribute.values}
+    keys = named(known.numerals | known.keys)
     return LabelCells(
-        dict.fromkeys(attribute.missing_words) | {value: value for value in attribute.values},
-        named(known.numerals | known.keys),
+        exact,
+        {} if keys == exact else keys,
         named(known.typed),
         named(known.truths),
         attribute.ignore_case,
