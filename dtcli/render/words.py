@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from dtcli.data.schema import Attribute, Schema
 from dtcli.model.splits import ANY_NUMBER, Split, SplitKind
-from dtcli.model.tree import MEAN, SQUARED_ERROR, Tree
+from dtcli.model.tree import MEAN, Tree
 from dtcli.model.tree_model import TreeModel
 from dtcli.render.text import amount, counted, exact_number, natural_order, trimmed
 
@@ -102,12 +102,6 @@ def _digits(number: float, scale: float) -> int:
     return min(max(math.floor(math.log10(abs(number))) - math.floor(math.log10(scale)) + 4, 6), 15)
 
 
-def deviation(model: TreeModel, node: int = 0) -> float:
-    """Of a numeric class, among the node's training rows."""
-    squares = max(float(model.tree.counts[node, SQUARED_ERROR]), 0)
-    return math.sqrt(squares / (float(model.tree.weights[node]) or 1))
-
-
 def mean_note(model: TreeModel, node: int) -> str:
     """Of the node's training rows, which a shrunk answer may differ from."""
     return f"mean {leaf_figure(model, model.tree.counts[model.tree.deciders[node], MEAN])}"
@@ -115,14 +109,14 @@ def mean_note(model: TreeModel, node: int) -> str:
 
 def leaf_figure(model: TreeModel, number: float) -> str:
     """A node's mean or deviation. One that is small beside the class's spread keeps four digits too."""
-    return quantity(number, min(deviation(model), abs(number)))
+    return quantity(number, min(model.deviation(), abs(number)))
 
 
 def leaf_note(model: TreeModel, node: int) -> str:
     """Its training rows, and how far its answer is from them."""
     weight, errors = model.tree.weights.data[node], model.errors.data[node]
     if model.tree.regression and errors:
-        return f"{rows_note(weight)}, SD {leaf_figure(model, deviation(model, node))}"
+        return f"{rows_note(weight)}, SD {leaf_figure(model, model.deviation(node))}"
     return rows_note(weight, errors)
 
 
@@ -135,7 +129,7 @@ def rows_note(weight: float, errors: float = 0) -> str:
 def leaf_value(model: TreeModel, node: int) -> str:
     """A node's mean as a plain number, for rules and reasons."""
     mean = float(model.answers[node, 0])
-    return f"{mean:z.{_digits(mean, min(deviation(model), 1000))}g}"
+    return f"{mean:z.{_digits(mean, min(model.deviation(), 1000))}g}"
 
 
 def way_to(tree: Tree, node: int) -> Way:

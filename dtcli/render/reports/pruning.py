@@ -77,7 +77,7 @@ def _path_blocks(model: TreeModel, pruning: PruningRun, data: str) -> Iterator[B
         yield Prose("To choose one, give --alpha, or DATA.")
     elif lowest and pruning.settings.alpha is None:
         count = pruning.settings.standard_errors
-        limit = lowest["error"] + count * lowest["standard_error"]
+        limit = pruning.path.error_limit(count)
         yield Prose(
             f"The choice is the smallest tree whose error is at most {limit:.6g}: the lowest, plus "
             f"{counted(count, 'standard error')}."

@@ -24,8 +24,6 @@ def if_then_lines(model: TreeModel) -> Iterator[str]:
             phrases = ", ".join([predicted, *observed_phrases(rates, node)])
             figures = f"leaf {tree.leaf_numbers[node]}: {phrases}; {figures}"
         elif weight and not tree.regression:
-            observed = tree.counts[node, model.labels[node]] / weight
-            confidence = observed if tree.values is None else tree.values[node, model.labels[node]]
-            figures += f"; confidence {percent(confidence)}"
+            figures += f"; confidence {percent(model.confidence(node))}"
         yield printable(f"IF {premise} THEN {schema.target.name} = {quoted_if_signed(answer)}")
         yield printable(f"   ({figures})")

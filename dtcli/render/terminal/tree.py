@@ -21,7 +21,6 @@ from dtcli.render.words import (
     RELATIONS,
     Condition,
     conditions,
-    deviation,
     leaf_figure,
     leaf_note,
     mean_note,
@@ -207,7 +206,7 @@ def _root_counts(model: TreeModel, screen: Screen) -> list[Span]:
     """(14 rows: 9 yes, 5 no), or just the number of classes if they would fill more than a line."""
     rows = counted(model.tree.weights[0], "row")
     if model.tree.regression:
-        spread = leaf_figure(model, deviation(model))
+        spread = leaf_figure(model, model.deviation())
         return [Span(f" ({rows}; {mean_note(model, 0)}, SD {spread})", "dim")]
     counts = zip(model.tree.counts[0].tolist(), model.schema.classes, strict=True)
     listed = f" ({rows}; {', '.join(f'{screen.text(name)}: {amount(count)}' for count, name in counts)})"

@@ -1,6 +1,5 @@
 """What the explore page shows of a selected node, in words and figures that it has only to lay out."""
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -38,7 +37,7 @@ def node_panel(node: SelectedNode) -> dict[str, Any]:
         return panel
     panel |= {"size": counted(counter.size, "row"), "formulas": node_formulas(counter).equations}
     if counter.regression:
-        spread = math.sqrt(counter.impurities(counter.total)["variance"])
+        spread = counter.deviation
         scale = min(spread, abs(counter.mean)) or spread or abs(counter.mean)
         panel["size"] += f", mean {quantity(counter.mean, scale)}, SD {quantity(spread, spread)}"
     else:
