@@ -43,7 +43,7 @@ CASES = {
     "odd blanks": (
         "TEXT",
         ["north", "south", "east"],
-        ["\u2009south", "east\u202f", "ea\u200bst", "o'north"],
+        ["\u2009south", "east\u202f", "ea\u200bst", "'t north"],
     ),
     "spare zeros": ("TEXT", ["a", "1.50", "2.25", "06:01"], ["1.5", "6:01"]),
     "leap days": ("DATE", ["2000-02-28", "2000-02-29", "2024-02-29", "2024-03-01"], []),
@@ -79,7 +79,11 @@ CASES = {
         [],
     ),
     "short years": ("TEXT", ["3/15/24", "12/1/24", "1/20/99"], []),
-    "units": ("TEXT", ["1h 30m", "45 min", "2 days", "PT1H30M5S", "2 hours 10 secs"], ["1:30:01", "P1D"]),
+    "units": (
+        "TEXT",
+        ["1h 30m", "45 min", "2 days", "PT1H30M5S", "2 hours 10 secs"],
+        ["1:30:01", "P1D", "1 Day 2:00"],
+    ),
     "lone units": ("TEXT", ["45m", "1h30m", "30s", "2d", "46m"], ["2h"]),
     "hours with an h": ("TEXT", ["8h30", "8h31", "9h", "14h05"], ["8:29", "8h32"]),
     "chinese times": ("TEXT", ["8点30分", "8点31", "9点", "9点半", "1小时5分钟", "14时5分9秒"], ["8:29"]),

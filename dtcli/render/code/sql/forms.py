@@ -85,19 +85,19 @@ def _time_steps() -> Iterator[Step]:
     }
     yield {
         END: ["D$"],
-        "K": _each("N day", "|s", " |, ", NUMBER, ":00"),
+        "K": _each("N ", "day|days|Day|Days|DAY|DAYS", " |, ", NUMBER, ":00"),
         "W": _each("N", "| ", _unit("d"), "|,", "| "),
         "I": _each("DT", NUMBER),
     }
     amounts = {"N": _each("W", NUMBER), "I": _each("J", NUMBER)}
     yield amounts | {"T": ["K", "K:00"]}  # a time, but for a fraction
     yield {
-        END: ["Nh00$"],
+        END: ["Nh00$", "N h00$"],
         "W": _each("N", "| ", _unit("h"), "| "),
         "J": ["IH"],
         "F": ["T", *_each("T.", NUMBER)],  # a time
     }
-    yield amounts | {END: _each("F", "|Z", "$"), UTC_TIME: ["F+00$"], "A": _each("F", "| ", half)}
+    yield amounts | {END: _each("F", "|Z| Z", "$"), UTC_TIME: ["F+00$"], "A": _each("F", "| ", half)}
     yield {END: _each("A", "|.", "m|M", "|.", "$"), "W": _each("N", "| ", _unit("m"), "| "), "J": ["IM"]}
     yield amounts
     yield {state: _each(state, ".", NUMBER) for state in amounts}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 
 from dtcli.data.schema import Attribute
-from dtcli.io.values.spelling import narrow
+from dtcli.io.values.spelling import guard_formula, narrow
 from dtcli.render.code import reading
 from dtcli.render.code.reading import MISSING, LabelSpellings
 from dtcli.render.code.sql.text import (
@@ -78,7 +78,9 @@ def _unfolded_lookup(attribute: Attribute, known: LabelSpellings, column: str, x
     any_form = quoted("".join(sorted(filter(is_writable, letters | parts | others))))
     if attribute.ignore_case:
         any_form += f" || {BLANKS}"
-    doubt = f"(TRIM({x}, {own}) <> '' OR {x} LIKE '''%') AND TRIM({x}, {any_form}) = ''"
+    has_formula = any(guard_formula(key) != key for key in known.keys)
+    in_quotes = quoted("'%" if has_formula else "'%'")
+    doubt = f"(TRIM({x}, {own}) <> '' OR {x} LIKE {in_quotes}) AND TRIM({x}, {any_form}) = ''"
     return case({doubt: refused(attribute, column, _RESPELL)})
 
 
