@@ -12,7 +12,6 @@ from dtcli.render.code.sql.text import (
     BLANKS,
     DIGITS,
     IS_SQLITE,
-    ZERO_WIDTH,
     as_typed,
     ascii_lower,
     case,
@@ -35,18 +34,18 @@ def label_stages(attribute: Attribute, column: str, x: str) -> list[str]:
         spellings = {it: code for it, code in known.exact.items() if not it.isascii() and code != MISSING}
         lowered = {lower(it): code for it, code in spellings.items() for lower in (ascii_lower, str.lower)}
         known = known._replace(keys=lowered | known.keys)
+    own_keys = {it for it, code in known.keys.items() if it.isascii() and known.exact.get(it) == code}
     lookups = [
         *_typed_lookups(attribute, known, column),
         *_lookups(text, {it: code for it, code in known.exact.items() if it != it.strip()}),
-        *_lookups(tidied(column), known.exact),
+        *_lookups(tidied(column), {it: code for it, code in known.exact.items() if it not in own_keys}),
         *_lookups(x, known.keys),
         *_lookups(_numeral(x), known.numerals),
         *_loaded_lookups(attribute, known, column, x),
         _unfolded_lookup(attribute, known, column, x),
     ]
-    stripped = f"TRIM({tidied(column)}, {BLANKS} || '{ZERO_WIDTH}')"
     return [
-        stripped,
+        tidied(column, BLANKS),
         *_key_stages(attribute, known, x),
         f"NULLIF(COALESCE({', '.join(lookups)}, NULL), {MISSING})",
     ]

@@ -14,6 +14,7 @@ IS_SQLITE = "CAST(0.1 AS REAL) = CAST(0.1 AS FLOAT8)"  # elsewhere a REAL has on
 IS_DUCKDB = "1 / 2 > 0"
 BLANKS = "source.dtree_blanks"  # a column with every character that is stripped from a cell's ends
 ZERO_WIDTH = "\u200b\ufeff"
+_IS_ASCII = "NOT GLOB '*[^ -~]*'"
 SHORT_LIST = 4  # DuckDB makes a join of a longer IN, which would change the order of the rows
 MOST_LISTS = 100  # each OR nests deeper
 
@@ -114,9 +115,13 @@ def replaced(text: str, changes: Mapping[str, str]) -> str:
     return text
 
 
-def tidied(column: str) -> str:
-    """As tidy does."""
-    return f"TRIM(REPLACE(TRIM(CAST({column} AS TEXT), {BLANKS}), '\xa0', ' '), ' {ZERO_WIDTH}')"
+def tidied(column: str, inner_blanks: str = "' '") -> str:
+    """As tidy does. The `inner_blanks` go even from behind a zero-width character."""
+    text = f"CAST({column} AS TEXT)"
+    # SQLite is slow to trim many characters. Its version is inside a comment, where no name is safe.
+    is_ascii = f"{text} {by_engine(_IS_ASCII, 'IS NULL')}"
+    stripped = f"TRIM(REPLACE(TRIM({text}, {BLANKS}), '\xa0', ' '), {inner_blanks} || '{ZERO_WIDTH}')"
+    return f"CASE WHEN {is_ascii} THEN TRIM({text}) ELSE {stripped} END"
 
 
 def before(text: str, ending: str) -> str:
