@@ -14,9 +14,9 @@ MOST = 0.9
 
 
 def range_of(values: Column) -> tuple[float, ...]:
-    """The least and the greatest, if any is known."""
+    """The least and the greatest, if any is known. Never -0, whose tie with 0 is settled by the processor."""
     low = float(np.fmin.reduce(values, initial=np.nan))
-    return () if math.isnan(low) else (low, float(np.fmax.reduce(values)))
+    return () if math.isnan(low) else (low + 0.0, float(np.fmax.reduce(values)) + 0.0)
 
 
 def with_ranges(table: Table, known: dict[int, tuple[float, ...]]) -> Table:

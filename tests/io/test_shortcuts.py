@@ -83,6 +83,12 @@ def test_a_range_that_is_measured_in_parts_is_that_of_the_whole(files, tiny_bloc
     assert table.schema.attributes[0].range == (-2.5, 7.5)
 
 
+@pytest.mark.parametrize("cells", [["0.0", "-0.0"] * 20, ["-0.0", "0.0"] * 20, ["-0.0"] * 40])
+def test_a_range_never_ends_at_minus_zero(files, cells):
+    table = files.table("x,y\n" + "".join(f"{cell},a\n" for cell in cells))
+    assert repr(table.schema.attributes[0].range) == "(0.0, 0.0)"
+
+
 def test_a_line_break_between_digits_is_no_decimal_mark(files):
     assert "'1\\n2' in 'x' is not a number" in files.error("x,y\n" + "10,a\n7,b\n" * 9 + '"1\n2",a\n')
 
