@@ -16,14 +16,14 @@ IN_NUMBERS, IN_CODES = -1, -2
 class Cells(NamedTuple):
     """An attribute's slot says where its cells are: in `numbers` or in `codes`, from its start on.
 
-    Or, from 0 up, the slot is a column of `narrow`, which holds positions in the same row of `levels`.
+    A slot from 0 up is a column of `byte_codes`, and a cell's value is then `levels[slot, code]`.
     """
 
     slots: Ints
     starts: NDArray[np.int64]
     numbers: Floats
     codes: Ints
-    narrow: NDArray[np.uint8] = np.zeros((1, 1), np.uint8)
+    byte_codes: NDArray[np.uint8] = np.zeros((1, 1), np.uint8)
     levels: Floats = np.zeros((1, 1))
 
     @classmethod
@@ -45,7 +45,9 @@ class Cells(NamedTuple):
     @property
     def row_bytes(self) -> int:
         return int(
-            self.narrow.shape[1] + 8 * np.sum(self.slots == IN_NUMBERS) + 4 * np.sum(self.slots == IN_CODES)
+            self.byte_codes.shape[1]
+            + 8 * np.sum(self.slots == IN_NUMBERS)
+            + 4 * np.sum(self.slots == IN_CODES)
         )
 
     def take(self, rows: Ints) -> "Cells":
@@ -57,5 +59,5 @@ class Cells(NamedTuple):
             starts[chosen] = np.arange(len(chosen)) * len(rows)
             for old, new in zip(self.starts[chosen], starts[chosen], strict=True):
                 scratch.take(pool[old:], rows, out=pools[-1][new : new + len(rows)])
-        narrow = scratch.take(self.narrow, rows) if len(self.narrow) > 1 else self.narrow
-        return self._replace(starts=starts, numbers=pools[0], codes=pools[1], narrow=narrow)
+        byte_codes = scratch.take(self.byte_codes, rows) if len(self.byte_codes) > 1 else self.byte_codes
+        return self._replace(starts=starts, numbers=pools[0], codes=pools[1], byte_codes=byte_codes)

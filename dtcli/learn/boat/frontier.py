@@ -64,9 +64,12 @@ def shared_out(scan: TopScan, nodes: list[int]) -> tuple[Plan, dict[int, range]]
     listed, starts = top.plan.presorted.listed, cells.starts.copy()
     starts[listed] = np.arange(len(listed)) * size
     numbers, labels = scratch.empty(len(listed) * size), scratch.empty(size, np.int32)
-    narrow = scratch.empty((size, cells.narrow.shape[1]), np.uint8)
+    byte_codes = scratch.empty((size, cells.byte_codes.shape[1]), np.uint8)
     pairs = [(cells.numbers[cells.starts[it] :], numbers[starts[it] :]) for it in listed]
-    pairs += [(scan.labels, labels), *([(cells.narrow, narrow)] if len(top.plan.presorted.coded) else [])]
+    pairs += [
+        (scan.labels, labels),
+        *([(cells.byte_codes, byte_codes)] if len(top.plan.presorted.coded) else []),
+    ]
 
     def share_out(at: int) -> None:
         rows, parts = scan.rows[blocks[at]], part_of.take(scan.places[blocks[at]])
@@ -79,6 +82,6 @@ def shared_out(scan: TopScan, nodes: list[int]) -> tuple[Plan, dict[int, range]]
     threads.each(share_out, reversed(range(len(blocks))))  # the scan's last are still in the file cache
     plan = copy.copy(top.plan)
     plan.presorted, plan.target = copy.copy(plan.presorted), Target(labels, plan.target.classes)
-    plan.presorted.cells = cells._replace(starts=starts, numbers=numbers, narrow=narrow)
+    plan.presorted.cells = cells._replace(starts=starts, numbers=numbers, byte_codes=byte_codes)
     totals = zip(nodes, ends[-1].tolist(), sizes.sum(axis=0).tolist(), strict=True)
     return plan, {node: range(end - total, end) for node, end, total in totals}

@@ -47,7 +47,7 @@ def _table(whole: Table, cells: Cells, labels: Ints) -> Table:
     columns[whole.schema.class_index][:] = labels
     for at in whole.schema.inputs:
         if (slot := cells.slots[at]) >= 0:
-            columns[at] = scratch.copy(cells.levels[slot, cells.narrow[:, slot]], columns[at].dtype)
+            columns[at] = scratch.copy(cells.levels[slot, cells.byte_codes[:, slot]], columns[at].dtype)
         else:
             columns[at] = cells.column(at, len(labels))
     return Table(whole.schema, tuple(columns), np.ones(len(labels)))

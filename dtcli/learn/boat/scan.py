@@ -26,7 +26,7 @@ class Counts:
 
     def count(self, cells: Cells, labels: Ints, rows: Ints, places: Places) -> None:
         if self.coded.size:
-            kernels.count_codes(*map(view, (rows, cells.narrow, labels, places, self.coded)))
+            kernels.count_codes(*map(view, (rows, cells.byte_codes, labels, places, self.coded)))
         for at, (attribute, edges) in enumerate(self.edges.items()):
             column = cells.numbers[cells.starts[attribute] :]
             kernels.count_buckets(

@@ -48,7 +48,7 @@ class Top:
             split = guess.tests(guessed)[0]
             if (slot := cells.slots[split.attribute]) >= 0:
                 self.branches[node] = self.branches_by_code(split)
-                taken = self.branches[node, cells.narrow[rows, slot]]
+                taken = self.branches[node, cells.byte_codes[rows, slot]]
             else:
                 values = cells.column(split.attribute, len(labels))[rows]
                 if not self._set_range(node, split.attribute, values, labels[rows]):
@@ -86,7 +86,7 @@ class Top:
         for node, (_, attribute, _) in self.splits.items():
             links[node] = self.children[node].start, cells.slots[attribute], cells.starts[attribute]
         kernels.descend(
-            *map(view, (rows, cells.numbers, cells.narrow, links, self.ranges, self.branches, places))
+            *map(view, (rows, cells.numbers, cells.byte_codes, links, self.ranges, self.branches, places))
         )
 
     def tree(self, counts: Floats, proved: list[int]) -> Tree:

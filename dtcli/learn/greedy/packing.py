@@ -49,7 +49,7 @@ def packed(stack: Stack, plan: Plan) -> Stack:
     ones, words = plan.presorted.table.weights[: len(rows)], weights.view(np.int64)
     if not (len(ones) == len(rows) and ones.flags.carray and _all_one(ones)):
         ones = scratch.copy(weights)
-    codes, target, shifts = map(view, (plan.presorted.cells.narrow, plan.target.values, packing.shifts))
+    codes, target, shifts = map(view, (plan.presorted.cells.byte_codes, plan.target.values, packing.shifts))
 
     def pack(start: int) -> None:
         block = slice(start, start + BLOCK)

@@ -77,7 +77,7 @@ class Presorted:
         """For one subtree of these rows, numbered from 0, which sorts lists of its own. Nothing is copied."""
         part, cells, schema = copy.copy(self), self.cells, self.table.schema
         part.cells = cells._replace(
-            starts=cells.starts + rows.start, narrow=cells.narrow[rows.start : rows.stop]
+            starts=cells.starts + rows.start, byte_codes=cells.byte_codes[rows.start : rows.stop]
         )
         columns = [column[:0] for column in self.table.columns]
         for attribute in self.listed:
@@ -137,7 +137,7 @@ class Presorted:
         )
         cells = Cells.plain(table, sorted({*inputs} - {*self.coded.tolist()}))
         cells.slots[self.coded] = np.arange(len(chosen))
-        return cells._replace(narrow=by_row, levels=levels[chosen]) if len(chosen) else cells
+        return cells._replace(byte_codes=by_row, levels=levels[chosen]) if len(chosen) else cells
 
     def _code(self, attribute: int, codes: NDArray[np.uint8]) -> Floats | None:
         """If the attribute has few values: fill its codes, and return the value of each."""

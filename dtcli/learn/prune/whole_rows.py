@@ -18,7 +18,7 @@ SHARES = 32  # a subtree with less than this part of the rows stays on one threa
 
 
 def suits(tree: Tree, training: Sample) -> bool:
-    """Groups have no answer for a value that their node never saw, nor has a sum that overflows."""
+    """Every test must place every row, which groups of values and weighted sums may fail to do."""
     if not (tree.branches[0] and training.complete and training.weights.min() == 1 == training.weights.max()):
         return False
     return bool(np.all(tree.records[tree.test_start[tree.branches > 0]] <= SplitKind.CUTS))

@@ -6,7 +6,7 @@ import cython
 from cython import Py_ssize_t as Index
 from cython import double
 
-FIRST = cython.declare(double, 0.0)  # cell; with a literal the compiler would jump, and often guess wrong
+FIRST_CELL = cython.declare(double, 0.0)  # not a literal, for which the compiler would emit a slow jump
 
 
 def raise_floors(
@@ -52,5 +52,5 @@ def raise_floors(
 def _cell(value: double, lowest: double, scale: double, last: double) -> Index:
     """It never falls as the value rises, however the sums round or overflow."""
     place = (value - lowest) * scale + 1.5
-    place = place if place > FIRST else FIRST
+    place = place if place > FIRST_CELL else FIRST_CELL
     return cython.cast(Index, place if place < last else last)

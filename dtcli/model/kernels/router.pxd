@@ -1,7 +1,7 @@
 cimport cython
 
 cdef class Router:
-    cdef const unsigned char[:, ::1] narrow
+    cdef const unsigned char[:, ::1] byte_codes
     cdef const double[:, ::1] levels
     cdef const int[::1] slots, codes
     cdef const long long[::1] starts

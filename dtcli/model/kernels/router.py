@@ -28,7 +28,7 @@ NAN = cython.declare(double, float("nan"))
 
 class Router:
     def __init__(self, tree: Any, cells: Cells) -> None:
-        self.slots, self.starts, self.numbers, self.codes, self.narrow, self.levels = map(view, cells)
+        self.slots, self.starts, self.numbers, self.codes, self.byte_codes, self.levels = map(view, cells)
         self.by_value = view(np.empty(1 << 12, np.int32))
         self.values, self.sums = view(np.empty(BLOCK)), view(np.empty(BLOCK))
         self.follow(tree)
@@ -44,7 +44,7 @@ class Router:
     def cell(self, attribute: Index, row: Index) -> double:
         slot = self.slots[attribute]
         if slot >= 0:
-            return self.levels[slot, self.narrow[row, slot]]
+            return self.levels[slot, self.byte_codes[row, slot]]
         if slot == NUMBERS:
             return self.numbers[self.starts[attribute] + row]
         code = self.codes[self.starts[attribute] + row]
@@ -149,7 +149,7 @@ class Router:
         first: Index = self.starts[attribute]
         if slot >= 0:
             for i in range(size):
-                self.values[i] = self.levels[slot, self.narrow[rows[start + i], slot]]
+                self.values[i] = self.levels[slot, self.byte_codes[rows[start + i], slot]]
         elif slot == NUMBERS:
             for i in range(size):
                 self.values[i] = self.numbers[first + rows[start + i]]

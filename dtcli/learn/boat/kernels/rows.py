@@ -10,7 +10,7 @@ from cython import double, uchar
 def descend(
     rows: cython.const[cython.int][::1],
     numbers: cython.const[double][::1],
-    narrow: cython.const[uchar][:, ::1],
+    byte_codes: cython.const[uchar][:, ::1],
     links: cython.const[cython.longlong][:, ::1],
     ranges: cython.const[double][:, ::1],
     branches: cython.const[uchar][:, ::1],
@@ -30,7 +30,7 @@ def descend(
                 if not child:
                     continue
                 if links[node, 1] >= 0:
-                    child += branches[node, narrow[rows[i], links[node, 1]]]
+                    child += branches[node, byte_codes[rows[i], links[node, 1]]]
                 else:
                     value = numbers[links[node, 2] + rows[i]]
                     above: Index = value > ranges[node, 1]
@@ -42,7 +42,7 @@ def descend(
 
 def count_codes(
     rows: cython.const[cython.int][::1],
-    narrow: cython.const[uchar][:, ::1],
+    byte_codes: cython.const[uchar][:, ::1],
     labels: cython.const[cython.int][::1],
     places: cython.const[uchar][::1],
     counts: cython.int[:, :, :, ::1],
@@ -54,7 +54,7 @@ def count_codes(
             node: Index = places[i]
             label: Index = labels[row]
             for slot in range(counts.shape[1]):
-                counts[node, slot, narrow[row, slot], label] += 1
+                counts[node, slot, byte_codes[row, slot], label] += 1
 
 
 def count_buckets(

@@ -8,7 +8,7 @@ from dtcli.learn.greedy.kernels.sorted_list cimport SortedList
 cdef class Histograms(ClassCounts):
     cdef Bins bins
     cdef SortedList list
-    cdef const unsigned char[:, ::1] row_codes
+    cdef const unsigned char[:, ::1] byte_codes
     cdef const int[::1] levels, slots, list_numbers
     cdef const double[::1] numbers, denominators
     cdef const double[:, ::1] coded_values

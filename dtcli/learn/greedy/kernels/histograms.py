@@ -32,8 +32,9 @@ class Histograms(ClassCounts):
         # The coded attributes' bins come first. Those from `free_bin` on serve the list that is loaded.
         edges = np.append(0, np.cumsum(presorted.levels[presorted.coded] + 1, dtype=np.int64))
         ClassCounts.__init__(self, stack, plan, Tallies(stack, plan, edges))
-        classes, self.touched = self.most_classes, 0
-        self.row_codes, self.coded_values = view(cells.narrow), view(cells.levels)
+        classes = self.most_classes
+        self.touched = 0  # a sum of what is prefetched, so that the compiler keeps those reads
+        self.byte_codes, self.coded_values = view(cells.byte_codes), view(cells.levels)
         self.slots, self.numbers, self.starts = view(cells.slots), view(cells.numbers), view(cells.starts)
         self.levels, self.denominators = view(presorted.levels), view(presorted.denominators)
         list_numbers = np.zeros(len(presorted.levels), np.int32)
@@ -118,7 +119,7 @@ class Histograms(ClassCounts):
             row: Index = self.stack.row[i]
             label: Index = self.label[i]
             for slot in range(self.first_cells.shape[0]):
-                cell = self.first_cells[slot] + self.row_codes[row, slot] * classes + label
+                cell = self.first_cells[slot] + self.byte_codes[row, slot] * classes + label
                 self.row_counts[cell] += 1
         for cell in range(self.free_bin * classes):
             self.bins.cells[cell] = self.row_counts[cell]
@@ -136,16 +137,16 @@ class Histograms(ClassCounts):
             label: Index = self.label[i]
             amount, weight = self.amount[i], self.stack.weight[i]
             for slot in range(self.first_cells.shape[0]):
-                cell = self.first_cells[slot] + self.row_codes[row, slot] * classes + label
+                cell = self.first_cells[slot] + self.byte_codes[row, slot] * classes + label
                 self.bins.cells[cell] += amount
             if self.numeric:
                 for slot in range(self.first_cells.shape[0]):
-                    self.bins.weights[self.first_bins[slot] + self.row_codes[row, slot]] += weight
+                    self.bins.weights[self.first_bins[slot] + self.byte_codes[row, slot]] += weight
 
     def _prefetch(self, i: Index) -> None:
         """Far-apart rows arrive from memory together if they are asked for together."""
         for ahead in range(i, 0 if i & 63 else min(i + 64, self.stack.size)):
-            self.touched += self.row_codes[self.stack.row[ahead], 0]
+            self.touched += self.byte_codes[self.stack.row[ahead], 0]
 
     def _weigh(self, bin: Index) -> double:
         """The weight of a bin of class counts is their sum, which is quicker found once than kept up."""

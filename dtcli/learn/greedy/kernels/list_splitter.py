@@ -20,7 +20,7 @@ from dtcli.learn.greedy.kernels.stack import Stack
 from dtcli.model.buffers import view
 
 LOW = cython.declare(cython.const[longlong], 0xFFFFFFFF)  # the half of an entry that numbers its row
-CACHE_LINE = 8  # cursors; so many to spare keep two threads from writing to one line
+CACHE_LINE = 8  # spare cursors, so that two threads never write to one cache line
 
 
 class ListSplitter:
@@ -62,12 +62,12 @@ class ListSplitter:
             right += position >> 1 & 1
             i += 1
         self.cursors[0], self.cursors[1] = left, right
-        other: Index = left == left_end  # than the child that is full, and it takes the rest
-        shift: Index = self.cursors[other] - i
+        unfilled: Index = left == left_end  # one child is full, so the rest go to the other
+        shift: Index = self.cursors[unfilled] - i
         for rest in range(i, stop):
             entry = source[rest]
             self.stack.entries[rest + shift] = entry & ~LOW | self.stack.position[entry & LOW] >> 2
-        self.cursors[other] += stop - i
+        self.cursors[unfilled] += stop - i
 
     def _in_many(self, source: cython.const[longlong][::1], start: Index, stop: Index) -> None:
         first, last, branches = self.stack.next_branch, self.stack.stop_branch, self.stack.branches

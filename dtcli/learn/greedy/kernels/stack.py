@@ -23,8 +23,8 @@ from dtcli.runtime import scratch
 
 EPSILON = cython.declare(double, tolerance.EPSILON)
 INFINITY = cython.declare(double, float("inf"))
-MOST_GIVEN = 0.6  # of the waiting rows
-SMALL = cython.declare(Index, 32)  # rows
+MOST_GIVEN = 0.6  # the largest share of the waiting rows that is handed to another thread
+SMALL = cython.declare(Index, 32)  # rows; only so small a node is likely to have no child worth splitting
 
 
 class Stack:
@@ -239,6 +239,7 @@ class Stack:
         """Where none is shared, each row's position follows from one count, which can stay in a register.
 
         In a split `in_two`, a position's two low bits say who takes the row: 1 left, 2 right, 3 both.
+        `x & -branch` is x on the right and 0 on the left, without a jump.
         """
         left, right = self.offsets[0], self.offsets[1]
         rights: Index = 0

@@ -6,7 +6,7 @@ from dtcli.learn.greedy.kernels.stack cimport Stack
 @cython.final
 cdef class Tallies:
     cdef Stack stack
-    cdef const unsigned char[:, ::1] row_codes, sum_bytes
+    cdef const unsigned char[:, ::1] byte_codes, sum_bytes
     cdef const int[::1] target
     cdef int[::1] cells, bin_of
     cdef long long[::1] first_cells, shifts, masks, nodes, present

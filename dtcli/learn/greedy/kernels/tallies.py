@@ -37,7 +37,8 @@ class Tallies:
 
     def __init__(self, stack: Stack, plan: Any, first_bins: Any) -> None:
         self.stack, self.classes = stack, plan.target.classes
-        self.present, self.touched = view(np.empty(self.classes, np.int64)), 0
+        self.present = view(np.empty(self.classes, np.int64))
+        self.touched = 0  # a sum of what is prefetched, so that the compiler keeps those reads
         cells = first_bins[len(first_bins) - 1] * self.classes
         self.in_use = stack.packed or (0 < cells <= MOST_CELLS and len(stack.row) >= WORTH_SETTING_UP)
         if not self.in_use:
@@ -51,7 +52,7 @@ class Tallies:
         self.first_cells = view(self.flags + np.cumsum(bins) - bins)
         self.bin_of = view(ranges(first_bins[slots], bins))
         self.width, self.target = self.flags + len(self.bin_of) + 1, view(plan.target.values)
-        self.row_codes = view(plan.presorted.cells.narrow)
+        self.byte_codes = view(plan.presorted.cells.byte_codes)
         # Fewer rows take less time than a pass over a table.
         self.least_rows = max(BLOCK // 2, self.width * self.classes // len(first_bins))
         self.cells = view(np.empty(2 * DEPTHS * self.classes * self.width, np.int32))
@@ -152,9 +153,9 @@ class Tallies:
         row: Index
         for i in range(start, stop):  # far-apart rows arrive together if they are asked for together
             row = self.stack.rows[i]
-            self.touched += self.row_codes[row, 0] + self.target[row]
+            self.touched += self.byte_codes[row, 0] + self.target[row]
         for i in range(start, stop):
             row = self.stack.rows[i]
             line: Index = self._line(table, self.target[row])
             for slot in range(self.first_cells.shape[0]):
-                self.cells[line + self.first_cells[slot] + self.row_codes[row, slot]] += 1
+                self.cells[line + self.first_cells[slot] + self.byte_codes[row, slot]] += 1

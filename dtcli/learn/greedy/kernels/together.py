@@ -5,8 +5,6 @@ The threads share out its sorted lists: first to find each one's best split, and
 
 from __future__ import annotations
 
-from collections import deque
-from contextlib import suppress
 from typing import Any
 
 import cython
@@ -32,7 +30,7 @@ class Together:
         grower: Grower = self.grower
         grower.stack.pop()
         node: Index = grower.stack.node
-        self.waiting = deque(np.asarray(grower.chooser.listed).tolist())
+        self.waiting = iter(np.asarray(grower.chooser.listed).tolist())  # all the threads draw from it
         with threads.limit(self.threads):
             choosers = crew.each(self.propose, range(self.threads))
             for chooser in choosers[1:] if self.may_split else ():
@@ -60,11 +58,10 @@ class Together:
             chooser.open(chooser.may_estimate)
             if may_split and first:
                 chooser.propose_coded()
-        with suppress(IndexError):  # none is left
-            while may_split:
-                attribute: Index = self.waiting.popleft()
-                with cython.nogil:
-                    chooser.propose(attribute)
+        attribute: Index
+        for attribute in self.waiting if may_split else ():
+            with cython.nogil:
+                chooser.propose(attribute)
         return chooser
 
     def share_of_lists(self, thread: int) -> tuple[int, int, Any]:

@@ -35,9 +35,8 @@ class Estimates:
         self.scorer, self.bins = histograms.scorer, histograms.bins
         self.terms, self.rates = map(view, np.empty((2, histograms.most_classes)))
         self.at_edge, self.slack, self.at_best = map(view, np.empty((3, self.list.most_edges)))
-        self.changes = view(
-            scratch.empty(len(self.list.totals))
-        )  # when all of a block's rows of a class cross
+        # By block and class: how the impurity changes when all those rows cross to the left.
+        self.changes = view(scratch.empty(len(self.list.totals)))
 
     def open(self, whole: Distribution) -> None:
         """Fractional weights are scaled up, which makes the table of x·log₂x finer, and read between its
