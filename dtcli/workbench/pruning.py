@@ -1,13 +1,13 @@
 """Pruning, a verdict at a time. The pruner judges the whole tree at once, and its trace is then replayed."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from dtcli.errors import DtreeError
 from dtcli.learn.prune.methods import METHODS
 from dtcli.learn.prune.pruner import Pruner
 from dtcli.learn.prune.sample import Sample
-from dtcli.learn.prune.settings import OF_THE_METHOD, PruneSettings
+from dtcli.learn.prune.settings import method_defaults
 from dtcli.learn.prune.trace import Pass, Step
 from dtcli.learn.tree.learner import GreedyTree
 from dtcli.workbench.editor import Editor
@@ -42,9 +42,7 @@ def start(editor: Editor, method: str | None, held_out: Sample | None) -> None:
     if not editor.draft.tree.branches[0]:
         raise DtreeError("The tree is one leaf, so there is nothing to prune.")
     if method != settings.prune:
-        defaults = {name: it for name, it in asdict(PruneSettings()).items() if name in OF_THE_METHOD}
-        defaults["prune"] = method
-        settings = replace(settings, **defaults)
+        settings = replace(settings, **method_defaults(method))
     passes, alpha = list[Pass](), settings.alpha
     pruner = Pruner(editor.schema, settings, rows.costs, rows.growing, rows.held_out or held_out, passes)
     tree = editor.written_model().tree

@@ -1,7 +1,7 @@
 """Pruning a saved model, with what there is to show for it. The data, if any, has the model's schema."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from dtcli.learn.costs import scaled_costs
 from dtcli.learn.prune.methods.cost_complexity import AlphaPath
 from dtcli.learn.prune.pruner import Pruner
 from dtcli.learn.prune.sample import Sample
-from dtcli.learn.prune.settings import OF_THE_METHOD, PruneSettings
+from dtcli.learn.prune.settings import method_defaults
 from dtcli.learn.prune.trace import Pass
 from dtcli.learn.tree import missing
 from dtcli.learn.tree.best_subtree import best_cuts
@@ -43,9 +43,7 @@ class PruningRun(NamedTuple):
 
 def fresh_settings(model: TreeModel, method: str) -> GreedyTree:
     """How the model grew, and the method's defaults: the options of an earlier pruning don't carry over."""
-    defaults = {name: it for name, it in asdict(PruneSettings()).items() if name in OF_THE_METHOD}
-    defaults["prune"] = method
-    return replace(GreedyTree.of(model.settings), **defaults)
+    return replace(GreedyTree.of(model.settings), **method_defaults(method))
 
 
 def run_pruning(

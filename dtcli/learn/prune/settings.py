@@ -1,5 +1,7 @@
 """The settings that decide what is cut from a grown tree."""
 
+from typing import Any
+
 from dtcli.learn.prune.methods import METHODS
 from dtcli.options.table import J48, LEARNING, PRUNING, STOPPING, Need, Options, option
 from dtcli.options.values import Choice, Number, Switch, Whole
@@ -87,3 +89,9 @@ class PruneSettings(Options):
 
 # The fields that belong to the method. The others shape the tree that it is given.
 OF_THE_METHOD = frozenset(PruneSettings.options()) - {"chi_squared", "early_stopping", "collapse"}
+
+
+def method_defaults(method: str) -> dict[str, Any]:
+    """The options for this method, with nothing left over from another."""
+    defaults = PruneSettings()
+    return {name: getattr(defaults, name) for name in OF_THE_METHOD} | {"prune": method}
