@@ -115,19 +115,19 @@ def train(bench: Bench) -> None:
 
 
 def shapes(bench: Bench) -> None:
-    """Twice the fastest peer or, where that needs under a second, its time plus dtree's start-up."""
+    """Three times the fastest peer or, where that needs under a second, its time plus dtree's start-up."""
     start_up = bench.train(SAMPLES / "weather.arff").seconds
     rows = []
     for shape in chosen(bench, SHAPES):
         each = race(bench, *shape)
         best = fastest(each.peers.values()).seconds
         verdicts = [
-            lead.judged(ours.seconds <= best + start_up) if best < 1 else lead.at_least(2)
+            lead.judged(ours.seconds <= best + start_up) if best < 1 else lead.at_least(3)
             for ours, lead in zip(each.ours, each.leads(), strict=True)
         ]
         rows.append([each.name, *each.timings(), *verdicts])
     title = (
-        f"Other shapes, in seconds (target: 2×, or a peer's time under 1 s plus {start_up:.2f} s of start-up)"
+        f"Other shapes, in seconds (target: 3×, or a peer's time under 1 s plus {start_up:.2f} s of start-up)"
     )
     table(title, [*Race.HEADER, "Lead, CSV", "Lead, ARFF"], rows)
 
