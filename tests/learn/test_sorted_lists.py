@@ -1,10 +1,12 @@
 """The shortcuts along sorted lists, against the plain J48."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from support.plain_j48 import PlainJ48
 from support.tables import from_arrays
 
+import dtcli
 from dtcli.learn.greedy.plan import Plan
 from dtcli.learn.greedy.presorted import Presorted
 from dtcli.learn.greedy.scores import score_attributes
@@ -110,3 +112,16 @@ def test_known_rows_may_weigh_less_than_the_rounding_of_the_missing_ones(values)
     value[:20], weights[:20] = np.nan, 1e18
 
     assert GreedyTree().train(from_arrays([value], target, weights)).leaves == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_values_with_equal_class_shares_are_grouped_alike_however_the_classes_interleave(seed):
+    shops, visits = np.divmod(np.random.default_rng(seed).permutation(3000), 30)
+    late = visits < np.where(shops < 48, 10, 20)
+    table = pd.DataFrame({"shop": pd.Categorical(shops.astype(str)), "late": pd.Categorical(late * 1)})
+    options = {"algorithm": "c50", "mdl_correction": False, "prune": "none", "class_weights": {"1": 1.1}}
+
+    mixed, by_class = (dtcli.train(it, **options) for it in (table, table.sort_values("late")))
+
+    assert mixed.learnt.leaves > 1
+    assert mixed.learnt.tree.records.tolist() == by_class.learnt.tree.records.tolist()

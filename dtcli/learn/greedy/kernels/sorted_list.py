@@ -97,6 +97,8 @@ class SortedList:
             code = self.code(item)
             while item < self.size and self.code(item) == code:
                 item = self._count_run(item, bins, bin)
+            for k in range(0 if self.numeric else self.classes):  # so a pure bin's share is exactly 1
+                bins.weights[bin] += bins.cells[bin * self.classes + k]
             values += 1
         return values
 
@@ -112,15 +114,13 @@ class SortedList:
                 item += 1
             for k in range(self.classes):
                 bins.cells[at + k] += packed >> 16 * k & 0xFFFF
-            bins.weights[bin] += item - start
             return item
-        weight: double = 0.0
         while item < self.size and self.entry(item) <= last_entry:
             position = self.position(item)
             bins.cells[at + self.label[position]] += 1.0 if self.unit_weights else self.amount[position]
-            weight += 1.0 if self.unit_weights else self.stack.weight[position]
+            if self.numeric:
+                bins.weights[bin] += self.stack.weight[position]
             item += 1
-        bins.weights[bin] += weight
         return item
 
     def _packed(self, item: Index) -> longlong:
