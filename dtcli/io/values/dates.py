@@ -69,9 +69,8 @@ def parse_date(text: str, order: DateOrder | None = None) -> float | None:
             return None
         return float(((moment if moment.tzinfo else moment.replace(tzinfo=UTC)) - EPOCH) // MILLISECOND)
     day, _, clock = text.rpartition(" ")
-    if (
-        re.fullmatch(TIME_OF_DAY, clock) and len(day) < 40 and ":" not in day
-    ):  # timestamps differ, but halves repeat
+    # Timestamps differ, but their halves repeat.
+    if re.fullmatch(TIME_OF_DAY, clock) and len(day) < 40 and ":" not in day:
         midnight, time = _midnight(day, order), _time_of_day(clock)
         if midnight is not None and time is not None:
             return midnight + time

@@ -21,7 +21,7 @@ cdef class Chooser:
     cdef GroupFinder groups
     cdef FlagFinder flags
     cdef JavaRandom random
-    cdef int[::1] drawn, rivals
+    cdef int[::1] drawn, contenders
     cdef Py_ssize_t draws
     cdef long long seed
     cdef const int[::1] attributes, coded, listed, origins
@@ -41,6 +41,6 @@ cdef class Chooser:
     cdef bint _wins_anyway(self, Py_ssize_t winner, double doubt) noexcept nogil
     cdef void _reseed(self) noexcept nogil
     cdef void propose(self, Py_ssize_t attribute) noexcept nogil
-    cdef double _average_gain(self, Py_ssize_t rivals) noexcept nogil
+    cdef double _average_gain(self, Py_ssize_t contenders) noexcept nogil
     cdef Py_ssize_t _obstacle(self, Py_ssize_t attribute) noexcept nogil
     cdef Py_ssize_t _winner(self) noexcept nogil

@@ -51,7 +51,7 @@ class Chooser:
             self.coded = view(
                 np.array(sorted({*plan.attributes[~listed].tolist()} - {*flags.tolist()}), np.int32)
             )
-        self.rivals = view(plan.attributes.copy())
+        self.contenders = view(plan.attributes.copy())
         self.proposed = False  # by several threads, before `choose` is called
         self.random, self.seed = JavaRandom(0), plan.seed
         self.origins = view(plan.presorted.origins)
@@ -171,10 +171,10 @@ class Chooser:
         self.candidates.gains[winner] -= doubt
         to_beat = self.score(winner) - 2 * self.scorer.tolerance
         for i in range(self.attributes.shape[0]):
-            rival = self.attributes[i]
-            competes: cython.bint = self.candidates.branches[rival] > 0 and rival != winner
-            gain = self.candidates.gains[rival]
-            if competes and gain >= self.average - doubt - SLACK and self.score(rival) >= to_beat:
+            contender = self.attributes[i]
+            competes: cython.bint = self.candidates.branches[contender] > 0 and contender != winner
+            gain = self.candidates.gains[contender]
+            if competes and gain >= self.average - doubt - SLACK and self.score(contender) >= to_beat:
                 return False
         return not self._obstacle(winner)
 
@@ -187,12 +187,12 @@ class Chooser:
         self.random.mix(self.origins[row] if self.origins.shape[0] else row)
         self.random.mix(size)
 
-    def _average_gain(self, rivals: Index) -> double:
+    def _average_gain(self, contenders: Index) -> double:
         """With nothing to average, more than any split can gain."""
         total: double = 0.0
         count: Index = 0
-        for i in range(rivals):
-            attribute = self.rivals[i]
+        for i in range(contenders):
+            attribute = self.contenders[i]
             if self.averaged[attribute]:
                 total += self.candidates.gains[attribute]
                 count += 1
@@ -208,21 +208,21 @@ class Chooser:
         return 3 if gain < self.min_gain - self.scorer.tolerance else 0
 
     def _winner(self) -> Index:
-        """Of equals, the first. Listing the `rivals` takes no jumps, which here would be hard to guess."""
+        """Of equals, the first. The `contenders` are listed without jumps, which are hard to guess."""
         usable: Index = 0
         for i in range(self.attributes.shape[0]):
-            self.rivals[usable] = attribute = self.attributes[i]
+            self.contenders[usable] = attribute = self.attributes[i]
             usable += self.candidates.branches[attribute] > 0
         self.average = self._average_gain(usable) if self.by_average else -1.0
-        rivals: Index = 0
+        contenders: Index = 0
         for i in range(usable):
-            self.rivals[rivals] = attribute = self.rivals[i]
-            rivals += self.candidates.gains[attribute] >= self.average - SLACK
+            self.contenders[contenders] = attribute = self.contenders[i]
+            contenders += self.candidates.gains[attribute] >= self.average - SLACK
         winner: Index = -1
         best: double = 0.0
         tie = self.scorer.tolerance
-        for i in range(rivals):
-            attribute = self.rivals[i]
+        for i in range(contenders):
+            attribute = self.contenders[i]
             if not self._obstacle(attribute):
                 merit = self.merit(attribute)
                 lead = tie * best if self.costed else tie  # costs come in any unit
